@@ -1,0 +1,65 @@
+"""One spelling for a value, whatever its case, accents and separators."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from underprompt.core.kinds import Kind
+
+# Letters that Unicode doesn't decompose, as people type them on a plain keyboard.
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+_ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SEPARATORS = re.compile(r"[\W_]+")
+_COUNTRY_CODE = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
+
+
+class _Folded(dict[int, str]):
+    """A `str.translate` table that fills itself in as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+        kept = (part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
+        self[code] = folded = "".join(_PLAIN_LETTERS.get(part, part) for part in kept)
+        return folded
+
+
+_FOLDED = _Folded()
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents or invisible marks. The length may change."""
+    return text.lower() if text.isascii() else text.translate(_FOLDED)
+
+
+def squeeze(text: str) -> str:
+    """The folded letters and digits alone."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_SEPARATORS).decode()
+    return _SEPARATORS.sub("", text.translate(_FOLDED))
+
+
+def _national_number(phone: str) -> str:
+    digits = squeeze(phone)
+    if phone.lstrip(" (").startswith(("+", "＋", "00")):
+        digits = digits.lstrip("0")
+        if country := _COUNTRY_CODE.match(digits):
+            digits = digits[country.end() :]
+    return digits.lstrip("0") or digits
+
+
+def _trimmed(text: str) -> str:
+    return fold(text).strip()
+
+
+# Separators carry meaning in these: ana.b@x.es is not anab@x.es, nor 1.11.1.1 11.1.1.1.
+_SPELLINGS: dict[Kind, Callable[[str], str]] = {
+    Kind.EMAIL: _trimmed,
+    Kind.IP: _trimmed,
+    Kind.VALUE: _trimmed,
+    Kind.PHONE: _national_number,
+}
+
+
+def speller(kind: Kind) -> Callable[[str], str]:
+    """The function that gives every spelling of one value of this kind the same text."""
+    return _SPELLINGS.get(kind, squeeze)

@@ -1,0 +1,1 @@
+"""The one door, and the order of its steps."""

@@ -1,0 +1,1 @@
+"""The developer's catalog and the tenant's rules."""

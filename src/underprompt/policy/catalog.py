@@ -1,0 +1,159 @@
+"""The catalog: the entities of the host's database, as `underprompt.toml` lists them."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
+
+from pydantic import Field as Setting
+from pydantic import model_validator
+
+from underprompt.core.kinds import Kind
+from underprompt.core.validation import Closed
+from underprompt.policy.roles import Role
+
+
+class FieldType(StrEnum):
+    TEXT = "text"
+    LABEL = "label"
+    INTEGER = "integer"
+    DECIMAL = "decimal"
+    FLOAT = "float"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    TIMESTAMP = "timestamp"
+    TIMESTAMPTZ = "timestamptz"
+    TIME = "time"
+    INTERVAL = "interval"
+    UUID = "uuid"
+    # JSON and arrays alike.
+    JSON = "json"
+
+
+STRINGS = frozenset({FieldType.TEXT, FieldType.LABEL})
+NUMBERS = frozenset({FieldType.INTEGER, FieldType.DECIMAL, FieldType.FLOAT})
+DATES = frozenset({FieldType.DATE, FieldType.TIMESTAMP, FieldType.TIMESTAMPTZ})
+
+
+class Money(Closed):
+    # The column holds the amount times 10^scale: 2 for cents.
+    scale: int = Setting(default=0, ge=0, le=9)
+    currency: str | None = Setting(default=None, pattern="^[A-Z]{3}$")
+    # Or the field that holds each row's currency: `currency`, or `invoice.currency`.
+    currency_field: str | None = None
+
+
+class Field(Closed):
+    """A column, a computed value, or a path inside a JSON field (named `profile.phone`)."""
+
+    type: FieldType = FieldType.TEXT
+    kind: Kind | None = None
+    description: str | None = None
+    public: bool = False
+    visible: bool = False
+    last_four: bool | None = None
+    money: Money | None = None
+    sql: str | None = None
+    uses: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.public and self.kind not in (None, Kind.COMPANY_TAX_ID):
+            raise ValueError("a field with a kind can't be public; remove one of the two")
+        if self.money and self.type not in NUMBERS:
+            raise ValueError('money needs a number; set type = "decimal" or "integer"')
+        if self.sql and not self.uses:
+            raise ValueError("a computed field needs `uses`, the columns that its sql reads")
+        return self
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the reader's view holds only the last four characters."""
+        return self.kind is Kind.CARD if self.last_four is None else self.last_four
+
+
+class Relation(Closed):
+    """A foreign key. `references` defaults to the other entity's key."""
+
+    to: str
+    columns: tuple[str, ...] = Setting(min_length=1)
+    references: tuple[str, ...] = ()
+
+
+class Entity(Closed):
+    """A table or view. Its route to a tenant is one of the three `tenant_` settings, or it is `shared`."""
+
+    table: str | None = None
+    schema_name: str = Setting(default="public", alias="schema")
+    description: str | None = None
+    person: bool = False
+    key: tuple[str, ...] = ()
+    where: str | None = None
+    tenant_column: str | None = None
+    # A to-one relation: a row belongs to the tenant of the row that it points at.
+    tenant_via: str | None = None
+    # `entity.relation`s: a row belongs to the tenants of the rows that point at it.
+    tenant_from: tuple[str, ...] = ()
+    shared: bool = False
+    fields: dict[str, Field] = {}
+    relations: dict[str, Relation] = {}
+    # Columns that were reviewed and stay invisible.
+    left_out: tuple[str, ...] = ()
+
+    def json_root(self, field: str) -> str | None:
+        """The JSON field that `field` is a path into, if it is one."""
+        root, dot, _ = field.partition(".")
+        return root if dot and root in self.fields and self.fields[root].type is FieldType.JSON else None
+
+
+class ToMany(NamedTuple):
+    """The reverse of `entity`'s to-one `relation`."""
+
+    entity: str
+    relation: str
+
+
+class Database(Closed):
+    """Where the database is. A DSN here holds no user or password."""
+
+    dsn: str = ""
+    replica_dsn: str | None = None
+    pool_size: int = Setting(default=8, ge=1, le=500)
+
+
+class Limits(Closed):
+    statement_seconds: float = Setting(default=5, gt=0, le=600)
+    rows_per_request: int = Setting(default=2_000, ge=1)
+    calls_per_request: int = Setting(default=100, ge=1)
+    conversation_minutes: float = Setting(default=60, gt=0)
+    export_rows: int = Setting(default=10_000, ge=1)
+
+
+class Catalog(Closed):
+    format: Literal[1] = 1
+    database: Database = Database()
+    # `table.column`, as given to `init`. None for a single-tenant database.
+    tenant: str | None = None
+    limits: Limits = Limits()
+    entities: dict[str, Entity] = {}
+    roles: dict[str, Role] = {}
+    # Tables that were reviewed and stay invisible.
+    left_out: tuple[str, ...] = ()
+
+    def references(self, relation: Relation) -> tuple[str, ...]:
+        return relation.references or self.entities[relation.to].key
+
+    @cached_property
+    def to_many(self) -> dict[str, dict[str, ToMany]]:
+        """Each entity's to-many relations: the other entity's name, or `film_by_language` if it has two."""
+        found: dict[str, dict[str, ToMany]] = {name: {} for name in self.entities}
+        for name, entity in self.entities.items():
+            targets = [relation.to for relation in entity.relations.values()]
+            for relation_name, relation in entity.relations.items():
+                target = self.entities[relation.to]
+                taken = targets.count(relation.to) > 1 or name in target.relations or name in target.fields
+                found[relation.to][f"{name}_by_{relation_name}" if taken else name] = ToMany(
+                    name, relation_name
+                )
+        return found

@@ -1,0 +1,1 @@
+"""The shape of a query, and the guard that it must pass."""
