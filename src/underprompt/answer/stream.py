@@ -1,0 +1,42 @@
+"""The model's prose as it streams, with no token or link in it however the chunks split."""
+
+import re
+
+from underprompt.answer.defuse import plain_prose, without_links, without_tokens
+
+_UNSPACED = "[\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
+# Any word may turn out to begin a token or a domain, so it is held until it ends.
+# Scripts that have no spaces are cut inside a run of letters, where no rule is looking.
+_LAST_CUT = re.compile(rf".*(?:[ \t\n]|{_UNSPACED}{{2}}(?={_UNSPACED}))", re.DOTALL)
+
+
+class ProseStream:
+    """What `feed` and `close` return is safe as plain text and as Markdown. Escape it for HTML."""
+
+    __slots__ = ("_held", "_locale", "_tail")
+
+    def __init__(self, locale: str = "en") -> None:
+        self._locale = locale
+        self._held: list[str] = []
+        # The last two characters, which are searched again with the next chunk.
+        self._tail = ""
+
+    def feed(self, chunk: str) -> str:
+        text = self._tail + plain_prose(chunk)
+        ready = ""
+        if cut := _LAST_CUT.match(text):
+            ready, text = self._release(cut[0]), text[cut.end() :]
+        if len(text) > 2:
+            self._held.append(text[:-2])
+        self._tail = text[-2:]
+        return ready
+
+    def close(self) -> str:
+        """The last word. Call it once, at the end: text fed later could complete what was sent."""
+        tail, self._tail = self._tail, ""
+        return self._release(tail)
+
+    def _release(self, ending: str) -> str:
+        prose = "".join(self._held) + ending
+        self._held.clear()
+        return without_links(without_tokens(prose, self._locale))
