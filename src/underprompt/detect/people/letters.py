@@ -1,0 +1,52 @@
+"""Any text as ASCII of the same length and case, so that offsets hold and patterns stay small."""
+
+import re
+import unicodedata
+
+from underprompt.core.normalise import fold
+
+_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]+")
+_MARKS = {"’": "'", "‘": "'", "´": "'", "ʼ": "'", "“": '"', "”": '"', "«": '"', "»": '"', "‐": "-", "‑": "-"}
+# The ordinal signs of "3º 2ª" and "nº" become one mark that no word holds.
+ORDINAL = "^"
+_MARKS |= dict.fromkeys("ºª°", ORDINAL) | {"–": "-", "¿": "?", "¡": "!", "\u2028": "\n", "\u2029": "\n"}
+
+
+class _Plain(dict[int, str]):
+    """A `str.translate` table that fills itself in as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if code < 128:
+            plain = char
+        elif char in _MARKS:
+            plain = _MARKS[char]
+        elif char.isalpha() and char.upper() != char.lower():
+            base = fold(char)[:1]
+            base = base if base.isascii() and base.isalpha() else "x"
+            plain = base if char.islower() else base.upper()
+        elif unicodedata.category(char) == "Mn":
+            plain = "x"  # A loose accent keeps its word whole.
+        else:
+            plain = " " if char.isspace() else "~"
+        if code < 0x10000:
+            self[code] = plain
+        return plain
+
+
+_PLAIN = _Plain()
+_LATIN_1 = "".join(_PLAIN[code] for code in range(256)).encode()
+
+
+def _plain_match(match: re.Match[str]) -> str:
+    return match[0].translate(_PLAIN)
+
+
+def flatten(text: str) -> str:
+    if text.isascii():
+        return text
+    try:
+        latin = text.encode("latin-1")
+    except UnicodeEncodeError:
+        latin = _BEYOND_LATIN_1.sub(_plain_match, text).encode("latin-1")
+    return latin.translate(_LATIN_1).decode()

@@ -1,0 +1,96 @@
+"""What the word lists say of a word. The index is built once and kept in the user's cache folder."""
+
+import contextlib
+import os
+import threading
+import zlib
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from underprompt.core.errors import SetupError
+
+WORD = 1  # A lower-case dictionary holds it.
+EVERYDAY = 2  # It is frequent as that word.
+SPANISH = 4
+CAPITALISED = 8  # The English dictionary holds it with a capital.
+GIVEN = 16
+SURNAME = 32
+LOCAL = 64  # It is a usual name where English or Spanish is spoken.
+PLACE = 128  # A country, region or city.
+TOWN = 256
+
+_PACKAGES = ("airportsdata", "babel", "faker", "mimesis", "simplemma", "spellchecker")
+# The index is one line a bucket, so loading it makes a few thousand objects and not one a word.
+_BUCKETS = 16384
+_NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
+_building = threading.Lock()
+
+
+def place_key(flat: str) -> str:
+    """One spelling for "St. John's" and "ST JOHNS"."""
+    return flat.encode().translate(None, _NOT_LETTERS).decode().lower()
+
+
+def package_folder(name: str) -> Path:
+    """Where a package is, without importing it."""
+    spec = find_spec(name)
+    if spec is None or spec.origin is None:
+        raise SetupError("missing_word_list", f"The {name} package is missing. Reinstall underprompt.")
+    return Path(spec.origin).parent
+
+
+def _cache_file() -> Path:
+    """Named after everything that it is made from, so an upgrade makes a new one."""
+    from platformdirs import user_cache_path
+
+    here = Path(__file__).parent
+    stamp = zlib.crc32(b"".join((here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py")))
+    installed = [(package_folder(name) / "__init__.py").stat().st_mtime_ns for name in _PACKAGES]
+    return user_cache_path("underprompt") / f"words-{zlib.crc32(repr(installed).encode(), stamp):08x}"
+
+
+def _build() -> bytes:
+    from underprompt.detect.people.sources import read_sources
+
+    buckets = [bytearray() for _ in range(_BUCKETS)]
+    for word, flags in read_sources().items():
+        if word.replace("'", "").isalpha():
+            key = word.encode()
+            buckets[zlib.crc32(key) % _BUCKETS] += b" %s:%03x" % (key, flags)
+    return b"\n".join(buckets)
+
+
+def _checksum(index: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(index)
+
+
+def _load(path: Path) -> bytes:
+    # A damaged index would miss names in silence, so it is checked and built again.
+    with contextlib.suppress(OSError):
+        saved = path.read_bytes()
+        if (index := saved[8:]) and saved[:8] == _checksum(index):
+            return index
+    index = _build()
+    draft = path.with_suffix(f".{os.getpid()}")
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(_checksum(index) + index)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    return index
+
+
+@cache
+def _index() -> list[bytes]:
+    with _building:
+        return _load(_cache_file()).split(b"\n")
+
+
+def flags_of(word: str) -> int:
+    """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
+    key = word.encode(errors="replace")
+    flags = _index()[zlib.crc32(key) % _BUCKETS].partition(b" %s:" % key)[2]
+    return int(flags[:3], 16) if flags else 0

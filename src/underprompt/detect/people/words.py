@@ -1,0 +1,82 @@
+"""Ordinary words, and the small grammar around a name. Every word here is folded."""
+
+from collections.abc import Iterator
+
+from underprompt.detect.people.lexicon import CAPITALISED, GIVEN, SPANISH, SURNAME, WORD, flags_of
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+TITLES = word_set("""
+    mr mrs ms miss mx mister dr doctor prof professor sir dame madam rev reverend capt sgt
+    sr sra srta sres senor senora senorita don dona dna dra doctora lic licenciado licenciada ing
+    herr frau monsieur madame mme mlle signor signora sig dott dhr mevr senhor senhora
+""")
+PARTICLES = word_set("de del la las los y da das do dos di della du le van von der den ter ten al el bin ibn ben")
+CALENDAR_WORDS = word_set("""
+    january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec
+    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+    enero febrero marzo abril mayo junio julio agosto septiembre setiembre octubre noviembre diciembre
+    ene abr ago dic lunes martes miercoles jueves viernes sabado domingo
+""")
+# Closed classes, irregular verbs and greetings. Some list holds many of them as a name.
+FUNCTION_WORDS = word_set("""
+    the an and or but nor if so as at by for from in into of off on onto out over per to up via with without
+    about after before between under upon than then this that these those there here it its he she we you they
+    me him her us them my his our your their who whom whose what which when where why how is am are was were be
+    been has have had does did can could shall should would must not no yes all any each every some both
+    also just only very please thanks thank dear hi hello hey regards sincerely re fw fwd cc bcc attn ok
+    un una unos unas lo les se te nos mi mis tu tus su sus nuestro nuestra yo ella ellos usted ustedes este
+    esta estos estas ese esa eso esto en con sin por para sobre entre desde hasta hacia segun ante tras que
+    quien como cuando donde cual cuanto pero porque pues ni si ya muy tambien hoy ayer manana es son era fue
+    fueron sera sea soy estoy ha han he hay habia tengo tenga tuvo hizo hago haz dijo dice digo dime dame puso
+    pudo quiso va voy vamos hola gracias buenos buenas saludos atentamente estimado estimada estimados fdo
+""")
+
+_PRONOUNS = ("melo", "selo", "sela", "nos", "los", "las", "les", "me", "te", "se", "lo", "la", "le")
+_VERB_ENDINGS = {
+    "ar": "o a as an amos ais e es en emos aste aron aba abas aban abamos ado ada ados adas ando ad",
+    "er": "o e es en emos eis a as an amos i io iste imos ieron ia ias ian ido ida idos idas iendo ed",
+    "ir": "o e es en imos a as an amos i io iste ieron ia ias ian ido ida idos idas iendo id",
+    "": "e a as an emos ia ias ian iamos",
+}
+_ENDINGS = [(ending, verb) for verb, endings in _VERB_ENDINGS.items() for ending in endings.split()]
+_STEM_CHANGES = (("ie", "e"), ("ue", "o"), ("qu", "c"), ("gu", "g"), ("zc", "c"), ("i", "e"))
+_NOUN_ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("a", "o"), ("as", "o"), ("ora", "or"), ("amente", "o"))
+
+
+def _infinitives(word: str) -> Iterator[str]:
+    yield word
+    for ending, verb in _ENDINGS:
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
+            yield stem + verb
+            for changed, regular in _STEM_CHANGES:
+                before, found, after = stem.rpartition(changed)
+                if found:
+                    yield before + regular + after + verb
+
+
+def _spanish_lemmas(word: str) -> Iterator[str]:
+    """What the word would be listed under, were it an inflected Spanish word."""
+    yield from (word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending))
+    for form in (word, *(word.removesuffix(pronoun) for pronoun in _PRONOUNS if word.endswith(pronoun))):
+        yield from (verb for verb in _infinitives(form) if verb.endswith(("ar", "er", "ir")))
+
+
+def describe(folded: str) -> int:
+    """The word's `lexicon` flags, with those that a Spanish inflection takes from its lemma."""
+    flags = flags_of(folded)
+    if flags & (WORD | GIVEN | SURNAME | CAPITALISED) or len(folded) < 4:
+        return flags
+    for lemma in _spanish_lemmas(folded):
+        if flags_of(lemma) & SPANISH:
+            return flags | WORD
+    return flags
+
+
+def is_common_word(folded: str) -> bool:
+    """Whether a lower-case English or Spanish dictionary holds the word."""
+    return folded in FUNCTION_WORDS or bool(describe(folded) & WORD)
