@@ -1,0 +1,209 @@
+"""A private PostgreSQL server with pgvector, for the demo and for tests. It listens on loopback only."""
+
+import fcntl
+import os
+import secrets
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Generator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+import psycopg
+from psycopg.conninfo import make_conninfo
+
+from underprompt.core.errors import SetupError
+from underprompt.postgres.embedded_cache import conda_programs
+from underprompt.postgres.embedded_process import (
+    Tethered,
+    free_port,
+    give_to_server,
+    scratch_folder,
+    server_account,
+)
+
+_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_START_SECONDS = 120
+# Long enough for the server of a run that was just killed to shut down.
+_LOCK_SECONDS = 3
+
+
+class EmbeddedPostgres:
+    """A context manager. With a `folder`, the data, password and (if it is free) port last between runs.
+
+    `settings` are PostgreSQL's own. UNDERPROMPT_POSTGRES_BIN names other binaries, in place of `version`.
+    """
+
+    bin: Path
+    port: int
+    password: str
+
+    def __init__(
+        self, folder: Path | None = None, version: int = 18, *, settings: Mapping[str, str] | None = None
+    ) -> None:
+        self.version = version
+        self._kept_folder = folder
+        self._settings = dict(settings or {})
+
+    def dsn(self, dbname: str = "postgres") -> str:
+        """The superuser's DSN."""
+        return make_conninfo(
+            host="127.0.0.1", port=self.port, user="postgres", password=self.password, dbname=dbname
+        )
+
+    def restart(self) -> None:
+        """Drops every connection and comes back at the same DSN."""
+        self._server.stop()
+        self._start()
+
+    def __enter__(self) -> Self:
+        self.bin = _binaries(self.version)
+        with ExitStack() as stack:
+            try:
+                self._folder, self._hold = stack.enter_context(
+                    _locked(self._kept_folder.absolute()) if self._kept_folder else scratch_folder()
+                )
+                self._log = self._folder / "postgres.log"
+                self._prepare()
+                self._start()
+            except OSError as error:
+                raise SetupError(
+                    "bad_folder",
+                    f"PostgreSQL can't use {error.filename or 'its folder'}: {error.strerror}. "
+                    "Choose a folder that you can write to.",
+                ) from None
+            stack.callback(lambda: self._server.stop())
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _prepare(self) -> None:
+        self._data = self._folder / "cluster"
+        password_file, port_file = self._folder / "postgres.password", self._folder / "postgres.port"
+        if not self._data.exists():
+            # Built aside, so that an interrupted first run leaves no half-made cluster.
+            draft = self._folder / "cluster.draft"
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir(0o700)
+            give_to_server(draft)
+            password_file.touch(0o600)
+            password_file.write_text(self._create(draft))
+            draft.rename(self._data)
+        self.password = password_file.read_text().strip()
+        last_port = port_file.read_text() if port_file.exists() else ""
+        self.port = free_port(int(last_port) if last_port.isdecimal() else 0)
+        port_file.write_text(str(self.port))
+
+    def _create(self, data: Path) -> str:
+        """Makes a cluster in `data` and returns its superuser's password."""
+        password = secrets.token_hex(24)
+        options = ["--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", f"--locale={_LOCALE}"]
+        if self._settings.get("fsync") == "off":
+            options.append("--no-sync")
+        with tempfile.TemporaryFile("w+") as file:
+            file.write(password)
+            file.seek(0)
+            give_to_server(file.fileno())
+            self._run("initdb", data, *options, f"--pwfile=/dev/fd/{file.fileno()}", passing=(file.fileno(),))
+        return password
+
+    def _run(self, program: str, data: Path, *options: str, passing: tuple[int, ...] = ()) -> None:
+        child = self._spawn(program, data, *options, passing=passing)
+        try:
+            if child.process.wait():
+                raise self._failure(program)
+        finally:
+            child.stop()
+
+    def _start(self) -> None:
+        settings = {
+            **self._settings,
+            "listen_addresses": "127.0.0.1",
+            "port": self.port,
+            "unix_socket_directories": "",
+        }
+        options = [f"--{name}={value}" for name, value in settings.items()]
+        self._server = self._spawn("postgres", self._data, *options)
+        deadline = time.monotonic() + _START_SECONDS
+        try:
+            while not self._is_ready():
+                if self._server.process.poll() is not None or time.monotonic() > deadline:
+                    raise self._failure("postgres")
+                time.sleep(0.01)
+        except BaseException:
+            self._server.stop()
+            raise
+
+    def _is_ready(self) -> bool:
+        try:
+            lines = (self._data / "postmaster.pid").read_text().split()
+        except FileNotFoundError:
+            return False
+        return lines[:1] == [str(self._server.process.pid)] and lines[-1] == "ready"
+
+    def _spawn(self, program: str, data: Path, *options: str, passing: tuple[int, ...] = ()) -> Tethered:
+        descriptor = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            # As root, the folders above the data may be closed to the server's user, and they stay so:
+            # it is handed its own folder, already open.
+            path = f"/proc/self/fd/{descriptor}" if server_account() and sys.platform == "linux" else data
+            command = [self.bin / program, "-D", path, *options]
+            return Tethered(command, self._log, signal.SIGINT, (descriptor, self._hold, *passing))
+        finally:
+            os.close(descriptor)
+
+    def _failure(self, program: str) -> SetupError:
+        lines = self._log.read_text(errors="replace").strip().splitlines() or ["no output"]
+        causes = [line for line in lines if "FATAL:" in line or "error:" in line] or lines[-1:]
+        cause = " ".join(causes[0].split("FATAL:")[-1].split())
+        user = "the user nobody" if server_account() else "you"
+        return SetupError(
+            "server_failed",
+            f"{program} failed ({cause}). Check that {user} can run the programs in {self.bin}, "
+            f"and that they are the version that made {self._folder}.",
+        )
+
+
+def run_script(dsn: str, sql: str) -> None:
+    """Runs trusted SQL: one statement, or several as one transaction."""
+    with psycopg.connect(dsn, autocommit=True, client_encoding="utf8") as connection:
+        connection.execute(sql.encode())
+
+
+def _binaries(version: int) -> Path:
+    setting = os.environ.get("UNDERPROMPT_POSTGRES_BIN")
+    if not setting:
+        return conda_programs(f"postgresql-{version}", f"postgresql={version}", "pgvector")
+    if not all(shutil.which(program, path=setting) for program in ("initdb", "postgres")):
+        raise SetupError(
+            "bad_setting",
+            f"UNDERPROMPT_POSTGRES_BIN is {setting}, which holds no initdb and postgres. "
+            "Set it to what `pg_config --bindir` prints, or unset it.",
+        )
+    return Path(setting).absolute()
+
+
+@contextmanager
+def _locked(folder: Path) -> Generator[tuple[Path, int]]:
+    """`folder`, and a descriptor that keeps other servers out of it while any process holds it."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    with (folder / "postgres.lock").open("w") as lock:
+        deadline = time.monotonic() + _LOCK_SECONDS
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise SetupError(
+                        "folder_in_use",
+                        f"Another PostgreSQL is running in {folder}. Stop it, or choose another folder.",
+                    ) from None
+                time.sleep(0.05)
+        yield folder, lock.fileno()
