@@ -54,5 +54,4 @@ class ShownChoice:
     records: Records
 
 
-Block: TypeAlias = ShownCard | ShownTable | ShownChoice
-Shown: TypeAlias = ShownText | ShownValue | Block
+Shown: TypeAlias = ShownText | ShownValue | ShownCard | ShownTable | ShownChoice

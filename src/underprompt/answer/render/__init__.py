@@ -1,0 +1,1 @@
+"""One module for each medium. In every one, a value stays text."""

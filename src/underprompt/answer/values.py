@@ -1,0 +1,94 @@
+"""A cell as the text that a person reads, in their locale and time zone."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+from zoneinfo import ZoneInfo
+
+from underprompt.answer.defuse import printable
+from underprompt.answer.shown import Cell
+from underprompt.core.errors import SetupError
+from underprompt.core.messages import message
+
+if TYPE_CHECKING:
+    from underprompt.answer.locales import Patterns
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (int, Decimal, float)) and not isinstance(value, bool)
+
+
+def label(name: str) -> str:
+    """A field or an entity as a heading: customer.last_name is "Customer last name"."""
+    words = " ".join(printable(name).replace(".", " ").replace("_", " ").split())
+    return words[:1].upper() + words[1:]
+
+
+class Wording:
+    def __init__(self, locale: str, timezone: str) -> None:
+        self.locale = locale
+        self._timezone = timezone
+
+    @cached_property
+    def patterns(self) -> "Patterns":
+        # An answer with no amount or date never loads Babel.
+        from underprompt.answer.locales import patterns_of
+
+        return patterns_of(self.locale)
+
+    @cached_property
+    def _zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self._timezone)
+        except (KeyError, ValueError, OSError):
+            raise SetupError(
+                "invalid_timezone", "The person's time zone is unknown. Use a name like Europe/Madrid."
+            ) from None
+
+    def local(self, moment: datetime) -> datetime:
+        if moment.tzinfo is not None:
+            # The first and last days of the calendar, which stand for "always", can't be moved.
+            with suppress(OverflowError):
+                return moment.astimezone(self._zone)
+        return moment
+
+    def cell(self, cell: Cell) -> str:
+        if not cell.available:
+            return message("not_available", self.locale)
+        return self._value(cell.value, cell.currency)
+
+    def _value(self, value: object, currency: str | None) -> str:
+        if isinstance(value, str):
+            return printable(value).strip()
+        if value is None:
+            return ""
+        if isinstance(value, bool):
+            return message("yes" if value else "no", self.locale)
+        if isinstance(value, int) and not currency:
+            return str(value)
+        if isinstance(value, (Decimal, int, float)):
+            amount = value if isinstance(value, Decimal) else Decimal(repr(value).removesuffix(".0"))
+            if not amount.is_finite():
+                return str(amount)
+            return self.patterns.money(amount, currency) if currency else self.patterns.number(amount)
+        if isinstance(value, datetime):
+            return self.patterns.datetime(self.local(value))
+        if isinstance(value, date):
+            return self.patterns.date(value)
+        if isinstance(value, time):
+            return self.patterns.time(value)
+        if isinstance(value, timedelta):
+            return self.patterns.duration(value)
+        if isinstance(value, (list, tuple)):
+            return ", ".join(self._nested(item, currency) for item in cast(Sequence[object], value))
+        if isinstance(value, dict):
+            entries = cast(Mapping[object, object], value).items()
+            return ", ".join(f"{printable(str(key))}: {self._nested(item, None)}" for key, item in entries)
+        return printable(str(value))
+
+    def _nested(self, value: object, currency: str | None) -> str:
+        text = self._value(value, currency)
+        return f"({text})" if isinstance(value, (list, tuple, dict)) else text
