@@ -84,7 +84,7 @@ def test_a_folder_keeps_data_and_dsn_and_stays_private(tmp_path):
         assert fetch_value(dsn, "SELECT n FROM kept") == 1
     with socket.create_server(("127.0.0.1", server.port)), EmbeddedPostgres(folder) as moved:
         assert fetch_value(moved.dsn(), "SELECT n FROM kept") == 1
-    assert "incompatible" in refusal(EmbeddedPostgres(folder, version=15)).message
+    assert "the version that made" in refusal(EmbeddedPostgres(folder, version=15)).message
 
     modes = [stat.S_IMODE(path.stat().st_mode) for path in (private, folder, folder / "postgres.password")]
     assert modes == [0o700, 0o700, 0o600]

@@ -1,0 +1,1 @@
+"""The sample business and its scripted assistant."""
