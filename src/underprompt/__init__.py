@@ -1,1 +1,45 @@
 """A privacy layer between an AI agent and a business's PostgreSQL records."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from underprompt.answer import Answer, Plan
+    from underprompt.core.errors import Refusal, SetupError, Unavailable, UnderpromptError
+    from underprompt.core.kinds import Kind
+    from underprompt.core.principal import Principal
+    from underprompt.gate.gate import Gate
+    from underprompt.gate.session import Session
+    from underprompt.masking.masker import Masker
+
+__all__ = [
+    "Answer",
+    "Gate",
+    "Kind",
+    "Masker",
+    "Plan",
+    "Principal",
+    "Refusal",
+    "Session",
+    "SetupError",
+    "Unavailable",
+    "UnderpromptError",
+]
+
+# Loaded at first use, so that `Masker` alone never loads a database driver.
+_HOMES = {
+    "Answer": "answer",
+    "Plan": "answer",
+    "Gate": "gate.gate",
+    "Session": "gate.session",
+    "Masker": "masking.masker",
+    "Principal": "core.principal",
+    "Kind": "core.kinds",
+    **dict.fromkeys(("Refusal", "SetupError", "Unavailable", "UnderpromptError"), "core.errors"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -49,7 +49,11 @@ class Field(Closed):
 
     type: FieldType = FieldType.TEXT
     kind: Kind | None = None
+    # The column, where the field can't have its name: one with a dot, or `ref`.
+    column: str | None = None
     description: str | None = None
+    # A `timestamp` that holds UTC, as Rails and Prisma write it.
+    utc: bool = False
     public: bool = False
     visible: bool = False
     last_four: bool | None = None
@@ -96,6 +100,8 @@ class Entity(Closed):
     # `entity.relation`s: a row belongs to the tenants of the rows that point at it.
     tenant_from: tuple[str, ...] = ()
     shared: bool = False
+    # A to-one relation whose target's `where` hides this row too, as the route's does: a deleted invoice's lines.
+    part_of: str | None = None
     fields: dict[str, Field] = {}
     relations: dict[str, Relation] = {}
     # Columns that were reviewed and stay invisible.
@@ -130,12 +136,20 @@ class Limits(Closed):
     export_rows: int = Setting(default=10_000, ge=1)
 
 
+class Text(Closed):
+    """How text is scanned. `region` is the country whose phone numbers are written without a prefix."""
+
+    region: str | None = None
+    ner: bool = False
+
+
 class Catalog(Closed):
     format: Literal[1] = 1
     database: Database = Database()
     # `table.column`, as given to `init`. None for a single-tenant database.
     tenant: str | None = None
     limits: Limits = Limits()
+    text: Text = Text()
     entities: dict[str, Entity] = {}
     roles: dict[str, Role] = {}
     # Tables that were reviewed and stay invisible.

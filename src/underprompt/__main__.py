@@ -1,0 +1,5 @@
+"""`python -m underprompt`."""
+
+from underprompt.cli import main
+
+main()
