@@ -1,13 +1,103 @@
-"""People's names and street addresses, found with no model and no language setting."""
+"""People's names and street addresses, found with no model and no language setting.
 
-import re
+Two passes in C pick the candidates: runs of capitalised words, and cue words such as titles, labels and
+street types. Python looks only at those.
+"""
+
+from bisect import bisect
+from functools import cache
 
 from underprompt.core.kinds import Kind, Span
+from underprompt.detect.people import addresses, lexicon
+from underprompt.detect.people.introduced import NAME_CUES, introduced_name, lower_case_name
 from underprompt.detect.people.letters import flatten
-from underprompt.detect.people.lexicon import GIVEN, WORD, flags_of
+from underprompt.detect.people.names import names_in
+from underprompt.detect.people.phrases import RUN, Phrase, Stretch
+from underprompt.detect.people.roles import DULL, ROLES
+
+_LOWER_LETTERS = bytes(code | 32 if bytes([code]).isalpha() else 32 for code in range(256))
+
+
+@cache
+def _cues() -> frozenset[bytes]:
+    return frozenset([*lexicon.given_names(), *map(str.encode, NAME_CUES | addresses.ADDRESS_CUES)])
+
+
+def _joined(stretches: list[Stretch]) -> list[Stretch]:
+    joined: list[Stretch] = []
+    for start, end in sorted(stretches):
+        if not joined or start > joined[-1][1] + 1:
+            joined.append((start, end))
+        elif end > joined[-1][1]:
+            joined[-1] = joined[-1][0], end
+    return joined
+
+
+def _at_cues(flat: str, encoded: bytes, names: list[Stretch], streets: list[Stretch]) -> None:
+    letters = b" %s " % encoded.translate(_LOWER_LETTERS)
+    end = 0
+    for word in filter(_cues().__contains__, letters.split()):
+        start = letters.find(b" %s " % word, end)
+        end = start + len(word)
+        cue = word.decode()
+        if cue in addresses.ADDRESS_CUES and (street := addresses.street_at_cue(flat, start, end, cue)):
+            streets.append(street)
+        elif cue in NAME_CUES:
+            if name := introduced_name(flat, start, end, cue):
+                names.append(name)
+        elif flat[start] >= "a" and (name := lower_case_name(flat, start, end)):
+            names.append(name)
+
+
+def _outside(flat: str, names: list[Stretch], taken: list[Stretch]) -> list[Stretch]:
+    """What is left of each name once the addresses are taken out."""
+    left: list[Stretch] = []
+    for start, end in names:
+        index = max(bisect(taken, (start, start)) - 1, 0)
+        while start < end:
+            taken_start, taken_end = taken[index] if index < len(taken) else (end, end)
+            rest = flat[start : min(taken_start, end)]
+            if kept := rest.strip(" ,."):
+                start += rest.index(kept)
+                left.append((start, start + len(kept)))
+            start, index = max(start, taken_end), index + 1
+    return left
+
+
+def _find(flat: str) -> list[Span]:
+    encoded = flat.encode()
+    names: list[Stretch] = []
+    streets = list(addresses.shaped_postcodes(flat, encoded))
+    _at_cues(flat, encoded, names, streets)
+    name_end = 0
+    for run in RUN.finditer(flat):
+        words = run[0]
+        if words in DULL or DULL.issuperset(words.split(" ")):
+            continue
+        start, end = run.span()
+        phrase = Phrase(flat, start, end)
+        if (flat[start - 2 : start - 1].isdigit() or flat[end + 1 : end + 3].strip()[:1].isdigit()) and (
+            phrase.roles.strip("wrsfpOcPThI") and (street := addresses.street_at_run(flat, start, end))
+        ):
+            streets.append(street)
+        for name in names_in(flat, phrase, name_end):
+            names.append(name)
+            name_end = name[1]
+    if not streets:
+        return [Span(start, end, Kind.NAME) for start, end in _joined(names)] if names else []
+    hidden: list[Stretch] = []
+    places: list[Stretch] = []
+    for street in _joined(streets):
+        parts, visible = addresses.complete(flat, *street)
+        hidden += parts
+        places += visible
+    spans = [Span(start, end, Kind.ADDRESS) for start, end in _joined(hidden)]
+    spans += [
+        Span(start, end, Kind.NAME) for start, end in _outside(flat, _joined(names), _joined(hidden + places))
+    ]
+    return sorted(spans)
 
 
 def find_people(text: str) -> list[Span]:
     """Names and addresses, in order and apart. No span or context crosses a NUL."""
-    runs = re.finditer(r"([A-Z][a-z]+)(?: [A-Z][a-z]+)+", flatten(text))
-    return [Span(*run.span(), Kind.NAME) for run in runs if flags_of(run[1].lower()) & (GIVEN | WORD) == GIVEN]
+    return _find(flatten(text))

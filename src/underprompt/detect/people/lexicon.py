@@ -16,9 +16,11 @@ SPANISH = 4
 CAPITALISED = 8  # The English dictionary holds it with a capital.
 GIVEN = 16
 SURNAME = 32
-LOCAL = 64  # It is a usual name where English or Spanish is spoken.
-PLACE = 128  # A country, region or city.
-TOWN = 256
+USUAL_GIVEN = 64  # Usual where English or Spanish is spoken.
+USUAL_SURNAME = 128
+PLACE = 256  # A country, region or city.
+TOWN = 512
+CITY = 1024  # A place so well known that its name alone means the place.
 
 _PACKAGES = ("airportsdata", "babel", "faker", "mimesis", "simplemma", "spellchecker")
 # The index is one line a bucket, so loading it makes a few thousand objects and not one a word.
@@ -45,7 +47,9 @@ def _cache_file() -> Path:
     from platformdirs import user_cache_path
 
     here = Path(__file__).parent
-    stamp = zlib.crc32(b"".join((here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py")))
+    stamp = zlib.crc32(
+        b"".join((here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py"))
+    )
     installed = [(package_folder(name) / "__init__.py").stat().st_mtime_ns for name in _PACKAGES]
     return user_cache_path("underprompt") / f"words-{zlib.crc32(repr(installed).encode(), stamp):08x}"
 
@@ -54,11 +58,14 @@ def _build() -> bytes:
     from underprompt.detect.people.sources import read_sources
 
     buckets = [bytearray() for _ in range(_BUCKETS)]
+    given = bytearray()
     for word, flags in read_sources().items():
         if word.replace("'", "").isalpha():
             key = word.encode()
             buckets[zlib.crc32(key) % _BUCKETS] += b" %s:%03x" % (key, flags)
-    return b"\n".join(buckets)
+            if flags & USUAL_GIVEN or flags & (GIVEN | WORD) == GIVEN:
+                given += key + b" "
+    return b"\n".join([*buckets, given])
 
 
 def _checksum(index: bytes) -> bytes:
@@ -94,3 +101,8 @@ def flags_of(word: str) -> int:
     key = word.encode(errors="replace")
     flags = _index()[zlib.crc32(key) % _BUCKETS].partition(b" %s:" % key)[2]
     return int(flags[:3], 16) if flags else 0
+
+
+def given_names() -> list[bytes]:
+    """The given names worth looking for in lower case."""
+    return _index()[_BUCKETS].split()

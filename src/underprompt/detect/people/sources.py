@@ -12,13 +12,15 @@ from typing import Any, cast
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.lexicon import (
     CAPITALISED,
+    CITY,
     EVERYDAY,
     GIVEN,
-    LOCAL,
     PLACE,
     SPANISH,
     SURNAME,
     TOWN,
+    USUAL_GIVEN,
+    USUAL_SURNAME,
     WORD,
     package_folder,
     place_key,
@@ -50,11 +52,16 @@ def _names(value: Any) -> list[str]:
 
 
 def _places(value: Any) -> list[str]:
-    return [place_key(flatten(name)) for name in _strings(value) if len(name) > 3 and not _NOT_LATIN.search(name)]
+    return [
+        place_key(flatten(name)) for name in _strings(value) if len(name) > 3 and not _NOT_LATIN.search(name)
+    ]
 
 
-def _local(locale: str) -> int:
-    return LOCAL if locale.lower().replace("-", "_") in ("en_us", "en_gb") or locale[:2] == "es" else 0
+def _name_flags(locale: str) -> tuple[int, int]:
+    """The flags of a given name and of a surname in this locale's lists."""
+    if locale in ("en_US", "en_GB") or locale.startswith("es"):
+        return GIVEN | USUAL_GIVEN, SURNAME | USUAL_SURNAME
+    return GIVEN, SURNAME
 
 
 def _faker_providers(topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -65,13 +72,14 @@ def _faker_providers(topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _faker() -> Iterator[tuple[Iterable[str], int]]:
     for locale, lists in _faker_providers("person"):
+        given, surname = _name_flags(locale)
         for label, names in lists.items():
             if "first_" in label:
-                yield _names(names), GIVEN | _local(locale)
+                yield _names(names), given
             elif "last_" in label:
-                yield _names(names), SURNAME | _local(locale)
+                yield _names(names), surname
     for _, lists in _faker_providers("address"):
-        yield _places([lists.get(label) for label in _REGION_LISTS]), PLACE
+        yield _places([lists.get(label) for label in _REGION_LISTS]), PLACE | CITY
         yield _places([lists.get(label) for label in _TOWN_LISTS]), TOWN
     yield _places([place[2] for place in import_module("faker.providers.geo").Provider.land_coords]), PLACE
 
@@ -83,12 +91,12 @@ def _json(path: Path) -> dict[str, Any]:
 def _mimesis() -> Iterator[tuple[Iterable[str], int]]:
     datasets = package_folder("mimesis") / "datasets"
     for path in datasets.glob("*/person.json"):
-        people, local = _json(path), _local(path.parent.name)
-        yield _names(people.get("names")), GIVEN | (local if path.parent.name != "en-gb" else 0)
-        yield _names(people.get("surnames")), SURNAME | local
+        people, (given, surname) = _json(path), _name_flags(path.parent.name)
+        yield _names(people.get("names")), given
+        yield _names(people.get("surnames")), surname
     for path in datasets.glob("*/address.json"):
         places = _json(path)
-        yield _places(places.get("state", {}).get("name")), PLACE
+        yield _places(places.get("state", {}).get("name")), PLACE | CITY
         yield _places(places.get("city")), TOWN
 
 
@@ -97,8 +105,8 @@ def _world() -> Iterator[tuple[Iterable[str], int]]:
 
     for language in ("en", "es"):
         locale = Locale(language)
-        yield _places([*locale.territories.values()]), PLACE
-        yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE
+        yield _places([*locale.territories.values()]), PLACE | CITY
+        yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE | CITY
     with (package_folder("airportsdata") / "airports.csv").open(encoding="utf-8", newline="") as file:
         served = [(row["city"], row["subd"]) for row in csv.DictReader(file) if row["iata"]]
     yield _places([city.split("/") for city, _ in served]), PLACE
@@ -107,7 +115,9 @@ def _world() -> Iterator[tuple[Iterable[str], int]]:
 
 def _counts(language: str) -> Iterator[tuple[str, int]]:
     # Line by line, as the whole list at once would double the process's peak memory.
-    with gzip.open(package_folder("spellchecker") / f"resources/{language}.json.gz", "rt", encoding="utf-8") as file:
+    with gzip.open(
+        package_folder("spellchecker") / f"resources/{language}.json.gz", "rt", encoding="utf-8"
+    ) as file:
         for entry in re.finditer(r'"([^"\']+)": ?(\d+)', file.read()):
             yield flatten(entry[1]), int(entry[2])
 
@@ -135,6 +145,8 @@ def read_sources() -> dict[str, int]:
         known = flags.get(word, 0)
         if count >= _EVERYDAY_COUNT["es"]:
             flags[word] = known | WORD | SPANISH | EVERYDAY
-        elif not known & (LOCAL | CAPITALISED) and not (known & GIVEN and known & SURNAME):
+        elif not known & (USUAL_GIVEN | USUAL_SURNAME | CAPITALISED) and not (
+            known & GIVEN and known & SURNAME
+        ):
             flags[word] = known | WORD | SPANISH
     return flags

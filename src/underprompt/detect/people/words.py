@@ -14,7 +14,9 @@ TITLES = word_set("""
     sr sra srta sres senor senora senorita don dona dna dra doctora lic licenciado licenciada ing
     herr frau monsieur madame mme mlle signor signora sig dott dhr mevr senhor senhora
 """)
-PARTICLES = word_set("de del la las los y da das do dos di della du le van von der den ter ten al el bin ibn ben")
+PARTICLES = word_set(
+    "de del la las los y da das do dos di della du le van von der den ter ten al el bin ibn ben"
+)
 CALENDAR_WORDS = word_set("""
     january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec
@@ -22,6 +24,7 @@ CALENDAR_WORDS = word_set("""
     enero febrero marzo abril mayo junio julio agosto septiembre setiembre octubre noviembre diciembre
     ene abr ago dic lunes martes miercoles jueves viernes sabado domingo
 """)
+LEGAL_FORMS = word_set("inc llc llp ltd plc corp co gmbh ag sl slu sa sau sas sarl srl spa bv nv ltda pty oy")
 # Closed classes, irregular verbs and greetings. Some list holds many of them as a name.
 FUNCTION_WORDS = word_set("""
     the an and or but nor if so as at by for from in into of off on onto out over per to up via with without

@@ -1,0 +1,148 @@
+"""Names among capitalised words, judged by the roles of the words and by their neighbours."""
+
+import re
+from collections.abc import Iterator
+
+from underprompt.detect.people import lexicon
+from underprompt.detect.people.phrases import Phrase, Stretch, is_company, word_after, word_before
+from underprompt.detect.people.roles import ROLES
+from underprompt.detect.people.words import word_set
+
+# The letters are those of `roles`.
+_NAME = re.compile(
+    r"""
+    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gs]) | A(?=[GS]) | p{1,2}(?=[SU]) )? [GgSU] | [hc]?I{1,3}[sP] )
+    (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wc]$) | (?<=[SsU])r$ | r(?=[SU]) ){0,7}
+    """,
+    re.VERBOSE,
+)
+_SURNAMES = re.compile(r"(?:p{0,3}[GgSsUAPh]){1,3}$")
+_SURNAMES_BEFORE = re.compile(
+    r"(?<![\w'-])(?:[A-Z][A-Za-z'-]+ (?:de |del |de la )?){0,3}[A-Z][A-Za-z'-]+(?=(?:, ?|/)\Z)"
+)
+_JOINED = re.compile(r",? (?:and|or|y|e|o|&) |, ")
+
+_ARTICLES = word_set(
+    "the an this that our your their its each every many which el los las un una unos del al"
+)
+_PLACE_PREFIXES = word_set("""
+    san santa santo sant sao saint st fort port puerto lake mount cape new nueva nuevo north south east west
+    northern southern upper lower costa ciudad isla villa rio
+""")
+_BEFORE_PLACE = word_set("in at near en desde hacia")
+_BEFORE_PERSON = word_set("""
+    hi hello hey dear thanks said says told tell ask asked call called named phoned emailed met meet cc attn
+    contact remind with by son daughter wife husband partner brother sister mother father friend colleague
+    kid child hola gracias estimado estimada querido querida con dijo dice hijo hija esposa esposo marido
+    hermano hermana madre padre amigo amiga companero companera
+""")
+_AFTER_PERSON = word_set("""
+    said says wrote writes asked asks called calls phoned rang told wants wanted replied answered emailed
+    signed lives lived works worked spent moved left thinks agreed complained confirmed requested paid
+    shouted who had dijo dice escribio escribe llamo llama pide pidio pregunta pregunto quiere vive trabaja
+    firmo confirmo confirma solicita comenta reclama
+""")
+
+
+def _is_place(flat: str, start: int, end: int, roles: str) -> bool:
+    """Towns are often named after people, so a phrase that starts with a given name must be a larger place."""
+    flags = lexicon.flags_of(lexicon.place_key(flat[start:end]))
+    return bool(flags & lexicon.PLACE or (flags & lexicon.TOWN and roles[0] not in "Gg"))
+
+
+def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
+    word = flat[start:end]
+    flags = lexicon.flags_of(word.lower())
+    before, after = word_before(flat, start), word_after(flat, end)
+    if before in _PLACE_PREFIXES or before in _ARTICLES:
+        return role == "G" and before in ("that", "which") and not flags & lexicon.PLACE
+    if role == "g":
+        if after in _AFTER_PERSON or before in _BEFORE_PERSON:
+            return True
+        return bool(before) and flat[start - 2].islower() and not flags & lexicon.PLACE and after != "of"
+    if before in _BEFORE_PERSON or after in _AFTER_PERSON:
+        return not word.isupper() or role != "U"
+    if role == "U":
+        return flat.startswith("'s ", end)
+    usual = flags & (lexicon.USUAL_GIVEN if role == "G" else lexicon.USUAL_SURNAME)
+    if flags & lexicon.PLACE:
+        return bool(usual) and role == "G" and not flags & lexicon.CITY
+    if flags & lexicon.WORD or word.isupper():
+        return bool(usual) and bool(before or after or not flags & lexicon.WORD or flat.startswith(":", end))
+    return before not in _BEFORE_PLACE or (bool(usual) and role == "G") or not flags & lexicon.TOWN
+
+
+def _surnames_before(flat: str, start: int) -> int | None:
+    """Where "Surname, Given" starts, if the given names at `start` end one."""
+    if flat[start - 1 : start] != "/" and "," not in flat[max(start - 2, 0) : start]:
+        return None
+    if not (found := _SURNAMES_BEFORE.search(flat, max(start - 60, 0), start)):
+        return None
+    phrase = Phrase(flat, *found.span())
+    if not (surnames := _SURNAMES.search(phrase.roles)):
+        return None
+    words = zip(phrase.words[surnames.start() :], surnames[0], strict=True)
+    if all(role in "SUAp" or lexicon.flags_of(word.lower()) & lexicon.USUAL_SURNAME for word, role in words):
+        first = phrase.starts[surnames.start()]
+        if word_before(flat, first) not in _BEFORE_PLACE and surnames[0] != "A":
+            return first
+    return None
+
+
+def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
+    roles = phrase.roles[first:last]
+    start, end = phrase.stretch(first, last)
+    if is_company(flat, phrase, first, last):
+        return False
+    if len(roles) < len(phrase.roles) and _is_place(flat, *phrase.stretch(0, len(phrase.roles)), "P"):
+        return False
+    if len(roles) == 1:
+        # A lone word inside a longer title is part of that title: "Dell Latitude Laptop".
+        followed = phrase.roles[last : last + 1] in ("w", "r", "O")
+        inside = followed or (first > 1 and phrase.roles[first - 1] in "wrsP")
+        if inside and not (
+            roles == "G" and lexicon.flags_of(phrase.words[first].lower()) & lexicon.USUAL_GIVEN
+        ):
+            return False
+        return _is_lone_name(flat, start, end, roles)
+    if _is_place(flat, start, end, roles):
+        return False
+    if roles[0] == "G":
+        return True
+    if word_before(flat, start) in _PLACE_PREFIXES and "S" not in roles:
+        return False
+    if roles[0] == "I":
+        return flat[start + 1] == "." and (roles[-1] in "GSU" or bool(word_before(flat, start)))
+    if roles[0] == "U":
+        return bool(roles[1:].strip("rAPp"))
+    return bool(roles.strip("ghA")) or roles[:2] == "gg"
+
+
+def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
+    """`previous_end` is where the last name ended: what is listed after a name is likely one too."""
+    for match in _NAME.finditer(phrase.roles):
+        first, last = match.span()
+        if flat.startswith(":", phrase.end) and last == len(phrase.roles) and match[0][-1] in "rw":
+            last -= 1  # The next field's label.
+        while phrase.roles[first] == "I" and first + 1 < last and flat[phrase.starts[first] + 1] != ".":
+            first += 1  # "I" or "A" as a word.
+        while phrase.roles[last - 1] == "I" and phrase.words[last - 1] in "IAYOE" and last - 1 > first:
+            if flat.startswith(".", phrase.starts[last - 1] + 1):
+                break
+            last -= 1
+        start, end = phrase.stretch(first, last)
+        roles = phrase.roles[first:last]
+        if first == 0 and roles[0] in "Gg" and not roles.strip("GgIp"):
+            surnames = _surnames_before(flat, start)
+            if surnames is not None and not _is_place(flat, start, end, "G"):
+                yield surnames, end
+                continue
+        listed = previous_end and len(roles) == 1 and _JOINED.fullmatch(flat, previous_end, start)
+        if (listed and len(phrase.roles) == 1 and not _is_place(flat, start, end, "P")) or _is_name(
+            flat, phrase, first, last
+        ):
+            yield start, end
+
+
+def is_name_word(word: str) -> bool:
+    return ROLES[word] in "GgSsUPh"

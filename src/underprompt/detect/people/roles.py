@@ -1,0 +1,135 @@
+"""The part that a word can play in a name, as one letter, so that a phrase can be matched as a pattern.
+
+G  a given name              g  a usual given name that is also a word (Mark, Rosa)
+S  a surname                 h  any other given name that is also a word
+U  a word that no list has   s  a surname that is also a word (Brown, Romero)
+A  the same, in capitals     r  a rare word            w  an everyday word
+I  an initial                p  a particle             T  a title
+P  a place or a brand        c  a month or a weekday   f  a word that no name holds
+O  a word that names an organisation or a thing (Ltd, Hospital, Award)
+"""
+
+import re
+
+from underprompt.detect.people import lexicon
+from underprompt.detect.people.words import (
+    CALENDAR_WORDS,
+    FUNCTION_WORDS,
+    LEGAL_FORMS,
+    PARTICLES,
+    TITLES,
+    describe,
+    word_set,
+)
+
+MAX_WORD = 40
+_MAX_REMEMBERED = 50_000
+_ORGANISATIONS = word_set("""
+    company corporation incorporated limited group holdings bank partners associates industries solutions
+    systems technologies enterprises consulting insurance foundation institute university college hospital
+    clinic museum airport airlines hotel restaurant stadium county award grupo banco fundacion instituto
+    universidad colegio clinica museo aeropuerto restaurante ayuntamiento
+""")
+# Business words that some list holds as a name, or that no dictionary holds yet.
+_BUSINESS_WORDS = word_set("""
+    best cheers kind warm iban swift sepa bic iva irpf nif cif dni nie visa mastercard amex paypal bizum
+    email mail tel fax info admin app api url http https pdf faq ceo cfo cto max min pro plus mini ultra
+    total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
+""")
+_FIXED = {
+    **dict.fromkeys(_BUSINESS_WORDS, "w"),
+    **dict.fromkeys(FUNCTION_WORDS, "f"),
+    **dict.fromkeys(_ORGANISATIONS | LEGAL_FORMS, "O"),
+    **dict.fromkeys(CALENDAR_WORDS, "c"),
+    **dict.fromkeys(PARTICLES, "p"),
+    **dict.fromkeys(TITLES, "T"),
+    **dict.fromkeys(("ben", "ng", "li", "wu", "xu"), "G"),
+}
+_SURNAME_ENDINGS = (
+    *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),
+    *("enko", "escu", "poulos", "oglu", "mann", "berg", "stein", "strom", "qvist", "nen", "shvili", "yan"),
+)
+_CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODL]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
+_CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
+
+
+def _dictionary_role(flags: int) -> str:
+    everyday = flags & lexicon.EVERYDAY
+    if flags & lexicon.USUAL_GIVEN:
+        return "G" if flags & lexicon.CAPITALISED and not everyday else "g"
+    if flags & lexicon.USUAL_SURNAME:
+        return "S" if flags & lexicon.CAPITALISED and not everyday else "s"
+    if flags & lexicon.GIVEN and (flags & lexicon.CAPITALISED or not everyday):
+        return "h"
+    if flags & lexicon.SURNAME:
+        return "s"
+    return "w" if everyday else "r"
+
+
+def _listed_role(lower: str) -> str:
+    flags = describe(lower)
+    if flags & lexicon.WORD:
+        return _dictionary_role(flags)
+    if flags & lexicon.USUAL_SURNAME and not flags & lexicon.USUAL_GIVEN:
+        return "S"
+    if flags & lexicon.GIVEN:
+        return "G"
+    if flags & lexicon.SURNAME and not flags & lexicon.PLACE:
+        return "S"
+    if flags & (lexicon.PLACE | lexicon.TOWN):
+        return "P"
+    if len(lower) > 5 and lower.endswith(_SURNAME_ENDINGS):
+        return "S"
+    return "P" if flags else "U"
+
+
+def _compound_role(parts: str) -> str:
+    if parts[0] in "Ggp" and parts[1] in "GgU":
+        return "G"
+    if not parts.strip("GgSsUPhp"):
+        return "S" if parts.strip("gshpP") else "s"
+    return "U" if "S" in parts or "G" in parts else "w"
+
+
+def _role(word: str) -> str:
+    lower = word.lower()
+    if len(word) == 1:
+        return "I"
+    if lower in _FIXED:
+        return _FIXED[lower]
+    if len(word) > MAX_WORD or lower.endswith(_CONTRACTIONS):
+        return "f"
+    if "-" in word.strip("-"):
+        return _compound_role("".join(_role(part) for part in word.split("-") if part))
+    if _CLAN.fullmatch(word):
+        return "S"
+    capitals = word.isupper()
+    if not (capitals or word[1:].islower()):
+        return "w"  # CamelCase is a brand or an identifier.
+    role = _listed_role(lower)
+    if capitals and role == "U":
+        return "A"
+    if role in "GSU" and len(word) < (5 if capitals else 3):
+        usual = lexicon.flags_of(lower) & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME)
+        return "A" if not usual else role if len(word) > 2 else role.lower()
+    return role
+
+
+class _Roles(dict[str, str]):
+    """Fills itself in as words are met."""
+
+    def __missing__(self, word: str) -> str:
+        role = _role(word)
+        if len(self) >= _MAX_REMEMBERED:
+            self.clear()
+            DULL.clear()
+        if len(word) <= MAX_WORD:
+            self[word] = role
+            if role in "wrsfpOcPTh":
+                DULL.add(word)
+        return role
+
+
+# Words met so far that can't make a name by themselves, so most phrases are passed over in one look-up.
+DULL: set[str] = set()
+ROLES = _Roles()
