@@ -22,28 +22,29 @@ _UNPRINTABLE = re.compile(
 
 # Characters that vanish when Markdown is rendered, and so can't keep two others apart.
 _MARKUP = "*_~\\\u200c\u200d"
-_GAP = f"[{re.escape(_MARKUP)}]*+"
 _LETTER = r"[^\x00-@\[-`{-\xbf\s\u2000-\u206f\u20a0-\u20cf\u3000-\u303f\ufffc]"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 # Endings that are common in prose and are no top-level domain.
 _NO_DOMAIN = r"(?:pdf|csv|xlsx?|docx?|txt|png|jpe?g|json|xml|uu)(?![^\s.,;:!?)\"'*])"
 _LINK_JOINT = re.compile(
     rf"""
-      :?/{_GAP}/
+      :?//
     | @(?=\S)
-    | \.(?:(?<=[^\s.]\.)(?={_GAP}(?!{_NO_DOMAIN}){_LETTER}{_GAP}{_LETTER}) | (?<=www\.)(?=\S))
+    | \.(?:(?<=[^\s.]\.)(?=[*_~]*+(?!{_NO_DOMAIN}){_LETTER}{_LETTER}) | (?<=www\.))
     | [。．｡](?<=[a-z0-9].)(?=[a-z]{{2}})
     | \.(?<=\d\.)(?={_OCTET}\.{_OCTET}\.{_OCTET}(?!\d) | \d{{1,3}}\.\d{{1,3}}\.\d{{1,3}}[/:?\#]\S)
     | :(?:(?<=mailto:)|(?<=xmpp:)|(?<=\bsms:)|(?<=\b(?-i:tel):)|(?<=magnet:))(?=[^\s*_\ufffc])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_JOINED_WORD = re.compile(r"(?<!\S)[^\s./@:。．｡]*+[./@:。．｡]\S*")
 # What opens a Markdown link, a link definition or a tag, and a whole character reference.
 _SYNTAX = re.compile(r"\](?=[(:])|<(?=[A-Za-z/!?\ufffc])|&#?[A-Za-z0-9]{1,32}(?=;)")
 _WITHOUT_MARKUP = str.maketrans("", "", _MARKUP)
 
 # Wider than a real token: letters stuck to its end must not let it through.
 _TOKEN_TAIL = re.compile(rf"_[a-z2-7]{{{TOKEN_LETTERS}}}")
+_WITHOUT_EMPHASIS = str.maketrans("", "", "*~\\")
 _UNDERSCORES = re.compile("[_＿︳︴﹍﹎﹏]")
 _WORD = re.compile(r"\S+")
 _KINDS = {kind.value: kind for kind in Kind}
@@ -68,20 +69,27 @@ def without_markup(text: str) -> str:
     return text.translate(_WITHOUT_MARKUP)
 
 
+def _bracketed(word: re.Match[str]) -> str:
+    """A word loses its markup when that hides a joint, as in example.**com**."""
+    marked = _LINK_JOINT.sub(r"[\g<0>]", word[0])
+    bare = _LINK_JOINT.sub(r"[\g<0>]", without_markup(word[0]))
+    return marked if without_markup(marked) == bare else bare
+
+
 def without_links(prose: str) -> str:
     """Bracket the joints of each address, as in example[.]com. Escapes won't do: clients link after them."""
-    return _SYNTAX.sub(r"\g<0> ", _LINK_JOINT.sub(r"[\g<0>]", prose))
+    return _SYNTAX.sub(r"\g<0> ", _JOINED_WORD.sub(_bracketed, prose))
 
 
 def _undisguised(text: str) -> str:
-    return "" if text in ("*", "~", "\\") else fold(text)
+    return fold(text).translate(_WITHOUT_EMPHASIS)
 
 
 def holds_token(text: str) -> bool:
     """Sees through case, invisible marks and Markdown."""
     if not _UNDERSCORES.search(text):
         return False
-    return _TOKEN_TAIL.search(re.sub(r"[*~\\]", "", fold(plain_prose(text)))) is not None
+    return _TOKEN_TAIL.search(_undisguised(plain_prose(text))) is not None
 
 
 def _spoken(prefix: str, locale: str) -> str:

@@ -76,7 +76,8 @@ Block: TypeAlias = Prose | Card | Table | Choice
 def lay_out(parts: Sequence[Shown], wording: Wording) -> list[Block]:
     blocks: list[Block] = []
     choices = 0
-    for inline, run in groupby(parts, lambda part: isinstance(part, ShownText | ShownValue)):
+    for inline, group in groupby(parts, lambda part: isinstance(part, ShownText | ShownValue)):
+        run = list(group)
         if inline:
             prose = _prose(run, wording)
             blocks += [prose] if prose.source.strip() else []

@@ -24,8 +24,8 @@ def _block(block: Block) -> str:
         case Prose():
             return as_html(block, _text, _value)
         case Card():
-            entries = "".join(map(_entry, block.entries))
-            return f'<figure class="up-card"><figcaption>{_text(block.title)}</figcaption><dl>{entries}</dl></figure>'
+            title, entries = _text(block.title), "".join(map(_entry, block.entries))
+            return f'<figure class="up-card"><figcaption>{title}</figcaption><dl>{entries}</dl></figure>'
         case Table():
             return _table(block)
         case Choice():

@@ -12,7 +12,7 @@ from underprompt.core.spreadsheet import inert
 
 
 def to_csv(table: ShownTable, locale: str = "en", timezone: str = "UTC") -> str:
-    """Numbers stay numbers, and an amount's currency gets the next column. Encode it as utf-8-sig for Excel."""
+    """Numbers stay numbers, with their currency in the next column. Encode as utf-8-sig for Excel."""
     wording = Wording(locale, timezone)
     decimal_comma = wording.patterns.decimal_symbol == ","
     priced = [any(row[column].currency for row in table.rows) for column in range(len(table.fields))]
