@@ -1,0 +1,52 @@
+"""What the detectors share: one byte a character, so that offsets hold and searches run at C speed."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from underprompt.core.kinds import Kind
+from underprompt.core.normalise import fold
+
+# A plain tuple, since a Span costs several times as much to make.
+Hit = tuple[int, int, Kind]
+
+# Stands before, between and after the texts of a scan. Nothing reaches across it, and a detector
+# may look two characters to either side of a value with no bounds check.
+EDGE = "\0\0"
+
+
+def byte_table(convert: Callable[[str], str]) -> bytes:
+    """A `bytes.translate` table over Latin-1."""
+    return "".join(convert(chr(code)) for code in range(256)).encode("latin-1")
+
+
+def _lower(char: str) -> str:
+    if char in "ºª":
+        return "°"
+    return fold(char)[:1] if char.isalpha() and fold(char).isascii() else char
+
+
+def _shape(char: str) -> str:
+    if char.isascii() and char.isdigit():
+        return "0"
+    if char.isalpha() and char not in "ºª":
+        return "a"
+    return char if char in "\0\n ./()-+:" else "_"
+
+
+# Lower case with no accents.
+LOWER = byte_table(_lower)
+# Every digit is "0", every letter "a", and every mark that no number holds "_".
+SHAPE = byte_table(_shape)
+
+
+def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    """A regex that is compiled at first use, to keep start-up short."""
+    return cache(lambda: re.compile(pattern, flags))
+
+
+def places(data: bytes, needle: bytes) -> Iterator[int]:
+    at = data.find(needle)
+    while at >= 0:
+        yield at
+        at = data.find(needle, at + len(needle))

@@ -1,0 +1,44 @@
+"""Email addresses, in any script, and those spelled out as "ana [at] example [dot] com"."""
+
+import re
+
+from underprompt.core.kinds import Kind
+from underprompt.detect.common import Hit, lazy, places
+
+_LONGEST_LOCAL_PART = 256
+
+# The part before the @ is matched on the reversed text, so that no search has to try each start.
+_LOCAL_BACKWARDS = re.compile(r"[\w.+%-]*\w(?:['’&*!#$~^][\w.+%-]*\w)*|\"[^\"\n\0@]{1,64}\"(?![^\s\0<(])")
+_DOMAIN = re.compile(r"(?:[\w-]{1,63}+\.){1,12}(?:xn--[a-z0-9-]+|[^\W\d_]{2,63})|\[[\d.]{7,15}\]")
+_IMAGE = re.compile(r"\dx\.(?:png|jpe?g|gif|webp|svg)")
+
+_DOT = r"(?:\.| ?[\[(](?:dot|punto)[\])] ?| (?:dot|punto) )"
+_SPELLED_DOMAIN = lazy(rf"(?:@|[\[(]\w+[\])]|arroba) ?(?:[\w-]{{1,63}}+{_DOT}){{1,6}}[a-z]{{2,24}}\b", re.I)
+_SPELLED_LOCAL_BACKWARDS = lazy(r" ?[\w.+-]*\w(?: ?[\])](?:tod|otnup)[\[(] ?\w+| (?:tod|otnup) \w+)*", re.I)
+
+
+def find_emails(text: str, hits: list[Hit]) -> None:
+    at = text.find("@")
+    while at >= 0:
+        if domain := _DOMAIN.match(text, at + 1):
+            local = _LOCAL_BACKWARDS.match(text[at - 1 : at - 48 if at > 48 else 0 : -1])
+            if local and local.end() > 40:
+                local = _LOCAL_BACKWARDS.match(text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1])
+            if local and not (text[at + 2] == "x" and _IMAGE.fullmatch(domain[0])):
+                hits.append((at - local.end(), domain.end(), Kind.EMAIL))
+        elif text[at + 1] == " " == text[at - 1]:
+            _spelled_out(text, at, hits)
+        at = text.find("@", at + 1)
+
+
+def find_spelled_emails(text: str, lower: bytes, hits: list[Hit]) -> None:
+    for word in (b"[at]", b"(at)", b"[arroba]", b"(arroba)", b"arroba "):
+        for at in places(lower, word):
+            _spelled_out(text, at, hits)
+
+
+def _spelled_out(text: str, at: int, hits: list[Hit]) -> None:
+    if domain := _SPELLED_DOMAIN().match(text, at):
+        backwards = text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1]
+        if local := _SPELLED_LOCAL_BACKWARDS().match(backwards):
+            hits.append((at - local.end(), domain.end(), Kind.EMAIL))

@@ -1,0 +1,58 @@
+"""IBANs, whole or in groups, in either case."""
+
+import re
+
+from underprompt.detect import checksums
+from underprompt.detect.common import LOWER
+
+_COUNTRIES_BY_LENGTH = {
+    15: "no",
+    16: "be",
+    18: "dk fi fk fo gl nl sd",
+    19: "mk si",
+    20: "at ba ee kz lt lu mn xk",
+    21: "ch hr li lv",
+    22: "bg bh cr de gb ge ie me rs va",
+    23: "ae gi il iq om so tl",
+    24: "ad cz es md pk ro sa se sk tn vg",
+    25: "ly pt st",
+    26: "is tr",
+    27: "bi dj fr gr it mc mr sm",
+    28: "al az by cy do gt hn hu lb ni pl sv",
+    29: "br eg ps qa ua",
+    30: "jo kw mu ye",
+    31: "mt sc",
+    32: "lc",
+    33: "ru",
+}
+LENGTHS = {code.encode(): length for length, codes in _COUNTRIES_BY_LENGTH.items() for code in codes.split()}
+
+_SEPARATORS = b" .-\r\n\t"
+_GROUP = re.compile(rb"(?:[ .\t-]{1,3}| ?\r?\n)?([A-Za-z0-9]{1,34})")
+# With no length to go by, a group is taken while it has a digit, or is the bank's four capitals.
+_LOOSE = re.compile(
+    rb"[A-Za-z]{2} ?\d\d(?:[ -]?[A-Z]{4})?(?:[ -]?(?=[A-Z]{0,3}\d)[A-Z\d]{1,30}+){1,9}(?![.,]\d\d\b)"
+)
+
+
+def iban_end(raw: bytes, start: int, *, check: bool) -> int:
+    """Where the IBAN that opens at `start` ends, or 0 if there is none of its country's length."""
+    length = LENGTHS.get(raw[start : start + 2].lower(), 0)
+    missing, end = length, start
+    while missing > 0 and (group := _GROUP.match(raw, end)):
+        end = group.end()
+        missing -= end - group.start(1)
+    if not length or missing > 0:
+        return 0
+    characters = raw[start : end + missing].translate(LOWER, _SEPARATORS)
+    if not characters[2:4].isdigit():
+        return 0
+    if checksums.iban(characters):
+        return end + missing
+    return end if not check and not missing and sum(map(characters.count, b"0123456789")) > length / 2 else 0
+
+
+def loose_iban_end(raw: bytes, start: int) -> int:
+    """The same for a labelled IBAN, which may be of any length."""
+    match = _LOOSE.match(raw, start)
+    return match.end() if match and match.end() - start >= 12 else 0

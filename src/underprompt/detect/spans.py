@@ -1,0 +1,65 @@
+"""Turning the detectors' hits into spans that don't overlap and that spare our own tokens."""
+
+from underprompt.core.kinds import Kind
+from underprompt.core.tokens import TOKEN
+from underprompt.detect.common import Hit
+
+# Where hits overlap, the earliest of these names the whole.
+_PRECEDENCE = (
+    Kind.SECRET,
+    Kind.EMAIL,
+    Kind.IBAN,
+    Kind.CARD,
+    Kind.NATIONAL_ID,
+    Kind.PASSPORT,
+    Kind.IP,
+    Kind.PHONE,
+    Kind.BIRTH_DATE,
+    Kind.VALUE,
+    Kind.ADDRESS,
+    Kind.NAME,
+)
+_LONGEST_TOKEN = 80
+_PUNCTUATION = " \t\r\n,;:.()[]<>\"'"
+
+
+def merged(hits: list[Hit]) -> list[Hit]:
+    hits.sort()
+    result: list[Hit] = []
+    reach = -1
+    for hit in hits:
+        if hit[0] >= reach:
+            result.append(hit)
+            reach = hit[1]
+        else:
+            start, _, kind = result[-1]
+            reach = max(reach, hit[1])
+            result[-1] = (start, reach, min(kind, hit[2], key=_PRECEDENCE.index))
+    return result
+
+
+def around_tokens(text: str, hits: list[Hit]) -> list[Hit]:
+    """The hits with our tokens cut out. What only looks like one, inside an email or a secret, stays in."""
+    result: list[Hit] = []
+    for start, end, kind in hits:
+        first, last = max(start - _LONGEST_TOKEN, 0), end + _LONGEST_TOKEN
+        pieces: list[tuple[int, int]] = []
+        if text.find("_", first, last) >= 0:
+            for token in TOKEN.finditer(text, first, last):
+                if token.start() < end and token.end() > start:
+                    before, after = text[start : token.start()], text[token.end() : min(end, token.end() + 2)]
+                    glued = before[-1:].strip(_PUNCTUATION) or (
+                        after[:1].strip() and after.strip(_PUNCTUATION)
+                    )
+                    if not (glued and kind in (Kind.EMAIL, Kind.SECRET)):
+                        pieces.append((start, token.start()))
+                        start = token.end()
+        if not pieces:
+            result.append((start, end, kind))
+            continue
+        for left, right in [*pieces, (start, end)]:
+            piece = text[left:right]
+            if any(map(str.isalnum, piece)):
+                right = left + len(piece.rstrip(_PUNCTUATION))
+                result.append((left + len(piece) - len(piece.lstrip(_PUNCTUATION)), right, kind))
+    return result
