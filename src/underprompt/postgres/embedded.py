@@ -179,7 +179,11 @@ def run_script(dsn: str, sql: str) -> None:
 def _binaries(version: int) -> Path:
     setting = os.environ.get("UNDERPROMPT_POSTGRES_BIN")
     if not setting:
-        return conda_programs(f"postgresql-{version}", f"postgresql={version}", "pgvector")
+        try:
+            return conda_programs(f"postgresql-{version}", f"postgresql={version}", "pgvector")
+        except SetupError as error:
+            other_way = "Or set UNDERPROMPT_POSTGRES_BIN to a folder that holds initdb and postgres."
+            raise SetupError(error.code, f"{error.message} {other_way}") from None
     if not all(shutil.which(program, path=setting) for program in ("initdb", "postgres")):
         raise SetupError(
             "bad_setting",
