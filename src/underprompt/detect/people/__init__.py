@@ -11,7 +11,7 @@ from underprompt.core.kinds import Kind, Span
 from underprompt.detect.people import addresses, lexicon
 from underprompt.detect.people.introduced import NAME_CUES, introduced_name, lower_case_name
 from underprompt.detect.people.letters import flatten
-from underprompt.detect.people.names import names_in
+from underprompt.detect.people.names import names_in, repeated_names
 from underprompt.detect.people.phrases import RUN, Phrase, Stretch
 from underprompt.detect.people.roles import DULL, ROLES
 
@@ -70,7 +70,8 @@ def _find(flat: str) -> list[Span]:
     streets = list(addresses.shaped_postcodes(flat, encoded))
     _at_cues(flat, encoded, names, streets)
     name_end = 0
-    for run in RUN.finditer(flat):
+    runs = list(RUN.finditer(flat))
+    for run in runs:
         words = run[0]
         if words in DULL or DULL.issuperset(words.split(" ")):
             continue
@@ -83,6 +84,8 @@ def _find(flat: str) -> list[Span]:
         for name in names_in(flat, phrase, name_end):
             names.append(name)
             name_end = name[1]
+    if names:
+        names += list(repeated_names(flat, names, runs))
     if not streets:
         return [Span(start, end, Kind.NAME) for start, end in _joined(names)] if names else []
     hidden: list[Stretch] = []

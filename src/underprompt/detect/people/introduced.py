@@ -23,8 +23,10 @@ _SIGN_OFFS = word_set("regards sincerely faithfully cheers saludo saludos atenta
 NAME_CUES = TITLES | _NAME_LABELS | _ROLE_LABELS | _INTRODUCTIONS | _SIGN_OFFS
 
 _AFTER_TITLE = re.compile(r"(?:\.?\^|/[A-Za-z]{1,3}\^?)?(?:\. ?| )(?=[A-Za-z])")
+# What stands between a label and its value in a form, JSON, XML, or a table in Markdown or HTML.
 _AFTER_LABEL = re.compile(
-    r"""(?i:[ _](?:completo|is|es|was|del? \w{1,15}))?(?:[\\"'*.]{0,3} ?[:=?>][\s\\"'*]{0,12}|(?<=s) |(?<=do)\.? )"""
+    r"""(?i:[ _](?:completo|is|es|was|del? \w{1,15}))?"""
+    r"""(?:(?:[\\"'*.]{0,3} ?[:=?>]|(?P<cell> {1,20}\||</t[hd]>\s{0,9}<td>))[\s\\"'*]{0,12}|(?<=s) |(?<=do)\.? )"""
 )
 _AFTER_SIGN_OFF = re.compile(r"[,.!]?\s{1,6}")
 _PERSONAL = re.compile(
@@ -91,6 +93,8 @@ def _name_at(flat: str, start: int, sure: bool) -> Stretch | None:
     if last == first:
         return None
     start, end = phrase.stretch(first, last)
+    if phrase.words[last - 1].lower() in _ROLE_LABELS:
+        return None
     if sure:
         return start, end
     if name[2] == "A" or is_company(flat, phrase, first, last):
@@ -119,6 +123,10 @@ def introduced_name(flat: str, start: int, end: int, cue: str) -> Stretch | None
         return _name_at(flat, end + 1, named) if flat.startswith(" ", end) else None
     if not (gap := _AFTER_LABEL.match(flat, end)):
         return None
+    if gap["cell"] or "\n" in gap[0]:
+        # The next cell or line may hold the next label.
+        name = _name_at(flat, gap.end(), False)
+        return name if name and ROLES[flat[name[0] : name[1]].partition(" ")[0]] in "GgSU" else None
     if cue in ("name", "nombre"):
         if "completo" in gap[0].lower() or _PERSONAL.search(flat, max(start - 10, 0), start):
             return _name_at(flat, gap.end(), flat[gap.end() : gap.end() + 1].isupper() or gap[0][-2:] == "s ")

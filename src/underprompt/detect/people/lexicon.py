@@ -22,9 +22,11 @@ PLACE = 256  # A country, region or city.
 TOWN = 512
 CITY = 1024  # A place so well known that its name alone means the place.
 
-_PACKAGES = ("airportsdata", "babel", "faker", "mimesis", "simplemma", "spellchecker")
+ENDING_LETTERS = 4
+
+_PACKAGES = ("airportsdata", "babel", "faker", "geotext", "mimesis", "simplemma", "spellchecker")
 # The index is one line a bucket, so loading it makes a few thousand objects and not one a word.
-_BUCKETS = 16384
+BUCKETS = 16384
 _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
 _building = threading.Lock()
 
@@ -54,20 +56,6 @@ def _cache_file() -> Path:
     return user_cache_path("underprompt") / f"words-{zlib.crc32(repr(installed).encode(), stamp):08x}"
 
 
-def _build() -> bytes:
-    from underprompt.detect.people.sources import read_sources
-
-    buckets = [bytearray() for _ in range(_BUCKETS)]
-    given = bytearray()
-    for word, flags in read_sources().items():
-        if word.replace("'", "").isalpha():
-            key = word.encode()
-            buckets[zlib.crc32(key) % _BUCKETS] += b" %s:%03x" % (key, flags)
-            if flags & USUAL_GIVEN or flags & (GIVEN | WORD) == GIVEN:
-                given += key + b" "
-    return b"\n".join([*buckets, given])
-
-
 def _checksum(index: bytes) -> bytes:
     return b"%08x" % zlib.crc32(index)
 
@@ -78,7 +66,9 @@ def _load(path: Path) -> bytes:
         saved = path.read_bytes()
         if (index := saved[8:]) and saved[:8] == _checksum(index):
             return index
-    index = _build()
+    from underprompt.detect.people.sources import build_index
+
+    index = build_index()
     draft = path.with_suffix(f".{os.getpid()}")
     with contextlib.suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -99,10 +89,14 @@ def _index() -> list[bytes]:
 def flags_of(word: str) -> int:
     """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
     key = word.encode(errors="replace")
-    flags = _index()[zlib.crc32(key) % _BUCKETS].partition(b" %s:" % key)[2]
+    flags = _index()[zlib.crc32(key) % BUCKETS].partition(b" %s:" % key)[2]
     return int(flags[:3], 16) if flags else 0
+
+
+def ends_like_a_name(word: str) -> bool:
+    return bool(flags_of("-" + word[-ENDING_LETTERS:].lower()))
 
 
 def given_names() -> list[bytes]:
     """The given names worth looking for in lower case."""
-    return _index()[_BUCKETS].split()
+    return _index()[BUCKETS].split()

@@ -1,6 +1,7 @@
 """Names among capitalised words, judged by the roles of the words and by their neighbours."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from underprompt.detect.people import lexicon
@@ -25,11 +26,17 @@ _JOINED = re.compile(r",? (?:and|or|y|e|o|&) |, ")
 _ARTICLES = word_set(
     "the an this that our your their its each every many which el los las un una unos del al"
 )
-_PLACE_PREFIXES = word_set("""
-    san santa santo sant sao saint st fort port puerto lake mount cape new nueva nuevo north south east west
+_SAINTS = word_set("san santa santo sant sao saint")
+_PLACE_PREFIXES = _SAINTS | word_set("""
+    st fort port puerto lake mount cape new nueva nuevo north south east west
     northern southern upper lower costa ciudad isla villa rio
 """)
-_BEFORE_PLACE = word_set("in at near en desde hacia")
+_ANY_PLACE = lexicon.PLACE | lexicon.TOWN
+_BEFORE_PLACE = word_set("in near en hacia")
+_BEFORE_THING = word_set("a at on of for from use uses using via about de para desde sobre")
+_VERBS = word_set("is was has will can and es ha esta tiene")
+# A line of a transcript: "Name: What they said".
+_SPEAKS = re.compile(r": [A-Z][a-z']* [a-z]")
 _BEFORE_PERSON = word_set("""
     hi hello hey dear thanks said says told tell ask asked call called named phoned emailed met meet cc attn
     contact remind with by son daughter wife husband partner brother sister mother father friend colleague
@@ -50,26 +57,43 @@ def _is_place(flat: str, start: int, end: int, roles: str) -> bool:
     return bool(flags & lexicon.PLACE or (flags & lexicon.TOWN and roles[0] not in "Gg"))
 
 
+def _is_whole_text(flat: str, start: int, end: int) -> bool:
+    return flat[start - 1 : start] in "\0" and flat[end : end + 1] in "\0"
+
+
+def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) -> bool:
+    """Brands and villages are unlisted too, so the word must end like a name and stand where one would."""
+    if before in _BEFORE_THING or not lexicon.ends_like_a_name(flat[start:end]):
+        return False
+    if after in _VERBS or flat.startswith("'s ", end):
+        return True
+    in_sentence = bool(before) or flat[max(start - 2, 0) : start] == ", "
+    return in_sentence and (not after or ROLES[after] in "fpI")
+
+
 def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
     word = flat[start:end]
     flags = lexicon.flags_of(word.lower())
+    usual = bool(flags & (lexicon.USUAL_SURNAME if role == "S" else lexicon.USUAL_GIVEN))
     before, after = word_before(flat, start), word_after(flat, end)
     if before in _PLACE_PREFIXES or before in _ARTICLES:
-        return role == "G" and before in ("that", "which") and not flags & lexicon.PLACE
-    if role == "g":
-        if after in _AFTER_PERSON or before in _BEFORE_PERSON:
-            return True
-        return bool(before) and flat[start - 2].islower() and not flags & lexicon.PLACE and after != "of"
-    if before in _BEFORE_PERSON or after in _AFTER_PERSON:
-        return not word.isupper() or role != "U"
+        return role == "G" and usual and before in ("that", "this") and not flags & lexicon.PLACE
+    if before in _BEFORE_PLACE and (flags & _ANY_PLACE or not usual):
+        return False
+    if before in _BEFORE_PERSON or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
+        return role in "GS" or not _SPEAKS.match(flat, end) or (role == "U" and not before)
     if role == "U":
-        return flat.startswith("'s ", end)
-    usual = flags & (lexicon.USUAL_GIVEN if role == "G" else lexicon.USUAL_SURNAME)
-    if flags & lexicon.PLACE:
-        return bool(usual) and role == "G" and not flags & lexicon.CITY
-    if flags & lexicon.WORD or word.isupper():
-        return bool(usual) and bool(before or after or not flags & lexicon.WORD or flat.startswith(":", end))
-    return before not in _BEFORE_PLACE or (bool(usual) and role == "G") or not flags & lexicon.TOWN
+        return _is_unlisted_name(flat, start, end, before, after)
+    if role == "g":
+        in_sentence = flat[max(start - 2, 0) : start] == ", " or (bool(before) and flat[start - 2].islower())
+        return in_sentence and not flags & lexicon.CITY and after != "of"
+    if _is_whole_text(flat, start, end):
+        return not flags & (lexicon.WORD | (lexicon.PLACE if usual else _ANY_PLACE)) and (
+            usual or word.istitle()
+        )
+    if flags & lexicon.CITY or (flags & _ANY_PLACE and not usual):
+        return after in _VERBS and role == "G" and not flags & lexicon.CITY
+    return usual or not word.isupper()
 
 
 def _surnames_before(flat: str, start: int) -> int | None:
@@ -98,18 +122,23 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         return False
     if len(roles) == 1:
         # A lone word inside a longer title is part of that title: "Dell Latitude Laptop".
-        followed = phrase.roles[last : last + 1] in ("w", "r", "O")
-        inside = followed or (first > 1 and phrase.roles[first - 1] in "wrsP")
-        if inside and not (
-            roles == "G" and lexicon.flags_of(phrase.words[first].lower()) & lexicon.USUAL_GIVEN
-        ):
+        flags = lexicon.flags_of(phrase.words[first].lower())
+        before = phrase.roles[first - 1] if first else ""
+        inside = phrase.roles[last : last + 1] in ("w", "r", "O") or (first > 1 and before in "wrsPp")
+        if inside and (roles != "G" or flags & lexicon.WORD or not flags & lexicon.USUAL_GIVEN):
             return False
+        if (
+            (flags & lexicon.WORD or roles == "S")
+            and first
+            and _is_whole_text(flat, phrase.starts[0], phrase.end)
+        ):
+            return phrase.words[first - 1].lower() in _BEFORE_PERSON
         return _is_lone_name(flat, start, end, roles)
     if _is_place(flat, start, end, roles):
         return False
-    if roles[0] == "G":
+    if roles[0] == "G" and word_before(flat, start) not in _SAINTS:
         return True
-    if word_before(flat, start) in _PLACE_PREFIXES and "S" not in roles:
+    if word_before(flat, start) in _PLACE_PREFIXES and ("S" not in roles or "p" in roles):
         return False
     if roles[0] == "I":
         return flat[start + 1] == "." and (roles[-1] in "GSU" or bool(word_before(flat, start)))
@@ -144,5 +173,22 @@ def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
             yield start, end
 
 
-def is_name_word(word: str) -> bool:
-    return ROLES[word] in "GgSsUPh"
+def repeated_names(flat: str, names: list[Stretch], runs: list[re.Match[str]]) -> Iterator[Stretch]:
+    """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
+    known = {word for start, end in names for word in flat[start:end].split(" ")}
+    starts = {start for start, _ in names}
+    again = [
+        run for run in runs if run[0] in known and run.start() not in starts and ROLES[run[0]] in "GgSsUPh"
+    ]
+    if not again:
+        return
+    breaks = [found.start() for found in re.finditer("\0", flat)]
+    named = {(bisect(breaks, start), word) for start, end in names for word in flat[start:end].split(" ")}
+    for run in again:
+        start, end = run.span()
+        before = word_before(flat, start)
+        label = flat[end : end + 1] == ":" and ROLES[run[0]] == "s"
+        if (bisect(breaks, start), run[0]) in named and not (
+            label or before in _ARTICLES or before in _BEFORE_PLACE
+        ):
+            yield start, end

@@ -12,7 +12,7 @@ PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
 # Capitalised words in a row, with the initials and particles between them.
 RUN = re.compile(rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}|(?<=\b[A-Z])\. ?)[A-Z]{_REST})*")
 _NEXT_WORD = re.compile(r" ([A-Za-z]{1,20})")
-_LEGAL_FORM = re.compile(r"(?:,| &| and| y)? ((?:[A-Z][A-Za-z]{0,3}\.?){1,4})(?![\w])")
+_LEGAL_FORM = re.compile(r"(?: & [A-Z][a-z]{1,20})?(?:,| &| and| y)? ((?:[A-Z][A-Za-z]{0,3}\.?){1,4})(?!\w)")
 
 
 class Phrase:

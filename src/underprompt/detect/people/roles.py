@@ -80,14 +80,14 @@ def _listed_role(lower: str) -> str:
         return "P"
     if len(lower) > 5 and lower.endswith(_SURNAME_ENDINGS):
         return "S"
-    return "P" if flags else "U"
+    return "P" if flags & lexicon.CAPITALISED else "U"
 
 
 def _compound_role(parts: str) -> str:
     if parts[0] in "Ggp" and parts[1] in "GgU":
         return "G"
     if not parts.strip("GgSsUPhp"):
-        return "S" if parts.strip("gshpP") else "s"
+        return "S" if "S" in parts or "G" in parts else "U" if "U" in parts else "s"
     return "U" if "S" in parts or "G" in parts else "w"
 
 

@@ -4,15 +4,19 @@ import csv
 import gzip
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
+from zlib import crc32
 
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.lexicon import (
+    BUCKETS,
     CAPITALISED,
     CITY,
+    ENDING_LETTERS,
     EVERYDAY,
     GIVEN,
     PLACE,
@@ -26,9 +30,19 @@ from underprompt.detect.people.lexicon import (
     place_key,
 )
 
+# Words, each with the flags that one list gives them.
+_Source = Iterator[tuple[Iterable[str], int]]
+
 # Counts in pyspellchecker's lists from which a word is an everyday one.
-_EVERYDAY_COUNT = {"en": 3000, "es": 2500}
+_EVERYDAY_COUNT = 3000
+_EVERYDAY_SPANISH_COUNT = 2500
+_CITY_PEOPLE = 200_000
+_PLACE_PEOPLE = 60_000
+# How many listed names must share an ending for it to suggest a name.
+_NAMES_PER_ENDING = 3
+_COUNT = re.compile(rb'"([^"]+)": ?(\d+)')
 _NAME_PART = re.compile(r"[a-z][a-z']+")
+_PLAIN_NAME = re.compile(r"[A-Z][a-z][A-Za-z -]{4,}")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\uffff]")
 _REGION_LISTS = ("states", "provinces", "regions", "counties", "departments")
 _TOWN_LISTS = ("cities", "city_names", "municipalities", "communes")
@@ -70,7 +84,7 @@ def _faker_providers(topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
         yield locale, dict(vars(import_module(f"faker.providers.{topic}.{locale}").Provider))
 
 
-def _faker() -> Iterator[tuple[Iterable[str], int]]:
+def _faker() -> _Source:
     for locale, lists in _faker_providers("person"):
         given, surname = _name_flags(locale)
         for label, names in lists.items():
@@ -81,14 +95,13 @@ def _faker() -> Iterator[tuple[Iterable[str], int]]:
     for _, lists in _faker_providers("address"):
         yield _places([lists.get(label) for label in _REGION_LISTS]), PLACE | CITY
         yield _places([lists.get(label) for label in _TOWN_LISTS]), TOWN
-    yield _places([place[2] for place in import_module("faker.providers.geo").Provider.land_coords]), PLACE
 
 
 def _json(path: Path) -> dict[str, Any]:
     return json.loads(path.read_bytes())
 
 
-def _mimesis() -> Iterator[tuple[Iterable[str], int]]:
+def _mimesis() -> _Source:
     datasets = package_folder("mimesis") / "datasets"
     for path in datasets.glob("*/person.json"):
         people, (given, surname) = _json(path), _name_flags(path.parent.name)
@@ -100,7 +113,7 @@ def _mimesis() -> Iterator[tuple[Iterable[str], int]]:
         yield _places(places.get("city")), TOWN
 
 
-def _world() -> Iterator[tuple[Iterable[str], int]]:
+def _world() -> _Source:
     from babel import Locale
 
     for language in ("en", "es"):
@@ -108,21 +121,33 @@ def _world() -> Iterator[tuple[Iterable[str], int]]:
         yield _places([*locale.territories.values()]), PLACE | CITY
         yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE | CITY
     with (package_folder("airportsdata") / "airports.csv").open(encoding="utf-8", newline="") as file:
-        served = [(row["city"], row["subd"]) for row in csv.DictReader(file) if row["iata"]]
-    yield _places([city.split("/") for city, _ in served]), PLACE
-    yield _places({region for _, region in served}), PLACE
+        yield _places({airport["subd"] for airport in csv.DictReader(file)}), PLACE | CITY
+    with (package_folder("geotext") / "data/cities15000.txt").open(encoding="utf-8") as file:
+        for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            name, other_names, people = row[1], row[3], int(row[14])
+            flags = PLACE | CITY if people >= _CITY_PEOPLE else PLACE if people >= _PLACE_PEOPLE else TOWN
+            yield _places(name.split("/")), flags
+            if people >= _PLACE_PEOPLE:
+                # "Londres", "Gerona". A name of this length is seldom a word or a code by chance.
+                yield (
+                    _places([other for other in other_names.split(",") if _PLAIN_NAME.fullmatch(other)]),
+                    TOWN,
+                )
 
 
 def _counts(language: str) -> Iterator[tuple[str, int]]:
-    # Line by line, as the whole list at once would double the process's peak memory.
-    with gzip.open(
-        package_folder("spellchecker") / f"resources/{language}.json.gz", "rt", encoding="utf-8"
-    ) as file:
-        for entry in re.finditer(r'"([^"\']+)": ?(\d+)', file.read()):
-            yield flatten(entry[1]), int(entry[2])
+    # Entry by entry, as `json` would hold the whole list at once.
+    listing = gzip.decompress((package_folder("spellchecker") / f"resources/{language}.json.gz").read_bytes())
+    return ((flatten(entry[1].decode()), int(entry[2])) for entry in _COUNT.finditer(listing))
 
 
-def _english() -> Iterator[tuple[Iterable[str], int]]:
+def _frequent() -> _Source:
+    yield (word for word, count in _counts("en") if count >= _EVERYDAY_COUNT), EVERYDAY
+    for word, count in _counts("es"):
+        yield [word], SPANISH | (EVERYDAY | WORD if count >= _EVERYDAY_SPANISH_COUNT else 0)
+
+
+def _english() -> _Source:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary("en")
@@ -130,23 +155,37 @@ def _english() -> Iterator[tuple[Iterable[str], int]]:
     yield (flatten(form).lower() for form in lemmas if form.istitle()), CAPITALISED
 
 
-def read_sources() -> dict[str, int]:
-    """Each word or place, flattened and in lower case, with its `lexicon` flags."""
-    flags: dict[str, int] = {}
-    for source in (_english, _faker, _mimesis, _world):
-        for words, flag in source():
-            for word in words:
-                flags[word] = flags.get(word, 0) | flag
-    # These lists hold names too, in lower case, so an entry alone doesn't prove a word.
-    for word, count in _counts("en"):
-        if count >= _EVERYDAY_COUNT["en"] and flags.get(word, 0) & WORD:
-            flags[word] |= EVERYDAY
-    for word, count in _counts("es"):
-        known = flags.get(word, 0)
-        if count >= _EVERYDAY_COUNT["es"]:
-            flags[word] = known | WORD | SPANISH | EVERYDAY
-        elif not known & (USUAL_GIVEN | USUAL_SURNAME | CAPITALISED) and not (
-            known & GIVEN and known & SURNAME
-        ):
-            flags[word] = known | WORD | SPANISH
+def _settled(flags: int) -> int:
+    """The Spanish list holds names too, in lower case, so a rare entry is a word only if it is no known name."""
+    name = flags & (USUAL_GIVEN | USUAL_SURNAME | CAPITALISED) or (flags & GIVEN and flags & SURNAME)
+    if flags & SPANISH and not flags & EVERYDAY:
+        return flags & ~SPANISH if name else flags | WORD
     return flags
+
+
+def build_index() -> bytes:
+    """What `lexicon` reads. Entries wait as bytes, since one dict of them all would take 50 MB."""
+    buckets = [bytearray() for _ in range(BUCKETS)]
+    for source in (_english, _frequent, _faker, _mimesis, _world):
+        for words, flags in source():
+            entry = b" %%s:%03x" % flags
+            for key in map(str.encode, words):
+                if key.replace(b"'", b"").isalpha():
+                    buckets[crc32(key) % BUCKETS] += entry % key
+    endings: Counter[bytes] = Counter()
+    given_names = bytearray()
+    for bucket in buckets:
+        merged: dict[bytes, int] = {}
+        for entry in bytes(bucket).split():
+            merged[entry[:-4]] = merged.get(entry[:-4], 0) | int(entry[-3:], 16)
+        bucket.clear()
+        for key, flags in zip(merged, map(_settled, merged.values()), strict=True):
+            bucket += b" %s:%03x" % (key, flags)
+            if flags & (GIVEN | SURNAME) and not flags & WORD:
+                endings[b"-" + key[-ENDING_LETTERS:]] += 1
+            if flags & USUAL_GIVEN or flags & (GIVEN | WORD) == GIVEN:
+                given_names += key + b" "
+    for key, count in endings.items():
+        if count >= _NAMES_PER_ENDING:
+            buckets[crc32(key) % BUCKETS] += b" %s:%03x" % (key, SURNAME)
+    return b"\n".join([*buckets, given_names])

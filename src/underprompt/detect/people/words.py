@@ -24,7 +24,9 @@ CALENDAR_WORDS = word_set("""
     enero febrero marzo abril mayo junio julio agosto septiembre setiembre octubre noviembre diciembre
     ene abr ago dic lunes martes miercoles jueves viernes sabado domingo
 """)
-LEGAL_FORMS = word_set("inc llc llp ltd plc corp co gmbh ag sl slu sa sau sas sarl srl spa bv nv ltda pty oy")
+LEGAL_FORMS = word_set(
+    "inc llc llp ltd plc corp co gmbh ag sl slu sa sau sas sarl srl spa bv nv ltda pty oy sons"
+)
 # Closed classes, irregular verbs and greetings. Some list holds many of them as a name.
 FUNCTION_WORDS = word_set("""
     the an and or but nor if so as at by for from in into of off on onto out over per to up via with without
