@@ -1,0 +1,95 @@
+"""What sampled values say of a column, whatever its name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from underprompt.core.kinds import Kind
+from underprompt.core.normalise import fold, squeeze
+from underprompt.detect import Scanner
+
+_VALUES_SCANNED = 40
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NAME_PART = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
+_FEW_WORDS = re.compile(rf"{_NAME_PART}(?:,? {_NAME_PART}){{1,4}}")
+_PARTICLES = frozenset({"de", "del", "la", "las", "los", "y", "da", "dos", "van", "von", "der", "bin", "al"})
+_PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]")
+_COORDINATES = re.compile(r"[\[(]?-?\d{1,3}\.\d{3,}, ?-?\d{1,3}\.\d{3,}[\])]?$")
+_CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
+# A shorter value, such as a postcode, equals an unrelated one by chance.
+_TELLING_LENGTH = 7
+
+
+def _share(found: Iterable[object], values: list[str]) -> float:
+    return sum(map(bool, found)) / len(values) if values else 0
+
+
+def _is_name_shaped(value: str) -> bool:
+    parts = [part for part in value.split() if part not in _PARTICLES]
+    return bool(_FEW_WORDS.fullmatch(value.strip())) and all(part[0].isupper() for part in parts)
+
+
+def shaped_like_names(values: list[str]) -> bool:
+    """Mostly a few capitalised words, as `Ana Ruiz` and `Blue Widget` both are."""
+    return _share(map(_is_name_shaped, values), values) >= 0.6
+
+
+def are_coordinates(values: list[str]) -> bool:
+    return _share(map(_COORDINATES.match, values), values) >= 0.5
+
+
+def are_codes(values: list[str]) -> bool:
+    """`INV-2024-17`, `EUR`, `past_due`: a program wrote every one."""
+    return bool(values) and all(map(_CODE.fullmatch, values))
+
+
+def are_prose(values: list[str]) -> bool:
+    return (
+        _share((len(value) > 80 or "\n" in value or value.count(" ") > 6 for value in values), values) > 0.1
+    )
+
+
+class Evidence:
+    """Knows the values of the plainly personal columns, and so finds their copies."""
+
+    def __init__(self) -> None:
+        self._scanner = Scanner()
+        self._known: dict[str, Kind] = {}
+        self._name_words: set[str] = set()
+
+    def learn(self, kind: Kind, values: Iterable[str]) -> None:
+        for value in values:
+            if kind is Kind.NAME:
+                self._name_words.update(_WORD.findall(fold(value)))
+            if len(plain := squeeze(value)) >= _TELLING_LENGTH and kind is not Kind.BIRTH_DATE:
+                self._known.setdefault(plain, kind)
+
+    def _kind_of_value(self, value: str) -> Kind | None:
+        if known := self._known.get(squeeze(value)):
+            return known
+        if _PASSWORD_HASH.match(value):
+            return Kind.SECRET
+        spans = self._scanner.find(value)
+        if spans and sum(span.end - span.start for span in spans) >= 0.6 * len(value.strip()):
+            return max(spans, key=lambda span: span.end - span.start).kind
+        parts = [word for word in _WORD.findall(fold(value)) if word not in _PARTICLES]
+        if parts and self._name_words.issuperset(parts) and not any(map(str.isdigit, value)):
+            return Kind.NAME
+        return None
+
+    def kind_of_values(self, values: list[str], at_least: float) -> Kind | None:
+        """The commonest kind, if this share of the distinct values are each one personal value."""
+        distinct = list(dict.fromkeys(values))[:_VALUES_SCANNED]
+        kinds = Counter(filter(None, map(self._kind_of_value, distinct)))
+        return kinds.most_common(1)[0][0] if kinds and kinds.total() >= at_least * len(distinct) else None
+
+    def mention_someone(self, values: list[str]) -> bool:
+        """Whether a value holds a full name from this database, or an identifier such as an email."""
+        for value in set(values):
+            known = [
+                word in self._name_words for word in _WORD.findall(fold(value)) if word not in _PARTICLES
+            ]
+            if any(map(bool.__and__, known, known[1:])):
+                return True
+        spans = self._scanner.find("\n\n".join(set(values)))
+        return any(span.kind not in (Kind.NAME, Kind.ADDRESS) for span in spans)

@@ -1,0 +1,84 @@
+"""Marks amounts, and ties each to the currency of its row or its parent, so that no sum mixes currencies."""
+
+from collections.abc import Mapping
+
+from underprompt.policy.catalog import NUMBERS, Entity, Field, FieldType, Money
+from underprompt.postgres.discovery import words
+
+_PRICES = words.Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
+_WHOLE_AMOUNTS = words.Words("amount price cost fee balance subtotal importe precio coste saldo monto")
+_CODES = words.Words("code iso iso_code codigo")
+_MAX_HOPS = 3
+
+
+def _is_amount(name: str, field: Field, has_currency: bool) -> bool:
+    if field.type not in NUMBERS or field.kind or field.visible:
+        return False
+    if words.CENTS.ends(name) or _PRICES.ends(name) or _WHOLE_AMOUNTS.ends(name):
+        return True
+    if words.NOT_AMOUNTS.within(name):
+        return False
+    if field.type is FieldType.INTEGER:
+        return has_currency and words.AMOUNTS.within(name)
+    return words.AMOUNTS.within(name) or (has_currency and field.type is FieldType.DECIMAL)
+
+
+def _own_currencies(entity: Entity, entities: Mapping[str, Entity]) -> dict[str, str]:
+    """The name of each currency column or relation, to the field that holds its value."""
+    found = {
+        name: name
+        for name, field in entity.fields.items()
+        if words.CURRENCIES.ends(name) and not field.kind and name not in entity.key[-1:]
+    }
+    for name, relation in entity.relations.items():
+        if words.CURRENCIES.ends(name):
+            fields = entities[relation.to].fields
+            shown = [n for n, f in fields.items() if f.visible or n not in entities[relation.to].key]
+            if code := next(iter([n for n in shown if _CODES.ends(n)] or shown), None):
+                found[name] = f"{name}.{code}"
+    return found
+
+
+def _currency_of(
+    amount: str, entity: Entity, entities: Mapping[str, Entity], tenant_table: str | None
+) -> str | None:
+    level = [("", entity)]
+    seen = {id(entity)}
+    for _ in range(_MAX_HOPS):
+        for prefix, holder in level:
+            if own := _own_currencies(holder, entities):
+                # `price_currency` is `price_cents`'s, and a bare `currency` is every other amount's.
+                stems = set(words.words_of(amount))
+                best = max(
+                    own, key=lambda n: (len(stems & set(words.words_of(n))), words.CURRENCIES.is_all_of(n))
+                )
+                return prefix + own[best]
+        parents: list[tuple[str, Entity]] = []
+        for prefix, holder in level:
+            for name, relation in sorted(
+                holder.relations.items(), key=lambda r: _parent_rank(holder, *r[:1], entities)
+            ):
+                parent = entities[relation.to]
+                if id(parent) not in seen and relation.to != tenant_table:
+                    seen.add(id(parent))
+                    parents.append((f"{prefix}{name}.", parent))
+        level = parents
+    return None
+
+
+def _parent_rank(entity: Entity, relation: str, entities: Mapping[str, Entity]) -> tuple[bool, bool, bool]:
+    """A line is in its invoice's currency before its product's or its customer's."""
+    to = entity.relations[relation].to
+    return (words.GOODS.ends(to), entities[to].person, relation != entity.tenant_via)
+
+
+def with_money(entity: Entity, entities: Mapping[str, Entity], tenant_table: str | None) -> Entity:
+    """The tenant's own currency is the same on every row that a call sees, so it needs no join."""
+    has_currency = bool(_own_currencies(entity, entities))
+    fields = dict(entity.fields)
+    for name, field in entity.fields.items():
+        if name not in entity.key and _is_amount(name, field, has_currency):
+            scale = 2 if words.CENTS.within(name) else 0
+            money = Money(scale=scale, currency_field=_currency_of(name, entity, entities, tenant_table))
+            fields[name] = field.model_copy(update={"money": money})
+    return entity.model_copy(update={"fields": fields})
