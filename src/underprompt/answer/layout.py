@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TypeAlias
 
 from underprompt.answer.defuse import (
@@ -98,7 +98,7 @@ def _record(cells: Sequence[Cell], separator: str, wording: Wording) -> str:
     """Neighbours that are all unavailable say so once."""
     texts: list[str] = []
     for available, run in groupby(cells, lambda cell: cell.available):
-        texts += map(wording.cell, run if available else [next(run)])
+        texts += map(wording.cell, islice(run, None if available else 1))
     return separator.join(filter(None, texts)) or NOTHING
 
 

@@ -113,15 +113,17 @@ class Patterns:
 
     def _compiled(self, pattern: str) -> Callable[[Any], str]:
         parsed, locale = dates.parse_pattern(pattern), self._locale
-        if not set(re.findall(r"%\((\w+)\)", parsed.format)) <= _FIELDS.keys():
+        if not set(re.findall(r"%\((\w+)\)", str(parsed.format))) <= _FIELDS.keys():
             return lambda value: printable(parsed.apply(value, locale))
-        template = printable(parsed.format % _FIELDS).format
-        months = dict(dates.get_month_names("abbreviated", locale=locale))
+        template = printable(str(parsed.format) % _FIELDS).format
+        months = [dates.format_date(date(2000, month, 1), "MMM", locale) for month in range(1, 13)]
         periods = [dates.format_time(time(hour), "a", locale=locale) for hour in (1, 13)]
 
         def apply(value: Any) -> str:
             hour: int = getattr(value, "hour", 0)
-            return template(value, months[getattr(value, "month", 1)], hour % 12 or 12, periods[hour > 11])
+            return template(
+                value, months[getattr(value, "month", 1) - 1], hour % 12 or 12, periods[hour > 11]
+            )
 
         return apply
 

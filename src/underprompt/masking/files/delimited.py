@@ -1,0 +1,81 @@
+"""CSV and its relatives. Only the cells that hold a value are written again."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
+
+from underprompt.core.spreadsheet import inert
+from underprompt.detect import kind_of_label
+from underprompt.masking.files.layout import layout_of
+from underprompt.masking.files.source import MAX_RECORD, lines_of, too_long, unreadable
+from underprompt.masking.files.text import value_masker
+from underprompt.masking.masker import Masker
+
+_VALUE_HEADINGS = ("value", "valor")
+
+
+def _rows(chunks: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str], str]]:
+    """Each row's first line, its cells, and the text that they were read from."""
+    read: list[str] = []
+    line_number = 0
+
+    def lines() -> Iterator[str]:
+        size = 0
+        for line in lines_of(chunks):
+            size = size * bool(read) + len(line)
+            if size > MAX_RECORD:
+                raise too_long(f"The row at line {line_number + 1}")
+            read.append(line)
+            yield line
+
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
+    try:
+        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            yield line_number + 1, cells, "".join(read)
+            line_number += len(read)
+            read.clear()
+    except csv.Error:
+        raise unreadable(
+            f"The row at line {line_number + 1} has a quote that is not closed or not doubled. "
+            "Correct it, or pass --format text."
+        ) from None
+
+
+def _rewritten(text: str, cells: list[str], masked: list[str]) -> str:
+    """Placeholders hold no delimiter or quote, so each cell keeps the quoting that it had."""
+    pieces: list[str] = []
+    position = copied = 0
+    for cell, replacement in zip(cells, masked, strict=True):
+        while text.startswith(" ", position):
+            position += 1
+        quoted = text.startswith('"', position)
+        end = position + len(cell) + (cell.count('"') + 2 if quoted else 0)
+        if replacement != cell:
+            replacement = inert(replacement)
+            pieces += (
+                text[copied:position],
+                '"{}"'.format(replacement.replace('"', '""')) if quoted else replacement,
+            )
+            copied = end
+        position = end + 1
+    return "".join(pieces) + text[copied:]
+
+
+def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
+    chunks = iter(chunks)
+    head = next(chunks, "")
+    delimiter, width, header = layout_of(head)
+    # In a list of settings or a form, each row has its own label on the left.
+    pairs = width == 2 and (not header or header[-1].strip().lower() in _VALUE_HEADINGS)
+    mask = value_masker(masker)
+    labels: list[str] = []
+    for line, cells, text in _rows(chain([head], chunks), delimiter):
+        # Its values would stand under the wrong labels, and some would pass.
+        if any(cells[len(labels) :]) and any(map(kind_of_label, labels)):
+            raise unreadable(
+                f"The row at line {line} has more cells than the header. Quote cells that hold the delimiter."
+            )
+        masked = list(map(mask, cells, chain([None, *cells[:1]] if pairs else labels, repeat(None))))
+        yield text if masked == cells else _rewritten(text, cells, masked)
+        if not labels and cells == header:
+            labels = header

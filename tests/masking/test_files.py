@@ -1,0 +1,158 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from underprompt.core.errors import UnderpromptError
+from underprompt.masking.files import Format, annotate_lines, mask_file
+from underprompt.masking.files.delimited import mask_csv
+from underprompt.masking.files.nested import mask_json
+from underprompt.masking.files.source import CHUNK, MAX_RECORD
+from underprompt.masking.masker import Masker
+
+MASKER = Masker()
+EMAIL = "ana@example.com"
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+
+def masked(text, file_format=None):
+    return "".join(mask_file(io.StringIO(text, newline=""), MASKER, file_format))
+
+
+def cut(text, size):
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", ""),
+        (f"\ufeffHi,\r\n{EMAIL}\r", "\ufeffHi,\r\n[email]\r"),
+        (f"[2024-01-02] {EMAIL}\n", "[2024-01-02] [email]\n"),
+        (f"[1] {EMAIL}\n", "[1] [email]\n"),
+        ("Hi there, my phone\n612 345 678, thanks\n", "Hi there, my phone\n[phone], thanks\n"),
+        ('{"n": 1.50,\t"e":1E3, "phone": 612345678}', '{"n": 1.50,\t"e":1E3, "phone": "[phone]"}'),
+        ('\ufeff[4111111111111111, "\\u00e9"]\r\n', '\ufeff["[card]", "\\u00e9"]\r\n'),
+        ('["é ana\\u0040example.com\\n"]', '["é [email]\\n"]'),
+        (
+            '{"passport": ["K1", null], "b": "K1"}\n{}\n',
+            '{"passport": ["[passport]", null], "b": "K1"}\n{}\n',
+        ),
+        ('{"password": {"value": "rose"}}', '{"password": {"value": "[secret]"}}'),
+        ('{"customers": [{"name": "will"}]}', '{"customers": [{"name": "[name]"}]}'),
+        ('{"products": [{"name": "desk"}]}', '{"products": [{"name": "desk"}]}'),
+        ('{"a@example.com": 1, "b@example.com": 2}', '{"[email]": 1, "[email] 2": 2}'),
+        ('total;passport\r\n1,50;"K1"\r\n\r\n2,00;', 'total;passport\r\n1,50;"[passport]"\r\n\r\n2,00;'),
+        ("Report,,\n\nid,passport,n\n1,K1,5\n", "Report,,\n\nid,passport,n\n1,[passport],5\n"),
+        ("Exported:,today\nid,passport\n1,K1\n", "Exported:,today\nid,passport\n1,[passport]\n"),
+        ("sep=|\nid|passport\n1|K1\n", "sep=|\nid|passport\n1|[passport]\n"),
+        ("key\tvalue\npassword\trose\nlang\tes\n", "key\tvalue\npassword\t[secret]\nlang\tes\n"),
+    ],
+)
+def test_the_format_is_told_and_only_values_change(text, expected):
+    assert masked(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"id,{EMAIL}\n1,x\n", "id,[email]\n1,x\n"),
+        (f"1,{EMAIL},email\n2,{EMAIL},web\n", "1,[email],email\n2,[email],web\n"),
+        ("channel,n,m\nemail,5,1\nweb,2,1\n", "channel,n,m\nemail,5,1\nweb,2,1\n"),
+        ("full_name\nhill, rose\nlane, will\n", "full_name\n[name]\n[name]\n"),
+        (f'a, b\n-1, "x, ""y""\n{EMAIL}"\n', 'a, b\n-1, "x, ""y""\n[email]"\n'),
+        (f"a,b\n=1+1,=x( {EMAIL} )\n", "a,b\n=1+1,'=x( [email] )\n"),
+    ],
+)
+def test_csv(text, expected):
+    assert masked(text, Format.CSV) == expected
+
+
+words = st.lists(st.sampled_from([*'",;\\\n\r\t é{]1😀', f" {EMAIL} "]), max_size=5).map("".join)
+leaves = st.none() | st.booleans() | st.integers(-999, 999) | st.sampled_from([0.5, 1e30]) | words
+documents = st.recursive(
+    leaves, lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["a", "é"]), inner), max_leaves=10
+)
+
+
+@seeded
+@given(st.lists(documents, max_size=3), st.booleans(), st.sampled_from([None, 2]), st.integers(1, 20))
+def test_json_is_the_same_however_it_is_cut(values, ascii_only, indent, size):
+    text = "\n".join(json.dumps(value, ensure_ascii=ascii_only, indent=indent) for value in values)
+    assert "".join(mask_json(cut(text, size), MASKER)) == text.replace(EMAIL, "[email]")
+
+
+@seeded
+@given(
+    st.lists(st.lists(words, min_size=3, max_size=3), max_size=4),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    st.integers(1, 20),
+)
+def test_csv_is_the_same_however_it_is_cut(rows, delimiter, quoting, size):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
+    header, text = delimiter.join("abc") + "\r\n", file.getvalue()
+    assert "".join(mask_csv([header, *cut(text, size)], MASKER)) == header + text.replace(EMAIL, "[email]")
+
+
+@pytest.mark.parametrize("edge", [CHUNK, CHUNK - 16 * 1024])
+def test_no_value_or_label_is_cut_at_a_windows_edge(edge):
+    sentence = f" passport number:\nK1234567 {EMAIL} "
+    expected = MASKER.mask(sentence)
+    assert "K1234567" not in expected
+    for shift in range(0, len(sentence), 5):
+        before, after = ("so " * edge)[: edge - shift], "so " * 20_000
+        assert masked(before + sentence + after, Format.TEXT) == before + expected + after
+
+
+@pytest.mark.parametrize(
+    ("file_format", "line"), [(Format.TEXT, "a b\n"), (Format.CSV, "a,b\n"), (Format.JSON, "[1]")]
+)
+def test_output_starts_before_the_input_ends(file_format, line):
+    file = io.StringIO(line * CHUNK * 2)
+    next(filter(None, mask_file(file, MASKER, file_format)))
+    assert file.tell() <= 2 * CHUNK
+
+
+@pytest.mark.parametrize(
+    ("file_format", "text", "cause"),
+    [
+        (Format.JSON, '{"a": 1,\n}', "Line 2 is not valid JSON"),
+        (Format.JSON, f'{{"a": 1}}\n// {EMAIL}', "Line 2 is not valid JSON"),
+        (Format.JSON, f'["{EMAIL}', "Line 1 is not valid JSON"),
+        (Format.JSON, '{"a" 1}', "Line 1"),
+        (Format.JSON, "[1}", "Line 1"),
+        (Format.JSON, '{"a": [1,\n2', "stops at line 2"),
+        (Format.JSON, "[" * 2000, "deep"),
+        (Format.JSON, '["', "over 8,000,000"),
+        (Format.CSV, "a,b\n", "over 8,000,000"),
+        (Format.CSV, f'a,b\n1,"{EMAIL}\n2,3\n', "line 2 has a quote"),
+        (Format.CSV, "address,passport\nx,K1\nx,K2\nFlat 1, Vigo,K3\n", "line 4 has more cells"),
+        (Format.TEXT, "\0".join(EMAIL), "UTF-8"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_bad_input_names_its_cause_and_no_value(file_format, text, cause):
+    if cause.startswith("over"):
+        text += "x" * (MAX_RECORD + CHUNK)
+    with pytest.raises(UnderpromptError, match=cause) as caught:
+        masked(text, file_format)
+    assert EMAIL not in str(caught.value)
+
+
+def test_jsonl_gives_spans_in_code_points_and_drops_other_keys():
+    lines = "\ufeff" + json.dumps({"id": 7, "text": f"😀 {EMAIL}", "note": EMAIL}) + '\r\n\n{"text": ""}'
+    assert list(map(json.loads, annotate_lines(io.StringIO(lines, newline=""), MASKER))) == [
+        {"id": 7, "text": "😀 [email]", "spans": [{"start": 2, "end": 17, "kind": "email"}]},
+        {"id": None, "text": "", "spans": []},
+    ]
+
+
+@pytest.mark.parametrize("line", ["{", "[]", '{"text": 5}', "[" * 100_000], ids=len)
+def test_a_bad_jsonl_line_is_named(line):
+    with pytest.raises(UnderpromptError, match="Line 2"):
+        list(annotate_lines(io.StringIO('{"text": ""}\n' + line), MASKER))
