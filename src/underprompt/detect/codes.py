@@ -28,14 +28,23 @@ _LABELLED = lazy(
     re.A,
 )
 _COMPANY = lazy(
-    r"(?:ES[ -]?)?[A-HJNP-SUVW][ -]?\d\d\.?\d{3}\.?\d\d-?[\dA-J]|\d\d-\d{7}|[A-Z]{3}\d{6}[A-Z\d]{3}"
+    r"(?:ES[ -]?)?(?P<form>[A-HJNP-SUVW])[ -]?(?P<body>\d\d\.?\d{3}\.?\d\d)-?(?P<control>[\dA-J])"
+    r"|\d\d-\d{7}|[A-Z]{3}\d{6}[A-Z\d]{3}"
     r"|(?:ATU|BE|DE|FR|GB|IT|NL|PL|PT) ?\d{8,12}(?:B\d\d)?",
-    re.I,
+    re.I | re.A,
 )
 
 
 def is_company_tax_id(value: str) -> bool:
-    return bool(_COMPANY().fullmatch(value))
+    match = _COMPANY().fullmatch(value)
+    if not match or not match["body"]:
+        return bool(match)
+    # Passports have a CIF's shape too. Most companies are an A or a B; the rest must pass the check.
+    control = match["control"].upper()
+    digits = match["body"].replace(".", "") + (
+        control if control.isdigit() else str("JABCDEFGHI".index(control))
+    )
+    return match["form"] in "ABab" or checksums.luhn(digits.encode())
 
 
 def spanish_id(raw: bytes, digits_start: int, *, check: bool) -> Hit | None:

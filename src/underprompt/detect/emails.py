@@ -31,10 +31,10 @@ def find_emails(text: str, hits: list[Hit]) -> None:
         at = text.find("@", at + 1)
 
 
-def find_spelled_emails(text: str, lower: bytes, hits: list[Hit]) -> None:
-    for word in (b"[at]", b"(at)", b"[arroba]", b"(arroba)", b"arroba "):
+def find_spelled_emails(text: str, lower: str, hits: list[Hit]) -> None:
+    for word in filter(lower.__contains__, ("at]", "at)", "arroba")):
         for at in places(lower, word):
-            _spelled_out(text, at, hits)
+            _spelled_out(text, at - (text[at - 1] in "[("), hits)
 
 
 def _spelled_out(text: str, at: int, hits: list[Hit]) -> None:

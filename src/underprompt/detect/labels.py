@@ -97,6 +97,8 @@ def label_before(raw: bytes, at: int) -> Kind | None:
         if word in phrases:
             for earlier, kind in phrases[word]:
                 if not earlier or _ends_with(words, earlier):
+                    if an_id and kind is Kind.PHONE:
+                        return BUSINESS  # message id, contact id
                     return None if between and kind is BUSINESS else kind
         if word in FILLERS or word in JOINERS:
             an_id = an_id or (word == b"id" and not between)

@@ -9,6 +9,8 @@ from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import BUSINESS, label_before
 from underprompt.detect.readings import Reading, Test, read
 
+NUMBER_KINDS = frozenset({*LABELLED_DIGITS, Kind.IP})
+
 _LONGEST_REMEMBERED = 64
 _MOST_REMEMBERED = 20_000
 _NOT_DIGITS = b" ./()-+"
@@ -55,7 +57,7 @@ class Numbers:
                     if end <= done:
                         continue
                     shape = b"  " + shapes[done : end + 2]
-                elif shape[1] == _LETTER and label_before(raw, start) in LABELLED_DIGITS:
+                elif shape[:2] == b"aa" and _is_label(raw, start):
                     shape = b"  " + shape[2:]  # tel612345678
             readings = known.get(shape)
             if readings is None:
@@ -174,6 +176,12 @@ def _whole(raw: bytes, start: int, end: int, kind: Kind) -> Hit:
     if kind is Kind.PHONE and (extension := _EXTENSION.match(raw, end)):
         end = extension.end()
     return start, end, kind
+
+
+def _is_label(raw: bytes, end: int) -> bool:
+    """Whether the letters that end here are a label themselves."""
+    letters = raw[max(end - 12, 0) : end].rpartition(b" ")[2]
+    return label_before(letters, len(letters)) in LABELLED_DIGITS
 
 
 def _listed(text: str, start: int, hits: list[Hit]) -> Kind | None:

@@ -1,15 +1,21 @@
 """The scanner: see through the text's disguises, run the detectors, and map what they find back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
+from underprompt.detect.birth_dates import find_birth_dates
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import EDGE, Hit
-from underprompt.detect.emails import find_emails
+from underprompt.detect.common import EDGE, LOWER, Hit, texts_in
+from underprompt.detect.emails import find_emails, find_spelled_emails
+from underprompt.detect.fields import find_columns, find_keyed_values
+from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
-from underprompt.detect.numbers import Numbers
+from underprompt.detect.long_words import find_long_words
+from underprompt.detect.numbers import NUMBER_KINDS, Numbers
+from underprompt.detect.ocr import with_digits_restored
 from underprompt.detect.plain import see_through
+from underprompt.detect.secrets import find_secrets
 from underprompt.detect.spans import around_tokens, merged
 from underprompt.detect.tenant import AllowList, Patterns
 
@@ -17,6 +23,8 @@ MAX_TEXT_LENGTH = 10_000_000
 
 _ALL_KINDS = frozenset(Kind) - {Kind.COMPANY_TAX_ID}
 _PAD = len(EDGE)
+
+_Finder = Callable[[str], list[Span]]
 
 
 class Scanner:
@@ -32,21 +40,38 @@ class Scanner:
         ner: bool = False,
         trust_shape: bool = False,
     ) -> None:
-        self._kinds = _ALL_KINDS if kinds is None else _ALL_KINDS.intersection(kinds)
-        self._numbers = Numbers((region or "").upper(), check=not trust_shape)
+        self._kinds = kinds = _ALL_KINDS if kinds is None else _ALL_KINDS.intersection(kinds)
+        self._numbers = (
+            Numbers((region or "").upper(), check=not trust_shape) if kinds & NUMBER_KINDS else None
+        )
+        self._emails = Kind.EMAIL in kinds
+        self._ips = Kind.IP in kinds
+        self._birth_dates = Kind.BIRTH_DATE in kinds
+        self._secrets = Kind.SECRET in kinds
+        self._trust_shape = trust_shape
         self._patterns = Patterns(patterns) if patterns else None
         self._allowed = AllowList(allow) if allow else None
+        self._people: _Finder | None = None
+        self._model: _Finder | None = None
+        if Kind.NAME in kinds or Kind.ADDRESS in kinds:
+            from underprompt.detect.people import find_people
+
+            self._people = find_people
+            if ner:
+                from underprompt.detect.ner import Model
+
+                self._model = Model().find
 
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Sorted spans that don't overlap. `label` is the key, header or column that the text stood under."""
         hits = self._scan(f"{EDGE}{_checked(text)}{EDGE}", kind_of_label(label) if label else None)
-        return [Span(start - _PAD, end - _PAD, kind) for start, end, kind in hits]
+        return [Span(start - _PAD, end - _PAD, kind) for start, end, kind in hits] if hits else []
 
     def find_many(self, texts: Sequence[str]) -> list[list[Span]]:
         """What `find` gives for each text, in one pass."""
         found: list[list[Span]] = [[] for _ in texts]
         number, base = 0, _PAD
-        for start, end, kind in self._scan(EDGE.join(["", *map(_checked, texts), ""]), None):
+        for start, end, kind in self._scan(EDGE.join(["", *map(_checked, texts), ""]), None) if texts else ():
             while start >= base + len(texts[number]):
                 base += len(texts[number]) + _PAD
                 number += 1
@@ -55,22 +80,66 @@ class Scanner:
 
     def _scan(self, written: str, labelled: Kind | None) -> list[Hit]:
         text, layers = see_through(written)
-        raw = text.encode("latin-1", "replace")
+        hits = (labelled and labelled in self._kinds and _whole_value(text, labelled)) or self._detect(text)
+        if not hits and not layers:
+            return hits
+        hits = self._settled(text, hits)
+        if not layers:
+            return hits
+        for layer in layers:
+            hits = list(map(layer.back, hits))
+        # What was undone may have been meant as written: a password may hold "%20", and a pattern ask for "–".
+        literal: list[Hit] = []
+        if any(kind is Kind.SECRET for _, _, kind in hits):
+            find_secrets(
+                written, written.encode("latin-1", "replace").translate(LOWER).decode("latin-1"), literal
+            )
+            starts = {start for start, _, _ in hits}
+            literal = [hit for hit in literal if hit[0] in starts]
+        if self._patterns:
+            self._patterns.find(written, literal)
+        return merged(hits + self._settled(written, literal))
+
+    def _detect(self, text: str) -> list[Hit]:
         hits: list[Hit] = []
-        self._numbers.find(text, raw, hits)
-        find_emails(text, hits)
+        raw = text.encode("latin-1", "replace")
+        lower = raw.translate(LOWER).decode("latin-1")
+        if self._numbers:
+            self._numbers.find(text, raw, hits)
+            if self._trust_shape and (restored := with_digits_restored(text)) != text:
+                self._numbers.find(restored, restored.encode("latin-1", "replace"), hits)
+        if self._emails:
+            find_emails(text, hits)
+            find_spelled_emails(text, lower, hits)
+        if self._ips and ":" in text:
+            find_ipv6(text, hits)
+        if self._birth_dates:
+            find_birth_dates(lower, hits)
+        if self._secrets:
+            find_secrets(text, lower, hits)
+        find_long_words(text, raw, self._scan_inside, hits)
+        find_keyed_values(text, hits)
+        if "\n" in text:
+            find_columns(text, raw, hits)
+        if self._people:
+            hits += self._people(text)
+        if self._model:
+            for base, one in texts_in(text):
+                hits += [(base + start, base + end, kind) for start, end, kind in self._model(one)]
         if self._patterns:
             self._patterns.find(text, hits)
-        if labelled in self._kinds and (value := text[_PAD:-_PAD].strip()) and not is_company_tax_id(value):
-            start = text.index(value)
-            hits = [(start, start + len(value), labelled)]
+        return hits
+
+    def _scan_inside(self, decoded: str) -> list[Hit]:
+        return self._scan(f"{EDGE}{_checked(decoded)}{EDGE}", None)
+
+    def _settled(self, text: str, hits: list[Hit]) -> list[Hit]:
         hits = [hit for hit in hits if hit[2] in self._kinds]
         if self._allowed:
             hits = [hit for hit in hits if not self._allowed.allows(text, hit)]
-        hits = around_tokens(text, merged(hits))
-        for layer in layers:
-            hits = merged(list(map(layer.back, hits)))
-        return hits
+        if len(hits) > 1:
+            hits = merged(hits)
+        return around_tokens(text, hits) if "_" in text else hits
 
 
 def _checked(text: str) -> str:
@@ -78,3 +147,11 @@ def _checked(text: str) -> str:
         raise Refusal("too_large", f"A text is over {MAX_TEXT_LENGTH:,} characters. Send it in parts.")
     # A NUL of the text's own is one more invisible mark.
     return text.replace("\0", "\u200b")
+
+
+def _whole_value(text: str, kind: Kind) -> list[Hit]:
+    value = text[_PAD:-_PAD].strip()
+    if not value or (kind is Kind.NATIONAL_ID and is_company_tax_id(value)):
+        return []
+    start = text.index(value)
+    return [(start, start + len(value), kind)]

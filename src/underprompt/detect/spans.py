@@ -1,5 +1,7 @@
 """Turning the detectors' hits into spans that don't overlap and that spare our own tokens."""
 
+from collections.abc import Iterable
+
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
 from underprompt.detect.common import Hit
@@ -23,6 +25,10 @@ _LONGEST_TOKEN = 80
 _PUNCTUATION = " \t\r\n,;:.()[]<>\"'"
 
 
+def leading_kind(kinds: Iterable[Kind]) -> Kind:
+    return min(kinds, key=_PRECEDENCE.index)
+
+
 def merged(hits: list[Hit]) -> list[Hit]:
     hits.sort()
     result: list[Hit] = []
@@ -34,7 +40,7 @@ def merged(hits: list[Hit]) -> list[Hit]:
         else:
             start, _, kind = result[-1]
             reach = max(reach, hit[1])
-            result[-1] = (start, reach, min(kind, hit[2], key=_PRECEDENCE.index))
+            result[-1] = (start, reach, leading_kind((kind, hit[2])))
     return result
 
 

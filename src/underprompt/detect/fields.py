@@ -1,0 +1,127 @@
+"""Values under a key or a column header, where JSON, XML, a query or a table is pasted into plain text."""
+
+import re
+from functools import cache
+
+from underprompt.core.kinds import Kind
+from underprompt.detect.codes import is_company_tax_id
+from underprompt.detect.common import Hit, byte_table, lazy
+from underprompt.detect.labels import kind_of_label
+from underprompt.detect.secrets import is_placeholder
+
+_LONGEST_KEY = 64
+_LONGEST_VALUE = 300
+
+_JSON_VALUE = lazy(r'":\s{0,8}(?=(?:\[\s*)?"((?:[^"\\\n\0]|\\[^\0]){1,4000}+)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])')
+_PYTHON_VALUE = lazy(r"': ?(?='([^'\n\0]{1,4000}+)'[\s\0,}]|(\d{3,}+)[\s\0,}])")
+_CLOSING_TAG = lazy(r"</([\w:.-]{2,64})>")
+_QUERY_VALUE = lazy(r"[?&]([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)")
+
+_LINES = byte_table(
+    lambda char: "\n" if char in "\n\0" else "," if char in ",;\t|" else ":" if char in ":@" else "a"
+)
+# A line of short cells, above another line of cells.
+_HEADER = re.compile(rb"\n(?:a{0,48}+,)++a{0,48}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
+_RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
+
+
+def find_keyed_values(text: str, hits: list[Hit]) -> None:
+    if '"' in text:
+        _quoted_keys(text, _JSON_VALUE(), hits)
+    if "'" in text and "':" in text:
+        _quoted_keys(text, _PYTHON_VALUE(), hits)
+    if "<" in text:
+        for tag in _CLOSING_TAG().finditer(text):
+            if kind := kind_of_label(tag[1]):
+                start = text.rfind(">", max(tag.start() - _LONGEST_VALUE, 0), tag.start()) + 1
+                if start and "\0" not in text[start : tag.start()]:
+                    _add(text, start, tag.start(), kind, hits)
+    if "=" in text and ("?" in text or "&" in text):
+        for pair in _QUERY_VALUE().finditer(text):
+            if kind := kind_of_label(pair[1]):
+                _add(text, *pair.span(2), kind, hits)
+
+
+def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
+    for value in pattern.finditer(text):
+        at = value.start()
+        _, quote, key = text[max(at - _LONGEST_KEY, 0) : at].rpartition(text[at])
+        if quote and "\0" not in key and (kind := kind_of_label(key)):
+            _add(text, *value.span(value.lastindex or 1), kind, hits)
+
+
+def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
+    lines = raw.translate(_LINES)
+    at = 0
+    while header := _HEADER.search(lines, at):
+        at = header.end()
+        line = text[header.start() + 1 : at]
+        delimiter = max("\t;|,", key=line.count)
+        titles = line.split(delimiter)
+        if text[at] == "\n" and any(kinds := [_kind_of_title(title) for title in titles]):
+            if line.lstrip().startswith("|") and not _RULE().match(text, at + 1):
+                continue  # In Markdown only the row above the rule is a header.
+            at = _rows(text, at + 1, delimiter, kinds, hits) - 1
+
+
+def _kind_of_title(title: str) -> Kind | None:
+    return kind_of_label(title) if title.count(" ") < 7 and sum(map(str.isdigit, title)) < 3 else None
+
+
+@cache
+def _cell(delimiter: str) -> re.Pattern[str]:
+    stop = re.escape(delimiter)
+    return re.compile(rf' ?"((?:[^"\0]|""){{0,2000}}+)"\r?(?=[{stop}\n\0])|([^{stop}\n\0]*)')
+
+
+def _rows(text: str, at: int, delimiter: str, kinds: list[Kind | None], hits: list[Hit]) -> int:
+    """Reads rows for as long as they fit the header, and returns the start of the first line that doesn't."""
+    cell_at = _cell(delimiter).match
+    first = after_gap = True
+    while text[at - 1] == "\n":
+        cells: list[tuple[int, int]] = []
+        end = at
+        while cell := cell_at(text, end):
+            cells.append(cell.span(cell.lastindex or 2))
+            end = cell.end() + 1
+            if text[end - 1] != delimiter:
+                break
+        if len(cells) == 1 and not text[at : end - 1].strip():
+            after_gap = True
+        elif len(cells) != len(kinds) and (first or after_gap or len(cells) == 1):
+            break
+        elif after_gap and any(_is_title(text[start:stop]) for start, stop in cells):
+            break  # another table, or a form with its labels down the side
+        else:
+            first = after_gap = False
+            for (start, stop), kind in zip(cells, kinds, strict=False):
+                if kind:
+                    _add(text, start, stop, kind, hits)
+        at = end
+    return at
+
+
+def _is_title(cell: str) -> bool:
+    return cell.replace("_", "").replace(" ", "").strip().isalpha() and kind_of_label(cell) not in (
+        None,
+        Kind.ADDRESS,
+    )
+
+
+def _add(text: str, start: int, end: int, kind: Kind, hits: list[Hit]) -> None:
+    """Adds a labelled value, unless it plainly is something else."""
+    cell = text[start:end]
+    value = cell.strip()
+    if not value or is_placeholder(value) or (len(value) > _LONGEST_VALUE and kind is not Kind.SECRET):
+        return
+    if kind is Kind.EMAIL:
+        fits = "@" in value
+    elif kind in (Kind.NAME, Kind.ADDRESS, Kind.SECRET):
+        fits = True
+    else:
+        fits = sum(map(str.isdigit, value)) >= 4 and not (
+            kind is Kind.NATIONAL_ID and is_company_tax_id(value)
+        )
+    if fits:
+        start += cell.index(value)
+        hits.append((start, start + len(value), kind))
