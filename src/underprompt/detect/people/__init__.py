@@ -4,29 +4,36 @@ Two passes in C pick the candidates: runs of capitalised words, and cue words su
 street types. Python looks only at those.
 """
 
+import re
 from bisect import bisect
 from functools import cache
 
 from underprompt.core.kinds import Kind, Span
-from underprompt.detect.people import addresses, lexicon
+from underprompt.detect.people import lexicon
+from underprompt.detect.people.addresses import whole_address
 from underprompt.detect.people.introduced import NAME_CUES, introduced_name, lower_case_name
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.names import names_in, repeated_names
 from underprompt.detect.people.phrases import RUN, Phrase, Stretch
-from underprompt.detect.people.roles import DULL, ROLES
+from underprompt.detect.people.roles import DULL
+from underprompt.detect.people.streets import ADDRESS_CUES, shaped_postcodes, street_at_cue, street_at_run
 
+_has_digit = re.compile(r"\d").search
 _LOWER_LETTERS = bytes(code | 32 if bytes([code]).isalpha() else 32 for code in range(256))
 
 
 @cache
 def _cues() -> frozenset[bytes]:
-    return frozenset([*lexicon.given_names(), *map(str.encode, NAME_CUES | addresses.ADDRESS_CUES)])
+    return frozenset([*lexicon.given_names(), *map(str.encode, NAME_CUES | ADDRESS_CUES)])
 
 
-def _joined(stretches: list[Stretch]) -> list[Stretch]:
+def _joined(flat: str, stretches: list[Stretch]) -> list[Stretch]:
+    """In order, and as one where they overlap or only a space parts them."""
+    if len(stretches) < 2:
+        return stretches
     joined: list[Stretch] = []
     for start, end in sorted(stretches):
-        if not joined or start > joined[-1][1] + 1:
+        if not joined or start > joined[-1][1] + (flat[start - 1] == " "):
             joined.append((start, end))
         elif end > joined[-1][1]:
             joined[-1] = joined[-1][0], end
@@ -40,7 +47,7 @@ def _at_cues(flat: str, encoded: bytes, names: list[Stretch], streets: list[Stre
         start = letters.find(b" %s " % word, end)
         end = start + len(word)
         cue = word.decode()
-        if cue in addresses.ADDRESS_CUES and (street := addresses.street_at_cue(flat, start, end, cue)):
+        if cue in ADDRESS_CUES and (street := street_at_cue(flat, start, end, cue)):
             streets.append(street)
         elif cue in NAME_CUES:
             if name := introduced_name(flat, start, end, cue):
@@ -67,7 +74,7 @@ def _outside(flat: str, names: list[Stretch], taken: list[Stretch]) -> list[Stre
 def _find(flat: str) -> list[Span]:
     encoded = flat.encode()
     names: list[Stretch] = []
-    streets = list(addresses.shaped_postcodes(flat, encoded))
+    streets = list(shaped_postcodes(flat, encoded))
     _at_cues(flat, encoded, names, streets)
     name_end = 0
     runs = list(RUN.finditer(flat))
@@ -77,8 +84,11 @@ def _find(flat: str) -> list[Span]:
             continue
         start, end = run.span()
         phrase = Phrase(flat, start, end)
-        if (flat[start - 2 : start - 1].isdigit() or flat[end + 1 : end + 3].strip()[:1].isdigit()) and (
-            phrase.roles.strip("wrsfpOcPThI") and (street := addresses.street_at_run(flat, start, end))
+        beside = flat[max(start - 3, 0) : start] + flat[end : end + 7]
+        if (
+            _has_digit(beside)
+            and phrase.roles.strip("wrsfpOcPThI")
+            and (street := street_at_run(flat, start, end, phrase.roles))
         ):
             streets.append(street)
         for name in names_in(flat, phrase, name_end):
@@ -87,16 +97,17 @@ def _find(flat: str) -> list[Span]:
     if names:
         names += list(repeated_names(flat, names, runs))
     if not streets:
-        return [Span(start, end, Kind.NAME) for start, end in _joined(names)] if names else []
+        return [Span(start, end, Kind.NAME) for start, end in _joined(flat, names)] if names else []
     hidden: list[Stretch] = []
     places: list[Stretch] = []
-    for street in _joined(streets):
-        parts, visible = addresses.complete(flat, *street)
+    for street in _joined(flat, streets):
+        parts, visible = whole_address(flat, *street)
         hidden += parts
         places += visible
-    spans = [Span(start, end, Kind.ADDRESS) for start, end in _joined(hidden)]
+    spans = [Span(start, end, Kind.ADDRESS) for start, end in _joined(flat, hidden)]
     spans += [
-        Span(start, end, Kind.NAME) for start, end in _outside(flat, _joined(names), _joined(hidden + places))
+        Span(start, end, Kind.NAME)
+        for start, end in _outside(flat, _joined(flat, names), _joined(flat, hidden + places))
     ]
     return sorted(spans)
 

@@ -3,7 +3,8 @@
 import re
 
 from underprompt.detect.people import lexicon
-from underprompt.detect.people.phrases import RUN, Phrase, Stretch, is_company, word_before
+from underprompt.detect.people.names import BEFORE_PERSON
+from underprompt.detect.people.phrases import RUN, Phrase, Stretch, is_company, word_after, word_before
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import TITLES, word_set
 
@@ -35,7 +36,8 @@ _PERSONAL = re.compile(
 _SURE = re.compile(r"(T*)((?:p{0,3}[GgShsUAPIrwc])(?:p{0,3}[GgShsUAPI]|[rc]|w$){0,5})")
 _LIKELY = re.compile(r"(T*)((?:[GgSU]|[hscAP](?=p{0,3}[GgShsUA]|$)|I+(?=.))(?:p{0,3}[GgShsUAPIr]){0,5})")
 # Titles that are also words or abbreviations: "miss", "don", "ms", "Sr. Engineer".
-_DOUBTFUL_TITLES = word_set("miss ms don dona dna doctor professor dame rev sig ing lic sr madam sir mx dr")
+_DOUBTFUL_TITLES = word_set("miss ms don dona dna mx dr")
+_NOUN_TITLES = word_set("doctor professor dame rev sig ing lic madam sir")
 
 _LOWER_WORDS = re.compile(
     r"[a-z][a-z'-]{0,30}(?<!'s)(?:\.?(?<=\b[a-z]\.) [a-z]+| [a-z][a-z'-]{0,30}(?<!'s)){0,5}(?![\w@])"
@@ -65,8 +67,8 @@ def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
         return None
     flags = lexicon.flags_of(flat[start:end].partition(" ")[0])
     if len(roles) == 1:
-        plain = flags & (lexicon.USUAL_GIVEN | lexicon.WORD | lexicon.CITY) == lexicon.USUAL_GIVEN
-        return (start, end) if plain and role == "G" else None
+        plain = not flags & (lexicon.WORD | lexicon.CITY) or word_before(flat, start) in BEFORE_PERSON
+        return (start, end) if plain and role == "G" and flags & lexicon.USUAL_GIVEN else None
     if lexicon.flags_of(lexicon.place_key(flat[start:end])) & lexicon.PLACE:
         return None
     if role == "G" and flags & lexicon.USUAL_GIVEN:
@@ -113,7 +115,9 @@ def introduced_name(flat: str, start: int, end: int, cue: str) -> Stretch | None
         if not gap:
             return None
         capitalised = flat[start].isupper() and flat[start + 1].islower()
-        sure = cue not in _DOUBTFUL_TITLES or (capitalised and cue != "sr")
+        sure = cue not in _NOUN_TITLES and (capitalised or cue not in _DOUBTFUL_TITLES)
+        if cue == "sr":  # "Señor" or "Senior"
+            sure = bool(lexicon.flags_of(word_after(flat, gap.end() - 1)) & lexicon.SPANISH)
         return _name_at(flat, gap.end(), sure and flat[gap.end()].isupper() >= flat[start].isupper())
     if cue in _SIGN_OFFS:
         gap = _AFTER_SIGN_OFF.match(flat, end)

@@ -1,7 +1,6 @@
 """Any text as ASCII of the same length and case, so that offsets hold and patterns stay small."""
 
 import re
-import unicodedata
 
 from underprompt.core.normalise import fold
 
@@ -25,8 +24,6 @@ class _Plain(dict[int, str]):
             base = fold(char)[:1]
             base = base if base.isascii() and base.isalpha() else "x"
             plain = base if char.islower() else base.upper()
-        elif unicodedata.category(char) == "Mn":
-            plain = "x"  # A loose accent keeps its word whole.
         else:
             plain = " " if char.isspace() else "~"
         if code < 0x10000:

@@ -12,7 +12,7 @@ from underprompt.core.errors import SetupError
 
 WORD = 1  # A lower-case dictionary holds it.
 EVERYDAY = 2  # It is frequent as that word.
-SPANISH = 4
+SPANISH = 4  # The Spanish dictionary holds it, as a word or as a name.
 CAPITALISED = 8  # The English dictionary holds it with a capital.
 GIVEN = 16
 SURNAME = 32
@@ -21,6 +21,7 @@ USUAL_SURNAME = 128
 PLACE = 256  # A country, region or city.
 TOWN = 512
 CITY = 1024  # A place so well known that its name alone means the place.
+COUNTRY = 2048
 
 ENDING_LETTERS = 4
 

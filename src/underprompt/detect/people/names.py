@@ -5,14 +5,16 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from underprompt.detect.people import lexicon
-from underprompt.detect.people.phrases import Phrase, Stretch, is_company, word_after, word_before
+from underprompt.detect.people.addresses import is_known_place
+from underprompt.detect.people.phrases import Phrase, Stretch, behind, is_company, word_after, word_before
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
 # The letters are those of `roles`.
 _NAME = re.compile(
     r"""
-    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gs]) | A(?=[GS]) | p{1,2}(?=[SU]) )? [GgSU] | [hc]?I{1,3}[sP] )
+    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | A(?=[GS]) | p{1,2}(?=[SU]) )? [GgSU]
+      | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
     (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wc]$) | (?<=[SsU])r$ | r(?=[SU]) ){0,7}
     """,
     re.VERBOSE,
@@ -22,6 +24,8 @@ _SURNAMES_BEFORE = re.compile(
     r"(?<![\w'-])(?:[A-Z][A-Za-z'-]+ (?:de |del |de la )?){0,3}[A-Z][A-Za-z'-]+(?=(?:, ?|/)\Z)"
 )
 _JOINED = re.compile(r",? (?:and|or|y|e|o|&) |, ")
+_LISTED_BEFORE = re.compile(rf"([A-Z][A-Za-z]+)(?:{_JOINED.pattern})\Z")
+_LISTED_AFTER = re.compile(rf"(?:{_JOINED.pattern})([A-Z][A-Za-z]{{1,20}})")
 
 _ARTICLES = word_set(
     "the an this that our your their its each every many which el los las un una unos del al"
@@ -31,13 +35,14 @@ _PLACE_PREFIXES = _SAINTS | word_set("""
     st fort port puerto lake mount cape new nueva nuevo north south east west
     northern southern upper lower costa ciudad isla villa rio
 """)
+_LONGEST_PLACE = 7
 _ANY_PLACE = lexicon.PLACE | lexicon.TOWN
 _BEFORE_PLACE = word_set("in near en hacia")
-_BEFORE_THING = word_set("a at on of for from use uses using via about de para desde sobre")
+_BEFORE_THING = word_set("at on of for from use uses using via about de para desde sobre")
 _VERBS = word_set("is was has will can and es ha esta tiene")
 # A line of a transcript: "Name: What they said".
 _SPEAKS = re.compile(r": [A-Z][a-z']* [a-z]")
-_BEFORE_PERSON = word_set("""
+BEFORE_PERSON = word_set("""
     hi hello hey dear thanks said says told tell ask asked call called named phoned emailed met meet cc attn
     contact remind with by son daughter wife husband partner brother sister mother father friend colleague
     kid child hola gracias estimado estimada querido querida con dijo dice hijo hija esposa esposo marido
@@ -63,12 +68,19 @@ def _is_whole_text(flat: str, start: int, end: int) -> bool:
 
 def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) -> bool:
     """Brands and villages are unlisted too, so the word must end like a name and stand where one would."""
-    if before in _BEFORE_THING or not lexicon.ends_like_a_name(flat[start:end]):
+    if before in _BEFORE_THING or before == "a" or not lexicon.ends_like_a_name(flat[start:end]):
         return False
     if after in _VERBS or flat.startswith("'s ", end):
         return True
     in_sentence = bool(before) or flat[max(start - 2, 0) : start] == ", "
     return in_sentence and (not after or ROLES[after] in "fpI")
+
+
+def _is_among_places(flat: str, start: int, end: int) -> bool:
+    for beside in (behind(_LISTED_BEFORE, flat, start, 30), _LISTED_AFTER.match(flat, end)):
+        if beside and is_known_place(beside[1]):
+            return True
+    return False
 
 
 def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
@@ -80,7 +92,7 @@ def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
         return role == "G" and usual and before in ("that", "this") and not flags & lexicon.PLACE
     if before in _BEFORE_PLACE and (flags & _ANY_PLACE or not usual):
         return False
-    if before in _BEFORE_PERSON or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
+    if before in BEFORE_PERSON or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
         return role in "GS" or not _SPEAKS.match(flat, end) or (role == "U" and not before)
     if role == "U":
         return _is_unlisted_name(flat, start, end, before, after)
@@ -88,11 +100,12 @@ def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
         in_sentence = flat[max(start - 2, 0) : start] == ", " or (bool(before) and flat[start - 2].islower())
         return in_sentence and not flags & lexicon.CITY and after != "of"
     if _is_whole_text(flat, start, end):
-        return not flags & (lexicon.WORD | (lexicon.PLACE if usual else _ANY_PLACE)) and (
-            usual or word.istitle()
-        )
+        place = _ANY_PLACE if not usual else lexicon.CITY if role == "G" else lexicon.PLACE
+        return not flags & (lexicon.WORD | place) and (usual or word.istitle())
     if flags & lexicon.CITY or (flags & _ANY_PLACE and not usual):
-        return after in _VERBS and role == "G" and not flags & lexicon.CITY
+        # Sofia and Santiago are people too, unless the words around them speak of a place.
+        given = role == "G" and (usual or not flags & lexicon.PLACE) and not flags & lexicon.COUNTRY
+        return given and before not in _BEFORE_THING and not _is_among_places(flat, start, end)
     return usual or not word.isupper()
 
 
@@ -118,7 +131,9 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
     start, end = phrase.stretch(first, last)
     if is_company(flat, phrase, first, last):
         return False
-    if len(roles) < len(phrase.roles) and _is_place(flat, *phrase.stretch(0, len(phrase.roles)), "P"):
+    if len(roles) < len(phrase.roles) <= _LONGEST_PLACE and _is_place(
+        flat, *phrase.stretch(0, len(phrase.roles)), "P"
+    ):
         return False
     if len(roles) == 1:
         # A lone word inside a longer title is part of that title: "Dell Latitude Laptop".
@@ -132,7 +147,7 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
             and first
             and _is_whole_text(flat, phrase.starts[0], phrase.end)
         ):
-            return phrase.words[first - 1].lower() in _BEFORE_PERSON
+            return phrase.words[first - 1].lower() in BEFORE_PERSON
         return _is_lone_name(flat, start, end, roles)
     if _is_place(flat, start, end, roles):
         return False
@@ -142,6 +157,10 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         return False
     if roles[0] == "I":
         return flat[start + 1] == "." and (roles[-1] in "GSU" or bool(word_before(flat, start)))
+    if roles in ("cs", "ch", "cg"):
+        return lexicon.flags_of(phrase.words[last - 1].lower()) & lexicon.USUAL_SURNAME != 0
+    if roles[0] == "r":
+        return lexicon.ends_like_a_name(phrase.words[last - 1])
     if roles[0] == "U":
         return bool(roles[1:].strip("rAPp"))
     return bool(roles.strip("ghA")) or roles[:2] == "gg"
@@ -153,6 +172,8 @@ def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
         first, last = match.span()
         if flat.startswith(":", phrase.end) and last == len(phrase.roles) and match[0][-1] in "rw":
             last -= 1  # The next field's label.
+        if match[0][0] == "r" and not word_before(flat, phrase.starts[0]):
+            first += 1  # Any word has a capital where a sentence starts.
         while phrase.roles[first] == "I" and first + 1 < last and flat[phrase.starts[first] + 1] != ".":
             first += 1  # "I" or "A" as a word.
         while phrase.roles[last - 1] == "I" and phrase.words[last - 1] in "IAYOE" and last - 1 > first:

@@ -10,9 +10,13 @@ Stretch = tuple[int, int]
 _REST = r"[A-Za-z]*+(?:-[A-Za-z]++|'(?![sS]\b)[A-Za-z]++)*"
 PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
 # Capitalised words in a row, with the initials and particles between them.
-RUN = re.compile(rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}|(?<=\b[A-Z])\. ?)[A-Z]{_REST})*")
+RUN = re.compile(
+    rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])\. ?)[A-Z]{_REST})*"
+)
 _NEXT_WORD = re.compile(r" ([A-Za-z]{1,20})")
-_LEGAL_FORM = re.compile(r"(?: & [A-Z][a-z]{1,20})?(?:,| &| and| y)? ((?:[A-Z][A-Za-z]{0,3}\.?){1,4})(?!\w)")
+_LEGAL_FORM = re.compile(
+    r"(?: & [A-Z][a-z]{1,20})?(?:,| &| and| y)? ((?:[A-Z][A-Za-z]{0,3}\.?){1,4})(?![\w-])"
+)
 
 
 class Phrase:
@@ -38,6 +42,15 @@ class Phrase:
         return self.starts[first], self.starts[last - 1] + len(self.words[last - 1])
 
 
+def roles_of(words: str) -> str:
+    return "".join(map(ROLES.__getitem__, words.replace(".", " ").split()))
+
+
+def behind(pattern: re.Pattern[str], flat: str, end: int, reach: int = 70) -> re.Match[str] | None:
+    """A match just before `end`. The short reach keeps the whole scan linear."""
+    return pattern.search(flat, max(end - reach, 0), end)
+
+
 def word_before(flat: str, start: int) -> str:
     """The word one space before, in lower case, or nothing."""
     if start < 2 or flat[start - 1] != " " or not flat[start - 2].isalpha():
@@ -52,16 +65,17 @@ def word_after(flat: str, end: int) -> str:
 
 def is_company(flat: str, phrase: Phrase, first: int, last: int) -> bool:
     """Whether these words of the phrase name a firm or an institution."""
-    person = phrase.roles[first] in "Gg" and last - first > 1
-    # A full name stays hidden beside "Bank" or "Hospital"; only a legal form right after it shows a firm.
-    if not person and (
-        "O" in phrase.roles[last : last + 3] or phrase.roles[max(first - 1, 0) : first] == "O"
-    ):
+    roles = phrase.roles
+    while last - first > 1 and roles[last - 1] == "I":
+        last -= 1  # The letters of "S.L."
+    if roles[first] in "Gg" and last - first > 1:
+        # A full name is a firm's only with the legal form right after it: "Ana Ruiz Acme Ltd" holds a person.
+        if last - first > 2 and roles[last - 1] not in "GgSs":
+            return False
+    elif "O" in roles[last : last + 3] or roles[max(first - 1, 0) : first] == "O":
         return True
-    end = phrase.stretch(first, last)[1] if person or len(phrase.roles) - last > 3 else phrase.end
-    if last < len(phrase.roles) or phrase.roles[-1] == "I":
-        while phrase.roles[last - 1] == "I" and last - 1 > first:
-            last -= 1
-            end = phrase.stretch(first, last)[1]
-    form = _LEGAL_FORM.match(flat, end)
+    else:
+        while last < min(len(roles), first + 5) and roles[last] != "I":
+            last += 1
+    form = _LEGAL_FORM.match(flat, phrase.stretch(first, last)[1])
     return bool(form) and form[1].replace(".", "").lower() in LEGAL_FORMS

@@ -35,6 +35,7 @@ _BUSINESS_WORDS = word_set("""
     best cheers kind warm iban swift sepa bic iva irpf nif cif dni nie visa mastercard amex paypal bizum
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto max min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
+    first last middle name
 """)
 _FIXED = {
     **dict.fromkeys(_BUSINESS_WORDS, "w"),
@@ -49,7 +50,7 @@ _SURNAME_ENDINGS = (
     *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),
     *("enko", "escu", "poulos", "oglu", "mann", "berg", "stein", "strom", "qvist", "nen", "shvili", "yan"),
 )
-_CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODL]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
+_CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODLdl]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
 _CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
 
 
@@ -76,7 +77,7 @@ def _listed_role(lower: str) -> str:
         return "G"
     if flags & lexicon.SURNAME and not flags & lexicon.PLACE:
         return "S"
-    if flags & (lexicon.PLACE | lexicon.TOWN):
+    if flags & lexicon.PLACE:
         return "P"
     if len(lower) > 5 and lower.endswith(_SURNAME_ENDINGS):
         return "S"
@@ -100,6 +101,8 @@ def _role(word: str) -> str:
     if len(word) > MAX_WORD or lower.endswith(_CONTRACTIONS):
         return "f"
     if "-" in word.strip("-"):
+        if lexicon.flags_of(lexicon.place_key(word)) & (lexicon.PLACE | lexicon.GIVEN) == lexicon.PLACE:
+            return "P"
         return _compound_role("".join(_role(part) for part in word.split("-") if part))
     if _CLAN.fullmatch(word):
         return "S"
@@ -115,6 +118,10 @@ def _role(word: str) -> str:
     return role
 
 
+def _is_given(word: str) -> bool:
+    return bool(lexicon.flags_of(word.lower()) & lexicon.USUAL_GIVEN)
+
+
 class _Roles(dict[str, str]):
     """Fills itself in as words are met."""
 
@@ -125,7 +132,11 @@ class _Roles(dict[str, str]):
             DULL.clear()
         if len(word) <= MAX_WORD:
             self[word] = role
-            if role in "wrsfpOcPTh":
+            if (
+                role in "wrsfpOPThI"
+                or (role == "A" and len(word) < 7)
+                or (role == "c" and not _is_given(word))
+            ):
                 DULL.add(word)
         return role
 

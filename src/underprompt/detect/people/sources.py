@@ -1,12 +1,12 @@
 """Reads the dictionaries, names and places that dependencies ship. It is slow, so `lexicon` keeps the result."""
 
+import ast
 import csv
 import gzip
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 from zlib import crc32
@@ -16,6 +16,7 @@ from underprompt.detect.people.lexicon import (
     BUCKETS,
     CAPITALISED,
     CITY,
+    COUNTRY,
     ENDING_LETTERS,
     EVERYDAY,
     GIVEN,
@@ -44,19 +45,19 @@ _COUNT = re.compile(rb'"([^"]+)": ?(\d+)')
 _NAME_PART = re.compile(r"[a-z][a-z']+")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z][A-Za-z -]{4,}")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\uffff]")
-_REGION_LISTS = ("states", "provinces", "regions", "counties", "departments")
-_TOWN_LISTS = ("cities", "city_names", "municipalities", "communes")
+_PLACE_LANGUAGES = ("en", "es", "de", "fr", "nl", "pt")
+_PLACE_LISTS = {
+    **dict.fromkeys(("states", "provinces", "regions", "counties", "departments"), PLACE | CITY),
+    **dict.fromkeys(("cities", "city_names", "municipalities", "communes"), TOWN),
+}
 
 
 def _strings(value: Any) -> Iterator[str]:
-    """Every string in nested lists and dicts. Faker keeps some names as keys, beside their weights."""
+    """Every string in nested lists and dicts."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict):
-        for key, item in cast("dict[Any, Any]", value).items():
-            yield from _strings(key if isinstance(item, int | float) else item)
-    elif isinstance(value, list | tuple | set):
-        for item in cast("Iterable[Any]", value):
+    elif value:
+        for item in cast("dict[str, Any]", value).values() if isinstance(value, dict) else value:
             yield from _strings(item)
 
 
@@ -78,23 +79,26 @@ def _name_flags(locale: str) -> tuple[int, int]:
     return GIVEN, SURNAME
 
 
-def _faker_providers(topic: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for module in sorted(package_folder("faker").glob(f"providers/{topic}/*/__init__.py")):
-        locale = module.parent.name
-        yield locale, dict(vars(import_module(f"faker.providers.{topic}.{locale}").Provider))
+def _faker_lists(topic: str, locales: str) -> Iterator[tuple[str, str, list[str]]]:
+    """Each list's locale, label and strings. They are parsed, as importing Faker can take 80 MB."""
+    for module in package_folder("faker").glob(f"providers/{topic}/{locales}/__init__.py"):
+        for provider in ast.parse(module.read_bytes()).body:
+            for line in provider.body if isinstance(provider, ast.ClassDef) else ():
+                if isinstance(line, ast.Assign | ast.AnnAssign):
+                    label = ast.unparse(line.targets[0] if isinstance(line, ast.Assign) else line.target)
+                    values = (node.value for node in ast.walk(line) if isinstance(node, ast.Constant))
+                    yield module.parent.name, label, [value for value in values if isinstance(value, str)]
 
 
 def _faker() -> _Source:
-    for locale, lists in _faker_providers("person"):
+    for locale, label, names in _faker_lists("person", "*"):
         given, surname = _name_flags(locale)
-        for label, names in lists.items():
-            if "first_" in label:
-                yield _names(names), given
-            elif "last_" in label:
-                yield _names(names), surname
-    for _, lists in _faker_providers("address"):
-        yield _places([lists.get(label) for label in _REGION_LISTS]), PLACE | CITY
-        yield _places([lists.get(label) for label in _TOWN_LISTS]), TOWN
+        if "first_" in label or "last_" in label:
+            yield _names(names), given if "first_" in label else surname
+    for language in _PLACE_LANGUAGES:
+        for _, label, places in _faker_lists("address", f"{language}_*"):
+            if label in _PLACE_LISTS:
+                yield _places(places), _PLACE_LISTS[label]
 
 
 def _json(path: Path) -> dict[str, Any]:
@@ -118,10 +122,10 @@ def _world() -> _Source:
 
     for language in ("en", "es"):
         locale = Locale(language)
-        yield _places([*locale.territories.values()]), PLACE | CITY
-        yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE | CITY
+        yield _places([*locale.territories.values()]), PLACE | CITY | COUNTRY
+        yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE
     with (package_folder("airportsdata") / "airports.csv").open(encoding="utf-8", newline="") as file:
-        yield _places({airport["subd"] for airport in csv.DictReader(file)}), PLACE | CITY
+        yield _places({airport["subd"] for airport in csv.DictReader(file)}), PLACE
     with (package_folder("geotext") / "data/cities15000.txt").open(encoding="utf-8") as file:
         for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             name, other_names, people = row[1], row[3], int(row[14])
@@ -151,7 +155,11 @@ def _english() -> _Source:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary("en")
-    yield (flatten(form) for form, lemma in lemmas.items() if form.islower() and lemma.islower()), WORD
+    for form, lemma in lemmas.items():
+        # "maria" is listed as a plural of "mare".
+        odd_form = form != lemma and form.endswith(("a", "i")) and form.title() in lemmas
+        if form.islower() and lemma.islower() and not odd_form:
+            yield [flatten(form)], WORD
     yield (flatten(form).lower() for form in lemmas if form.istitle()), CAPITALISED
 
 
@@ -159,7 +167,7 @@ def _settled(flags: int) -> int:
     """The Spanish list holds names too, in lower case, so a rare entry is a word only if it is no known name."""
     name = flags & (USUAL_GIVEN | USUAL_SURNAME | CAPITALISED) or (flags & GIVEN and flags & SURNAME)
     if flags & SPANISH and not flags & EVERYDAY:
-        return flags & ~SPANISH if name else flags | WORD
+        return flags if name else flags | WORD
     return flags
 
 

@@ -1,50 +1,219 @@
-"""The words of a street address, flattened and in lower case."""
+"""Where an address starts: a street and its number, a flat, a box or a postcode."""
 
+import re
+from collections.abc import Iterator
+
+from underprompt.detect.common import lazy
+from underprompt.detect.people import street_words as kinds
+from underprompt.detect.people.addresses import (
+    END,
+    FLAT,
+    FREE,
+    LETTERED_POSTCODE,
+    NUMBER,
+    NUMBERS_BEFORE,
+    POSTCODE,
+    goes_on,
+    is_known_place,
+)
+from underprompt.detect.people.phrases import PARTICLE, Stretch, behind, roles_of, word_before
+from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
-# After the street's name, as in "12 Oak Lane". The first set is rarely anything else.
-ENGLISH = word_set(
-    "street st road rd avenue ave lane ln boulevard blvd terrace crescent parkway pkwy highway hwy mews"
+_ORDINAL = r"\d{1,3}(?i:st|nd|rd|th)"
+_CAPITAL = rf"(?:[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
+_LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?{_CAPITAL}"
+_CAPITALS = rf"{_LINKED}(?: {_LINKED}){{0,5}}"
+_ANY_WORD = r"[A-Za-z][A-Za-z'-]{0,30}+\.?"
+_ANY_WORDS = rf"{_ANY_WORD}(?: {_ANY_WORD}){{0,5}}"
+_HOUSE = rf",? (?:(?i:n[o^]?\.?\^?|num\.?|numero|nr\.?|km\.?|#) ?)?(?:{NUMBER}|(?i:s/n))"
+_LINE = rf"(?:{NUMBER},? ){{1,2}}{_CAPITALS}(?: {NUMBER})?|{_CAPITALS}{_HOUSE}"
+
+_NUMBER_AND_NAME = lazy(rf"(?=\d){FREE}{NUMBER},? ((?:(?:{_ANY_WORD}|{_ORDINAL}) ){{1,4}}|\d{{1,3}} )\Z")
+_NAME_BEFORE = lazy(rf"(?<![\w'-])(?:{_CAPITAL} ){{1,3}}\Z")
+_HOUSE_AFTER = lazy(rf"\.?{_HOUSE}")
+_NAME_AFTER = lazy(
+    rf"(?:\.?\^?\.? |[./] ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
+    r"|\d{1,3}[A-Za-z]? ?(?:#|N[o^]\.?) ?\d{1,3}[A-Za-z]? ?- ?\d{1,3})"  # Colombia's "Carrera 7 # 12-30"
 )
-ENGLISH_PLAIN = word_set(
-    "drive dr court ct place pl square sq close way circle cir gardens grove row alley trail"
+_LOWER_NAME_AFTER = lazy(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
+_COMPASS = lazy(r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w| [A-Z][a-z])")
+_LINE_BEFORE = lazy(rf"{FREE}(?:{_LINE}|{NUMBER} [a-z]+ {NUMBER})(?=\.?,?(?:\r?\n[^\w\n\0]{{0,5}}| )\Z)")
+_AFTER_LABEL = lazy(
+    r"(?i:[ _]?(?:line ?)?[12]| (?:postal|fiscal|de \w{1,12}))?"
+    r"""(?i:[\\"'*]{0,3} ?[:=?|>][\s\\"'*]{0,12}| (?:is|es|at|en|of) )(?=[^\n\0]{0,70}\d)"""
 )
-_LANDSCAPE = word_set("""
-    arcade bay beach bend bluff branch bridge brook burg bypass camp canyon cape causeway center centre chase
-    cliff club common corner course cove creek crest crossing crossroad curve dale dam divide drive embankment
-    end esplanade estate expressway extension fall ferry field flat ford forest forge fork fort freeway garden
-    gateway glen green grove harbor harbour haven heights hill hollow inlet island isle junction key knoll lake
-    land landing light lock lodge loop mall manor meadow mill mission motorway mount mountain neck orchard oval
-    overpass parade park pass passage path pike pine plain point port prairie promenade quay ramp ranch rapid
-    rest ridge rise river route run shoal shore skyway spring spur square station stream summit throughway trace
-    track tunnel turnpike underpass union vale valley viaduct view village ville vista walk wall well wharf yard
-""")
-# Everyday words that end a street's name only where something else shows an address.
-ENGLISH_DOUBTFUL = _LANDSCAPE | {f"{word}s" for word in _LANDSCAPE | ENGLISH}
+_LABELLED_LINE = lazy(
+    rf"{_LINE}|(?:(?:{NUMBER},? ){{1,2}}{_ANY_WORDS}(?: {NUMBER})?|{_ANY_WORDS}?{_HOUSE})(?=[,\n\r\0\"]|\Z)"
+)
+_FLAT_HERE = lazy(FLAT)
+_BOX = lazy(
+    r"(?i)\b(?:(?:p\.? ?o\.? ?|post office |(?:psc|unit) \d{1,5},? )box|apartado(?: de correos| postal)"
+    r"|apdo\.?(?: de correos)?|postfach|postbus) (?:n[o^]\.? ?)?\d{1,6}\b"
+    r"|(?:\bus(?:s|ns|nv|cgc) [\w' -]{1,30}\s)?\b[adf]po a[aep] \d{5}\b"
+)
+_LABELLED_POSTCODE = lazy(
+    rf"""(?i:[ _]?code)?(?:[\\"'*.]{{0,3}} ?[:=|>][ \\"'*]{{0,4}}|\.? (?:is |es )?)({POSTCODE})"""
+)
+_SHAPED_POSTCODE = lazy(
+    rf"(?<![\w-])(?:{LETTERED_POSTCODE}|(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?){END}"
+)
+_SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
+_POSTCODE_SHAPES = (b" 9AA", b"A 9A9", b"A 99999")
+_DIGIT = re.compile(r"\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
-# Before the street's name, as in "Calle Mayor 5".
-LEADING = word_set("""
-    calle avenida avda av avd paseo pso plaza pza plz carretera ctra travesia glorieta bulevar callejon pasaje
-    rambla urbanizacion urb calzada carrer avinguda passeig placa rua praca travessa rodovia estrada kalea
-    rue avenue boulevard bd impasse allee chemin quai viale piazza piazzale corso vicolo strada ul ulica aleja
-""")
-LEADING_DOUBTFUL = word_set("""
-    via camino ronda cuesta canada alameda carrera cra cl cll jiron privada prolongacion cerrada circuito
-    diagonal poligono barrio acceso vial pasadizo largo place route cours canale contrada borgo
-""")
+_BEFORE_ADDRESS = word_set("at to is on en")
+_NOT_POSTAL = word_set("ip mac email mail web wallet memory network server url bitcoin")
+_MEASURES = word_set("minute min hour day week month year mile km lane way star wheel of a")
+_ALSO_WORDS = word_set("gate ring tie tee str ut ter plaza paseo placa flat suite piso")
+_ENGLISH = kinds.ENGLISH | kinds.ENGLISH_PLAIN | kinds.ENGLISH_DOUBTFUL
+_LEADING = kinds.LEADING | kinds.LEADING_DOUBTFUL | {"c"}
+ADDRESS_CUES = (
+    _ENGLISH | _LEADING | kinds.TRAILING | kinds.FLATS | kinds.BOXES | kinds.POSTCODE_LABELS | kinds.LABELS
+)
 
-# Between the name and the number, as in "Berliner Straße 7", or joined to the name: "Hauptstraße 7".
-TRAILING = word_set("""
-    strasse strase str weg platz gasse allee damm ufer ring straat laan plein gracht kade steeg dreef vej gade
-    vaenget stravet vei veien vegen gate gata gatan vagen vag katu tie kuja tee utca ut utja ter korut cesta
-    ulica braut straeti vegur sokak caddesi
-""")
-JOINED = tuple(word for word in TRAILING - {"ut", "ter", "tee", "gate", "ring", "vag"})
 
-FLATS = word_set("apt apartment flat suite ste apartamento apto piso")
-BOXES = word_set("box apartado apdo postfach postbus psc apo fpo dpo")
-POSTCODE_LABELS = word_set("zip zipcode postcode postal cp plz")
-LABELS = word_set("""
-    address addr direccion domicilio domiciliado domiciliada adresse indirizzo endereco morada
-    lives live living resides residing resident vive vivo reside residente
-""")
+def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
+    """A street such as "Harley Street", which would otherwise pass for a person."""
+    name = behind(_NAME_BEFORE(), flat, start)
+    if not name or (roles := roles_of(name[0]))[-1] not in "GSUP":
+        return None
+    skipped = name[0].split(" ")[: len(roles) - len(roles.lstrip("fwr"))]
+    house = _HOUSE_AFTER().match(flat, end)
+    return name.start() + sum(len(word) + 1 for word in skipped), house.end() if house else end
+
+
+def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    """A street whose type, at `start`, follows its name."""
+    capital = flat[start].isupper()
+    if not (behind(_DIGIT, flat, start) and (found := behind(_NUMBER_AND_NAME(), flat, start))):
+        return _unnumbered(flat, start, end) if capital and len(cue) > 3 and cue in kinds.ENGLISH else None
+    name, roles = found[1], roles_of(found[1])
+    words = name.split()
+    if "f" in roles[name.startswith("The ") :] or words[-1].lower() in _MEASURES:
+        return None
+    if cue not in kinds.ENGLISH:
+        plain = cue in kinds.ENGLISH_PLAIN
+        capitalised = not any(word[0].islower() and ROLES[word] != "p" for word in words)
+        proper = bool(roles.strip("wrshgcpAIO"))
+        introduced = word_before(flat, found.start()) in _BEFORE_ADDRESS
+        product = ("A" in roles and not name.isupper()) or (_YEAR.match(found[0]) and not proper)
+        signs = (
+            (capitalised and not product) + proper + (plain and capital) + (introduced and (capital or plain))
+        )
+        if signs < 2 and not goes_on(flat, end):
+            return None
+    compass = _COMPASS().match(flat, end)
+    return found.start(), compass.end() if compass else end
+
+
+def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    """A street whose type comes first."""
+    if cue == "c" and (not flat.startswith(("/", ". "), end) or flat[end + 1 : end + 3].lower() == "o "):
+        return None
+    sure = cue in kinds.LEADING or flat.startswith("/", end)
+    numbered = flat[max(start - 3, 0) : start].rstrip(", ")[-1:].isdigit()
+    if found := _NAME_AFTER().match(flat, end):
+        if not (name := found[1]):
+            return start, found.end()
+        stop = found.end() - (not found[2] and name.endswith("."))
+        if found[2] or numbered:
+            proper = flat[start].isupper() and cue != "c" and bool(roles_of(name).strip("wrpfcAI"))
+            if sure or proper or goes_on(flat, stop):
+                return start, stop
+        elif sure and len(cue) > 2 and roles_of(name)[0] != "f":
+            return start, stop
+    if sure and (found := _LOWER_NAME_AFTER().match(flat, end)) and (found[2] or numbered):
+        roles = roles_of(found[1])
+        if "f" not in roles and roles[0] != "I" and roles.strip("wrp" if cue in _ALSO_WORDS else "p"):
+            return start, found.end()
+    return None
+
+
+def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    """A street whose type stands between its name and its number."""
+    if (house := _HOUSE_AFTER().match(flat, end)) and (name := behind(_NAME_BEFORE(), flat, start, 40)):
+        roles = roles_of(name[0])
+        if roles[-1] in "GSUP" or cue not in _ALSO_WORDS:
+            return (start - len(name[0].split()[-1]) - 1 if roles[0] in "fw" else name.start()), house.end()
+    return None
+
+
+def _flat(flat: str, start: int, cue: str) -> Stretch | None:
+    """A flat's number shows that the line before it is a street, of whatever language."""
+    if not (found := _FLAT_HERE().match(flat, start)):
+        return None
+    if street := behind(_LINE_BEFORE(), flat, start):
+        return street.start(), found.end()
+    doubtful = cue in _ALSO_WORDS and (
+        flat[start].islower() or not _DIGIT.search(found[0]) or _YEAR.search(found[0])
+    )
+    return None if doubtful else found.span()
+
+
+def _labelled(flat: str, start: int, end: int) -> Stretch | None:
+    if (gap := _AFTER_LABEL().match(flat, end)) and word_before(flat, start) not in _NOT_POSTAL:
+        line = _LABELLED_LINE().match(flat, gap.end())
+        if line and roles_of(line[0])[0] not in "fc" and " is " not in line[0]:
+            return line.span()
+    return None
+
+
+def street_at_cue(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    """The street, flat, box or postcode that one of `ADDRESS_CUES` belongs to."""
+    if cue in kinds.LABELS:
+        return _labelled(flat, start, end)
+    if cue in kinds.POSTCODE_LABELS:
+        return found.span(1) if (found := _LABELLED_POSTCODE().match(flat, end)) else None
+    if cue in kinds.BOXES:
+        boxes = _BOX().finditer(flat, max(start - 40, 0), end + 30)
+        return next((box.span() for box in boxes if box.start() <= start < box.end()), None)
+    street = _flat(flat, start, cue) if cue in kinds.FLATS else None
+    if not street and start > 1 and flat[start - 1] == " ":
+        if cue in kinds.TRAILING:
+            street = _trailing(flat, start, end, cue)
+        elif cue in _ENGLISH:
+            street = _english(flat, start, end, cue)
+    return _leading(flat, start, end, cue) if not street and cue in _LEADING else street
+
+
+def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None:
+    """A street with no separate type: capitalised words beside a number."""
+    words = flat[start:end]
+    if house := _HOUSE_AFTER().match(flat, end):
+        last = words.rpartition(" ")[2]
+        if (
+            roles[-1] in "GUSA"
+            and (roles[-1] != "G" or "-" in last)
+            and len(last) > 5
+            and last.lower().endswith(kinds.JOINED)
+        ):
+            return end - len(last), house.end()
+        end = house.end()
+    numbers = behind(NUMBERS_BEFORE(), flat, start, 20)
+    if numbers and not house and is_known_place(words):
+        # "28013 Madrid", where a line or a field starts.
+        opens = not flat[max(numbers.start() - 2, 0) : numbers.start()].rstrip(" ")[-1:].isalnum()
+        postcode = len(numbers[0]) == 6 and numbers[0][:5].isdigit() and len(words) > 3
+        return (numbers.start(), start - 1) if opens and postcode else None
+    if (house or numbers) and goes_on(flat, end):
+        return start, end
+    if numbers:
+        introduced = word_before(flat, numbers.start()) == "at" and len(roles) + bool(house) > 1
+    else:
+        named = bool(house) and len(roles) > 1 and not roles.strip("GSUp") and not _YEAR.search(house[0])
+        introduced = named and word_before(flat, start) in ("at", "on", "en")
+    return (start, end) if introduced and roles[0] in "GSU" else None
+
+
+def shaped_postcodes(flat: str, encoded: bytes) -> Iterator[Stretch]:
+    """British and Canadian postcodes, and ZIP codes after a city and state, which need no street."""
+    shapes = encoded.translate(_SHAPES)
+    for shape in _POSTCODE_SHAPES:
+        at = shapes.find(shape)
+        while at >= 0:
+            found = _SHAPED_POSTCODE().search(flat, max(at - 4, 0), at + 16)
+            if found and found.start() <= at + 2 and not found[0].endswith(("GB", "TB", "MB")):
+                yield found.span()
+            at = shapes.find(shape, at + 4)

@@ -77,7 +77,7 @@ def describe(folded: str) -> int:
     if flags & (WORD | GIVEN | SURNAME | CAPITALISED) or len(folded) < 4:
         return flags
     for lemma in _spanish_lemmas(folded):
-        if flags_of(lemma) & SPANISH:
+        if flags_of(lemma) & (SPANISH | WORD) == SPANISH | WORD:
             return flags | WORD
     return flags
 
