@@ -30,6 +30,7 @@ def cut(text, size):
     ("text", "expected"),
     [
         ("", ""),
+        (f"{EMAIL} \0", "[email] \0"),
         (f"\ufeffHi,\r\n{EMAIL}\r", "\ufeffHi,\r\n[email]\r"),
         (f"[2024-01-02] {EMAIL}\n", "[2024-01-02] [email]\n"),
         (f"[1] {EMAIL}\n", "[1] [email]\n"),
@@ -125,6 +126,7 @@ def test_output_starts_before_the_input_ends(file_format, line):
         (Format.JSON, f'{{"a": 1}}\n// {EMAIL}', "Line 2 is not valid JSON"),
         (Format.JSON, f'["{EMAIL}', "Line 1 is not valid JSON"),
         (Format.JSON, '{"a" 1}', "Line 1"),
+        (None, '{"password": {"value": "rose"},}\n', "Line 1 is not valid JSON"),
         (Format.JSON, "[1}", "Line 1"),
         (Format.JSON, '{"a": [1,\n2', "stops at line 2"),
         (Format.JSON, "[" * 2000, "deep"),
@@ -134,7 +136,7 @@ def test_output_starts_before_the_input_ends(file_format, line):
         (Format.CSV, "address,passport\nx,K1\nx,K2\nFlat 1, Vigo,K3\n", "line 4 has more cells"),
         (Format.TEXT, "\0".join(EMAIL), "UTF-8"),
     ],
-    ids=lambda value: ascii(value[:20]),
+    ids=lambda value: ascii(value)[:20],
 )
 def test_bad_input_names_its_cause_and_no_value(file_format, text, cause):
     if cause.startswith("over"):

@@ -48,7 +48,7 @@ def test_a_large_file_shows_progress_on_a_terminal(tmp_path):
         process = subprocess.Popen([*COMMAND, source], stdout=output, stderr=terminal, env=environment)
     os.close(terminal)
     drawn = b""
-    with suppress(OSError), open(screen, "rb", buffering=0) as reader:
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
         while piece := reader.read(4096):
             drawn += piece
     assert process.wait() == 0

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
 from underprompt.core.spreadsheet import inert
-from underprompt.detect import kind_of_label
 from underprompt.masking.files.layout import layout_of
-from underprompt.masking.files.source import MAX_RECORD, lines_of, too_long, unreadable
-from underprompt.masking.files.text import value_masker
+from underprompt.masking.files.source import CHUNK, MAX_RECORD, lines_of, too_long, unreadable
+from underprompt.masking.files.values import Labelled, mask_values, telling
 from underprompt.masking.masker import Masker
 
+_BATCH = CHUNK // 4
 _VALUE_HEADINGS = ("value", "valor")
 
 
@@ -61,21 +61,37 @@ def _rewritten(text: str, cells: list[str], masked: list[str]) -> str:
     return "".join(pieces) + text[copied:]
 
 
+def _masked_rows(rows: list[tuple[list[str], str]], masked_cells: list[str]) -> str:
+    pieces: list[str] = []
+    start = 0
+    for cells, text in rows:
+        masked = masked_cells[start : (start := start + len(cells))]
+        pieces.append(text if masked == cells else _rewritten(text, cells, masked))
+    return "".join(pieces)
+
+
 def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
     chunks = iter(chunks)
     head = next(chunks, "")
     delimiter, width, header = layout_of(head)
     # In a list of settings or a form, each row has its own label on the left.
     pairs = width == 2 and (not header or header[-1].strip().lower() in _VALUE_HEADINGS)
-    mask = value_masker(masker)
-    labels: list[str] = []
+    labels: list[str | None] = []
+    rows: list[tuple[list[str], str]] = []
+    values: list[Labelled] = []
+    size = 0
     for line, cells, text in _rows(chain([head], chunks), delimiter):
         # Its values would stand under the wrong labels, and some would pass.
-        if any(cells[len(labels) :]) and any(map(kind_of_label, labels)):
+        if any(cells[len(labels) :]) and any(labels):
             raise unreadable(
                 f"The row at line {line} has more cells than the header. Quote cells that hold the delimiter."
             )
-        masked = list(map(mask, cells, chain([None, *cells[:1]] if pairs else labels, repeat(None))))
-        yield text if masked == cells else _rewritten(text, cells, masked)
+        above = [None, *map(telling, cells[:1])] if pairs and cells != header else labels
+        rows.append((cells, text))
+        values += zip(cells, chain(above, repeat(None)), strict=False)
         if not labels and cells == header:
-            labels = header
+            labels = list(map(telling, header))
+        if (size := size + len(text)) > _BATCH:
+            yield _masked_rows(rows, mask_values(values, masker))
+            rows, values, size = [], [], 0
+    yield _masked_rows(rows, mask_values(values, masker))

@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
 from underprompt.core.errors import UnderpromptError
-from underprompt.detect import kind_of_label
 from underprompt.masking.files.source import MAX_RECORD, too_long, unreadable
-from underprompt.masking.files.text import value_masker
+from underprompt.masking.files.values import Labelled, mask_values, telling
 from underprompt.masking.masker import Masker
+from underprompt.masking.replace import spliced
 
 MAX_DEPTH = 1000
 _SAMPLE = 4096
@@ -24,6 +24,9 @@ _TOKEN = re.compile(
 _STRING, _PUNCTUATION = 1, 2
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _CONSTANTS = frozenset({"true", "false", "null", "NaN", "Infinity", "-Infinity"})
+_FIRST_KEY = re.compile(r'[\s\[]*+\{\s*"')
+_encode_ascii = json.JSONEncoder().encode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -49,31 +52,33 @@ class _Container:
 
 
 @lru_cache(maxsize=4096)
-def _label(parent: str | None, key: str) -> str:
+def _label(parent: str | None, key: str) -> str | None:
     """A key that says little is read with its parent: customer.name, password.value, name.first."""
-    if parent is None or kind_of_label(key):
-        return key
+    if parent is None or telling(key):
+        return telling(key)
     if key.lower() in ("value", "valor"):
-        return parent
+        return telling(parent)
     readings = [f"{parent} {key}", f"{parent.removesuffix('s')} {key}"]
     readings += [f"{key} {parent}"] if parent.lower() == "name" else []
-    return next(filter(kind_of_label, readings), key)
+    return next(filter(telling, readings), None)
 
 
 class _Walk:
-    """Checks the grammar and masks each string and number."""
+    """Checks the grammar, and lists each key, string and number with its label."""
 
-    def __init__(self, mask: Callable[[str, str | None], str]) -> None:
-        self._mask = mask
+    def __init__(self) -> None:
+        self.values: list[Labelled] = []
+        # Each value's start and end and, for a key, its object.
+        self.places: list[tuple[int, int, _Container | None]] = []
         self._open = [_Container("", None, None)]
         self._next = _VALUE
         self._key: str | None = None
         self._line = 1
 
-    def feed(self, text: str, last: bool) -> tuple[str, str]:
-        """The masked text, and its last token, which the next chunk may continue."""
-        pieces: list[str] = []
-        copied, end = 0, len(text)
+    def read(self, text: str, last: bool) -> int:
+        """Where it stopped: before the last token, when the next chunk may continue that."""
+        self.values, self.places = [], []
+        end = len(text)
         for token in _TOKEN.finditer(text):
             group = token.lastindex
             if group is None:
@@ -84,9 +89,8 @@ class _Walk:
             try:
                 if group == _PUNCTUATION:
                     self._punctuation(token[group])
-                elif masked := self._scalar(token[group], group == _STRING):
-                    pieces += text[copied : token.start(group)], masked
-                    copied = token.end()
+                else:
+                    self._scalar(token[group], group == _STRING, token.end())
             except ValueError:
                 raise self._invalid(text.count("\n", 0, token.start(group))) from None
         self._line += text.count("\n", 0, end)
@@ -94,7 +98,7 @@ class _Walk:
             raise too_long(f"The value on line {self._line}")
         if last and len(self._open) > 1:
             raise unreadable(f"The JSON stops at line {self._line}, before it is closed. Is the file whole?")
-        return "".join(pieces) + text[copied:end], text[end:]
+        return end
 
     def _invalid(self, lines_on: int) -> UnderpromptError:
         return unreadable(
@@ -119,48 +123,58 @@ class _Walk:
         else:
             raise ValueError
 
-    def _scalar(self, spelling: str, quoted: bool) -> str | None:
-        """Its masked spelling, or None when it stays."""
+    def _scalar(self, spelling: str, quoted: bool, end: int) -> None:
         expected, inner = self._next, self._open[-1]
         value: str = _decode(spelling)[0] if quoted else spelling
         if expected is _VALUE or expected is _VALUE_OR_END:
             self._next = _COMMA_OR_END if inner.closer else _VALUE
-            if not quoted and not _NUMBER.fullmatch(spelling):
-                if spelling in _CONSTANTS:
-                    return None
+            if quoted or _NUMBER.fullmatch(spelling):
+                self.values.append((value, inner.label))
+                self.places.append((end - len(spelling), end, None))
+            elif spelling not in _CONSTANTS:
                 raise ValueError
-            masked = self._mask(value, inner.label)
         elif quoted and (expected is _KEY or expected is _KEY_OR_END):
-            self._next, self._key, inner.label = (
-                _COLON,
-                value[-_MAX_LABEL:],
-                _label(inner.key, value[-_MAX_LABEL:]),
-            )
-            masked = self._mask(value, None)
-            if masked != value:
-                # Two keys with one placeholder would lose a member when the output is parsed.
-                inner.masked_keys += 1
-                masked += f" {inner.masked_keys}" * (inner.masked_keys > 1)
+            self._next, self._key = _COLON, value[-_MAX_LABEL:]
+            inner.label = _label(inner.key, self._key)
+            self.values.append((value, None))
+            self.places.append((end - len(spelling), end, inner))
         else:
             raise ValueError
-        return None if masked == value else json.dumps(masked, ensure_ascii=spelling.isascii())
+
+
+def _masked(text: str, walk: _Walk, masker: Masker) -> str:
+    changes: list[tuple[int, int, str]] = []
+    results = mask_values(walk.values, masker)
+    for (value, _), masked, (start, end, keyed) in zip(walk.values, results, walk.places, strict=True):
+        if masked == value:
+            continue
+        if keyed:
+            # Two keys with one placeholder would lose a member when the output is parsed.
+            keyed.masked_keys += 1
+            masked += f" {keyed.masked_keys}" * (keyed.masked_keys > 1)
+        changes.append((start, end, (_encode_ascii if text[start:end].isascii() else _encode)(masked)))
+    return spliced(text, changes)
 
 
 def mask_json(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
     """One document, or any number in a row."""
-    walk, held = _Walk(value_masker(masker)), ""
+    walk, held = _Walk(), ""
     for chunk in chunks:
-        masked, held = walk.feed(held + chunk, last=False)
-        yield masked
-    yield walk.feed(held, last=True)[0]
+        text = held + chunk
+        end = walk.read(text, last=False)
+        yield _masked(text[:end], walk, masker)
+        held = text[end:]
+    walk.read(held, last=True)
+    yield _masked(held, walk, masker)
 
 
 def looks_like_json(head: str) -> bool:
-    """A bracket alone isn't enough: a line of a log may open with [INFO], [2024-01-02] or {"a": 1}."""
-    if not head.lstrip().startswith(("{", "[")):
-        return False
+    """A bracket alone isn't enough: a line of a log may open with [INFO] or [2024-01-02]."""
+    # Broken JSON is refused rather than read as text, where its keys would label less.
+    if _FIRST_KEY.match(head):
+        return True
     try:
-        _Walk(lambda value, _: value).feed(head[:_SAMPLE], last=False)
+        _Walk().read(head[:_SAMPLE], last=False)
     except UnderpromptError:
         return False
-    return True
+    return head.lstrip().startswith(("{", "["))

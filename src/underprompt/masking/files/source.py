@@ -28,8 +28,8 @@ def chunks_of(file: TextIO) -> Iterator[str]:
             chunk = file.read(CHUNK)
         except UnicodeError:
             break
-        # UTF-16 read as UTF-8 has a NUL between letters, and no detector would see its values.
-        if "\0" in chunk:
+        # UTF-16 read as UTF-8 has a NUL between letters. A stray one is only padding.
+        if chunk.count("\0") * 3 > len(chunk):
             break
         if not chunk:
             return

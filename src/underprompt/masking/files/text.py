@@ -1,7 +1,6 @@
 """Plain text of any length, masked through a sliding window."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from underprompt.core.kinds import Span
 from underprompt.masking.files.source import MAX_RECORD, too_long
@@ -11,7 +10,6 @@ from underprompt.masking.masker import Masker
 _AHEAD = 16 * 1024
 # Released text that is scanned again, since a label may stand in it.
 _BEHIND = 1024
-_MAX_REMEMBERED = 200
 
 
 def mask_text(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
@@ -45,13 +43,3 @@ def _cut(text: str, spans: list[Span]) -> int:
                 raise too_long("A value")
             return start
     return cut
-
-
-def value_masker(masker: Masker) -> Callable[[str, str | None], str]:
-    """Masks one cell or string under its label. Short ones repeat often, so their results are kept."""
-    remembered = lru_cache(maxsize=20_000)(masker.mask)
-
-    def mask(value: str, label: str | None) -> str:
-        return remembered(value, label) if len(value) <= _MAX_REMEMBERED else masker.mask(value, label)
-
-    return mask

@@ -1,0 +1,23 @@
+"""Masking a file's many small values in few scans."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from underprompt.detect import kind_of_label
+from underprompt.masking.masker import Masker
+
+# A cell, string or number, and the header or key that it stands under.
+Labelled: TypeAlias = tuple[str, str | None]
+
+
+def telling(label: str) -> str | None:
+    """The label, if it names a kind. Values under any other can share a scan."""
+    return label if kind_of_label(label) else None
+
+
+def mask_values(values: Sequence[Labelled], masker: Masker) -> list[str]:
+    distinct = dict.fromkeys(values)
+    plain = [value for value in distinct if value[1] is None]
+    masked = dict(zip(plain, masker.mask_many([text for text, _ in plain]), strict=True))
+    masked.update((value, masker.mask(*value)) for value in distinct if value[1] is not None)
+    return list(map(masked.__getitem__, values))
