@@ -7,11 +7,14 @@ from underprompt.detect import checksums
 from underprompt.detect.common import Hit, lazy
 from underprompt.detect.ibans import LENGTHS, iban_end, loose_iban_end
 from underprompt.detect.labels import BUSINESS, label_before
+from underprompt.detect.surroundings import label_for
 
-_DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
+DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
+
+_LETTER = ord("a")
+_MOST_LETTERS = 12
 _NIE_DIGIT = bytes.maketrans(b"xyz", b"012")
 
-# The lookbehind is for the match to open at the first digit, as that is what the scanner finds.
 _DNI = re.compile(rb"(\d\d?([. ]?)\d{3}\2\d{3})[ .-]?([A-Za-z])(?![A-Za-z0-9\xc0-\xff])")
 _NIE_LETTER = re.compile(rb"(?:(?<![A-Za-z0-9])|(?<=NIE|NIF|nie|nif)|(?<=\bES))([XYZKLMxyzklm])[ .-]?\Z")
 _BY_SHAPE = lazy(
@@ -24,7 +27,8 @@ _BY_SHAPE = lazy(
     re.I | re.A,
 )
 _LABELLED = lazy(
-    r"(?:[A-Z]{1,3}[ -](?=\d))?[A-Za-z\d]+(?:[./-][A-Za-z\d]+|[ ](?:\d{2,}+(?![.,/:-]\d)|[A-Z](?![\w'’]| [a-z]{2})))*+",
+    r"(?:[A-Z]{1,3}[ -](?=\d))?[A-Za-z\d]+"
+    r"(?:[./-][A-Za-z\d]+| \d{2,}+(?![.,/:-]\d)| (?![IY] [a-z])[A-Z](?![\w'’/.-]\w|\w))*+",
     re.A,
 )
 _COMPANY = lazy(
@@ -66,25 +70,38 @@ def spanish_id(raw: bytes, digits_start: int, *, check: bool) -> Hit | None:
     return None
 
 
-def code_at(text: str, raw: bytes, start: int, digits_start: int, *, check: bool) -> Hit | None:
-    """The identifier that opens with the letters at `start`."""
-    letters = raw[start:digits_start].rstrip(b" -")
-    country_start = start + len(letters) - 2
-    could_be_iban = letters[-2:].lower() in LENGTHS and (len(letters) == 2 or letters[:-2].lower() == b"iban")
-    if could_be_iban and (end := iban_end(raw, country_start, check=check)):
-        return country_start, end, Kind.IBAN
+def code_before(
+    text: str, raw: bytes, shapes: bytes, digits_start: int, hits: list[Hit], *, check: bool
+) -> Hit | None:
+    """The identifier, if any, that opens with the letters ahead of a run of digits."""
+    glued = shapes[digits_start - 1] == _LETTER
+    letters_end = digits_start if glued else digits_start - 1
+    window = shapes[max(letters_end - _MOST_LETTERS, 0) : letters_end]
+    start = letters_end - len(window) + len(window.rstrip(b"a0" if glued else b"a"))
+    letters = raw[start:letters_end]
+    if len(letters) >= (_MOST_LETTERS if glued else 5) or not (
+        glued or letters.isupper() or len(letters) == 1
+    ):
+        return None
+    could_be_iban = letters.lower().removeprefix(b"iban") in LENGTHS
+    if could_be_iban and (end := iban_end(raw, letters_end - 2, check=check)):
+        return letters_end - 2, end, Kind.IBAN
     if found := spanish_id(raw, digits_start, check=check):
         return found
-    by_shape = _BY_SHAPE().match(text, start)
-    label = label_before(raw, start)
-    if by_shape and label is not BUSINESS:
-        return start, by_shape.end(), label if label in _DOCUMENTS else Kind.NATIONAL_ID
-    if len(letters) == 2 and (label is Kind.IBAN or (could_be_iban and label is not BUSINESS)):
+    if len(letters) > 1 and not could_be_iban and label_before(letters, len(letters)):
+        return None  # The letters are a label, as in "DNI 12345678" or "INV-20260412".
+    label = label_for(text, raw, start, hits)
+    if label is BUSINESS:
+        return None
+    if by_shape := _BY_SHAPE().match(text, start):
+        return start, by_shape.end(), label if label in DOCUMENTS else Kind.NATIONAL_ID
+    if label in DOCUMENTS:
+        return labelled_document(text, start, label)
+    if len(letters) == 2 and (label is Kind.IBAN or (could_be_iban and letters.isupper())):
         # A mistyped IBAN is still someone's account.
-        end = iban_end(raw, start, check=False) if letters.isupper() or label is Kind.IBAN else 0
-        end = end or (loose_iban_end(raw, start) if label is Kind.IBAN else 0)
+        end = iban_end(raw, start, check=False) or (loose_iban_end(raw, start) if label is Kind.IBAN else 0)
         return (start, end, Kind.IBAN) if end else None
-    return labelled_document(text, start, label) if label in _DOCUMENTS else None
+    return None
 
 
 def labelled_document(text: str, start: int, kind: Kind) -> Hit | None:
@@ -92,6 +109,8 @@ def labelled_document(text: str, start: int, kind: Kind) -> Hit | None:
     match = _LABELLED().match(text, start, start + 64)
     if not match or len(match[0]) < 6 or sum(map(str.isdigit, match[0])) < 2:
         return None
-    if kind is Kind.NATIONAL_ID and is_company_tax_id(match[0]):
+    # The digits of B-64910284 are met without their letter too.
+    with_letter = text[start - 2 : match.end()] if not text[start - 3].isalnum() else ""
+    if kind is Kind.NATIONAL_ID and (is_company_tax_id(match[0]) or is_company_tax_id(with_letter)):
         return None
     return start, match.end(), kind

@@ -45,13 +45,6 @@ def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     return cache(lambda: re.compile(pattern, flags))
 
 
-def places(text: str, needle: str) -> Iterator[int]:
-    at = text.find(needle)
-    while at >= 0:
-        yield at
-        at = text.find(needle, at + len(needle))
-
-
 def texts_in(joined: str) -> Iterator[tuple[int, str]]:
     """Each text of a scan that isn't empty, with its offset."""
     base = 0

@@ -3,8 +3,11 @@
 import re
 
 from underprompt.core.kinds import Kind
-from underprompt.detect.common import Hit, lazy, places
+from underprompt.detect.common import Hit, lazy
 
+STEMS = "at)|arroba "
+
+_EMAIL = Kind.EMAIL
 _LONGEST_LOCAL_PART = 256
 
 # The part before the @ is matched on the reversed text, so that no search has to try each start.
@@ -25,20 +28,16 @@ def find_emails(text: str, hits: list[Hit]) -> None:
             if local and local.end() > 40:
                 local = _LOCAL_BACKWARDS.match(text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1])
             if local and not (text[at + 2] == "x" and _IMAGE.fullmatch(domain[0])):
-                hits.append((at - local.end(), domain.end(), Kind.EMAIL))
+                hits.append((at - local.end(), domain.end(), _EMAIL))
         elif text[at + 1] == " " == text[at - 1]:
-            _spelled_out(text, at, hits)
+            read_spelled_email(text, "", at, hits)
         at = text.find("@", at + 1)
 
 
-def find_spelled_emails(text: str, lower: str, hits: list[Hit]) -> None:
-    for word in filter(lower.__contains__, ("at]", "at)", "arroba")):
-        for at in places(lower, word):
-            _spelled_out(text, at - (text[at - 1] in "[("), hits)
-
-
-def _spelled_out(text: str, at: int, hits: list[Hit]) -> None:
-    if domain := _SPELLED_DOMAIN().match(text, at):
-        backwards = text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1]
+def read_spelled_email(text: str, _: str, at: int, hits: list[Hit]) -> int:
+    sign = at - (text[at - 1] in "[(")
+    if domain := _SPELLED_DOMAIN().match(text, sign):
+        backwards = text[sign - 1 : max(sign - _LONGEST_LOCAL_PART, 0) : -1]
         if local := _SPELLED_LOCAL_BACKWARDS().match(backwards):
-            hits.append((at - local.end(), domain.end(), Kind.EMAIL))
+            hits.append((sign - local.end(), domain.end(), _EMAIL))
+    return at

@@ -7,7 +7,7 @@ from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import Hit, byte_table, lazy
 from underprompt.detect.labels import kind_of_label
-from underprompt.detect.secrets import is_placeholder
+from underprompt.detect.secret_values import is_placeholder
 
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
@@ -25,11 +25,14 @@ _HEADER = re.compile(rb"\n(?:a{0,48}+,)++a{0,48}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
 _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 
 
-def find_keyed_values(text: str, hits: list[Hit]) -> None:
+def find_quoted_keys(text: str, hits: list[Hit]) -> None:
     if '"' in text:
         _quoted_keys(text, _JSON_VALUE(), hits)
     if "'" in text and "':" in text:
         _quoted_keys(text, _PYTHON_VALUE(), hits)
+
+
+def find_tags_and_queries(text: str, hits: list[Hit]) -> None:
     if "<" in text:
         for tag in _CLOSING_TAG().finditer(text):
             if kind := kind_of_label(tag[1]):

@@ -31,7 +31,10 @@ def _count(fewest: int, most: int) -> str:
 
 # The first that fits decides.
 FORMATS = (
-    Format(Kind.PHONE, rf"{_count(8, 15)}(?!\+0{{1,3}}(?:\.0+|(?:\.000)+)$)\(?\+.*", "[1-9]|00", sure=True),
+    Format(
+        Kind.PHONE, rf"{_count(8, 15)}(?!\+0{{1,3}}(?:\.0{{1,8}}|(?:\.000)+)$)\(?\+.*", "[1-9]|00", sure=True
+    ),
+    Format(Kind.PHONE, r"(?:0[ -]?)?\(000\) ?000[ .-]0000", sure=True),
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{3}}(?:{_GAP}000)?", _ISSUER, checksums.luhn, sure=True),
     Format(Kind.CARD, rf"0000{_GAP}000000{_GAP}00000?", _ISSUER, checksums.luhn, sure=True),
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{2}}{_GAP}0{{1,3}}", "[34]", checksums.luhn),
@@ -41,7 +44,8 @@ FORMATS = (
     Format(Kind.CARD, "0000([ -])0000(?:[ -]0000){2}", "4|5[1-5]|35|6[025]"),
     Format(Kind.IP, r"0{1,3}(?:\.0{1,3}){3}"),
     Format(Kind.IBAN, "0000[ -]?0000[ -]?00[ -]?0{10}|0000(?: 0000){4}", "", checksums.spanish_bank_account),
-    Format(_ID, r"000([ .-])00\1(?:0000)"),  # US
+    Format(_ID, "000-00-0000", sure=True),  # US
+    Format(_ID, r"000 00 0000|000\.00\.0000"),
     Format(_ID, "00[ /-]0{8}[ /-]?00|00[ /-]0{10}", "[0-6]", checksums.spanish_social_security, sure=True),
     Format(_ID, "0{12}", "[0-5]", checksums.spanish_social_security),
     Format(_ID, "0 ?00 ?00 ?00 ?000 ?000 ?00", "[12]", checksums.french_nir, sure=True),

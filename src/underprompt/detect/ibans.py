@@ -1,6 +1,7 @@
 """IBANs, whole or in groups, in either case."""
 
 import re
+from functools import cache
 
 from underprompt.detect import checksums
 from underprompt.detect.common import LOWER
@@ -28,28 +29,31 @@ _COUNTRIES_BY_LENGTH = {
 LENGTHS = {code.encode(): length for length, codes in _COUNTRIES_BY_LENGTH.items() for code in codes.split()}
 
 _SEPARATORS = b" .-\r\n\t"
-_GROUP = re.compile(rb"(?:[ .\t-]{1,3}| ?\r?\n)?([A-Za-z0-9]{1,34})")
 # With no length to go by, a group is taken while it has a digit, or is the bank's four capitals.
 _LOOSE = re.compile(
     rb"[A-Za-z]{2} ?\d\d(?:[ -]?[A-Z]{4})?(?:[ -]?(?=[A-Z]{0,3}\d)[A-Z\d]{1,30}+){1,9}(?![.,]\d\d\b)"
 )
 
 
+@cache
+def _of_length(length: int) -> re.Pattern[bytes]:
+    return re.compile(rb"[A-Za-z]{2}(?:[ .\t\r\n-]{0,3}+[A-Za-z0-9]){%d}" % (length - 2))
+
+
 def iban_end(raw: bytes, start: int, *, check: bool) -> int:
     """Where the IBAN that opens at `start` ends, or 0 if there is none of its country's length."""
-    length = LENGTHS.get(raw[start : start + 2].lower(), 0)
-    missing, end = length, start
-    while missing > 0 and (group := _GROUP.match(raw, end)):
-        end = group.end()
-        missing -= end - group.start(1)
-    if not length or missing > 0:
+    length = LENGTHS.get(raw[start : start + 2].lower())
+    match = length and _of_length(length).match(raw, start)
+    if not match:
         return 0
-    characters = raw[start : end + missing].translate(LOWER, _SEPARATORS)
+    end = match.end()
+    characters = match[0].translate(LOWER, _SEPARATORS)
     if not characters[2:4].isdigit():
         return 0
     if checksums.iban(characters):
-        return end + missing
-    return end if not check and not missing and sum(map(characters.count, b"0123456789")) > length / 2 else 0
+        return end
+    mostly_digits = sum(map(characters.count, b"0123456789")) * 2 > len(characters)
+    return end if not check and mostly_digits and not raw[end : end + 1].isalnum() else 0
 
 
 def loose_iban_end(raw: bytes, start: int) -> int:

@@ -14,7 +14,7 @@ _IN_WORD = byte_table(lambda char: "w" if char.isascii() and (char.isalnum() or 
 _STANDARD_ALPHABET = bytes.maketrans(b"-_", b"+/")
 
 _KEY = lazy(
-    r"(?<![A-Za-z0-9_-])(?:eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]*+"  # a JWT
+    r"(?<![A-Za-z0-9_-])(?:eyJ[\w-]{8,}+\.[\w-]*+(?:\.[\w-]++){1,3}|eyJ[\w-]{8,}+\.eyJ[\w-]++"  # a JWT
     r"|(?:A[KS]IA|ABIA|ACCA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}"
     r"|(?:[sr]k_(?:live|test)|whsec|gh[pousr]|github_pat|npm|hf|gsk|shp(?:at|ss|ca)|do[por]_v1|lin_api|sbp)_\w{16,}"
     r"|(?:sk|xox[abeprs]|xapp|glpat|pypi|xai|xkeysib|sq0atp|sq0csp)-(?=[\w-]{0,40}[\dA-Z])[\w-]{16,}"
@@ -36,7 +36,8 @@ def find_long_words(text: str, raw: bytes, scan: Callable[[str], list[Hit]], hit
     while (start := marks.find(_SHORTEST, end)) >= 0:
         end = marks.find(b" ", start)
         if end - start >= _SHORTEST_KEY:
-            hits.extend((*key.span(), Kind.SECRET) for key in _KEY().finditer(text, start, end))
+            for key in _KEY().finditer(text, start, end):
+                hits.append((*key.span(), Kind.SECRET))
         rest = raw[start + 1 : end]
         # Base64 of text mixes the two cases.
         if rest.islower() or rest.upper() == rest:

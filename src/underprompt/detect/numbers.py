@@ -3,206 +3,144 @@
 import re
 
 from underprompt.core.kinds import Kind
-from underprompt.detect.codes import code_at, labelled_document, spanish_id
-from underprompt.detect.common import SHAPE, Hit, lazy
+from underprompt.detect import surroundings
+from underprompt.detect.codes import DOCUMENTS, code_before, labelled_document, spanish_id
+from underprompt.detect.common import SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import BUSINESS, label_before
-from underprompt.detect.readings import Reading, Test, read
+from underprompt.detect.readings import Reading, Test, known_readings, read, tests_for
+from underprompt.detect.surroundings import is_amount, stands_alone, with_extension
 
 NUMBER_KINDS = frozenset({*LABELLED_DIGITS, Kind.IP})
 
-_LONGEST_REMEMBERED = 64
-_MOST_REMEMBERED = 20_000
-_NOT_DIGITS = b" ./()-+"
-_LETTER, _SPACE, _DASH = b"a -"
+# Reaching a member through its enum is slow, and this is the hot path.
+_PHONE, _IP, _CARD = Kind.PHONE, Kind.IP, Kind.CARD
+_NOT_DIGITS = b" ./()-+\r\n"
+_LETTER = ord("a")
+# Letters apart from their digits open a code if they are capitals, or an NIE's in lower case.
+_LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 
 # Six or more digits and separators, or the digits of a code. It opens with a literal, which `re` finds fastest.
-_RUN = re.compile(rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ -]aaaa[ -]?[0a]*0)))")
-_EXTENSION = re.compile(rb",? ?\(?(?:x|ext\.?|extension|extensi\xf3n) ?\d{1,6}\b", re.I)
-_UNIT_AFTER = lazy(
-    r"[.,]\d\d?(?![\d.,])\s?(?:[€$£%]|eur|usd)|,\d\d(?![\d.,])| ?(?:[€$£%]|(?:eur|euros?|usd|gbp|mxn|dollars|pesos|kg|km|bytes|units|unidades)\b)",
-    re.I,
-)
-_UNIT_BEFORE = lazy(r"(?:[€$£¥]|\b(?:EUR|USD|GBP|MXN)) ?\Z")
-_PHONE_AFTER = lazy(
-    r"[ -]\(?(?:office|mobile|fax|home|work|cell|m[oó]vil|fijo|casa|trabajo)(?:\)|(?![ :]*[\w+(]))", re.I
-)
-_AND = lazy(r" ?(?:[,;/]|,? ?(?:and|or|y|o|ó)) ?(?:el |al )?")
-
-# By region, then by shape. A shape holds no digit of the value.
-_readings: dict[str, dict[bytes, tuple[Reading, ...]]] = {}
+_RUN = re.compile(rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ -]aaaa[ -]?[0a]{0,30}0)))")
+_LINE_BREAK = re.compile(rb"\n(?:(?<=0\n)|(?<=0[ _]\n))0{2,4}+(?:[ -]0{2,6}+){0,4}")
 
 
 class Numbers:
     def __init__(self, region: str, *, check: bool) -> None:
         self._region = region
         self._check = check
-        self._known = _readings.setdefault(region, {})
+        self._known = known_readings(region)
 
     def find(self, text: str, raw: bytes, hits: list[Hit]) -> None:
         shapes = raw.translate(SHAPE)
-        known = self._known
         done = 0
         for run in _RUN.finditer(shapes):
             start, end = run.span()
             if end <= done:
                 continue
             shape = shapes[start - 2 : end + 2]
-            if start < done:
-                start, shape = done, b"  " + shapes[done : end + 2]
-            elif shape[1] == _LETTER or (shape[0] == _LETTER and shape[1] in b" -"):
-                if found := self._code(text, raw, shapes, start):
+            if start >= done and (
+                shape[1] == _LETTER or (shape[1] in b" -" and raw[start - 2] in _LEADS_A_CODE)
+            ):
+                if found := code_before(text, raw, shapes, start, hits, check=self._check):
                     hits.append(found)
-                    start = done = found[1]
+                    done = found[1]
                     if end <= done:
                         continue
-                    shape = b"  " + shapes[done : end + 2]
-                elif shape[:2] == b"aa" and _is_label(raw, start):
+                elif shape[:2] == b"aa" and surroundings.ends_with_label(raw, start):
                     shape = b"  " + shape[2:]  # tel612345678
-            readings = known.get(shape)
-            if readings is None:
-                readings = self._learn(shape)
-            for reading in readings:
+            if start < done:
+                start, shape = done, b"  " + shapes[done : end + 2]
+            readings = self._known.get(shape)
+            for reading in read(shape, self._region) if readings is None else readings:
                 if found := self._number(text, raw, start - 2, reading, hits):
                     hits.append(found)
                     done = found[1]
-
-    def _learn(self, shape: bytes) -> tuple[Reading, ...]:
-        readings = read(shape, self._region)
-        if len(shape) <= _LONGEST_REMEMBERED:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
-            self._known[shape] = readings
-        return readings
-
-    def _code(self, text: str, raw: bytes, shapes: bytes, digits_start: int) -> Hit | None:
-        """The code, if any, that opens with the letters before a run."""
-        glued = shapes[digits_start - 1] == _LETTER
-        letters_end = digits_start if glued else digits_start - 1
-        window = shapes[letters_end - 12 if letters_end > 12 else 0 : letters_end]
-        start = letters_end - len(window) + len(window.rstrip(b"a0" if glued else b"a"))
-        if glued:
-            too_long = letters_end - start == 12
-            return None if too_long else code_at(text, raw, start, digits_start, check=self._check)
-        letters = raw[start:letters_end]
-        if len(letters) > 3 or not (letters.isupper() or letters in b"xyz"):
-            return None
-        # In "DNI 12345678" the letters are the label.
-        if len(letters) > 1 and label_before(raw, letters_end) is not label_before(raw, start):
-            return None
-        return code_at(text, raw, start, digits_start, check=self._check)
+        if "\n" in text:
+            for rest in _LINE_BREAK.finditer(shapes):
+                self._wrapped(raw, shapes, *rest.span(), hits)
 
     def _number(self, text: str, raw: bytes, base: int, reading: Reading, hits: list[Hit]) -> Hit | None:
-        start, end, count, tests, parts, may_have_letter = reading
+        start, end, count, tests, parts, may_be_dni = reading
         start += base
         end += base
-        if may_have_letter and count <= 8 and (found := spanish_id(raw, start, check=self._check)):
+        if may_be_dni and (found := spanish_id(raw, start, check=self._check)):
             return found
         test = self._passed(raw[start:end], tests) if tests else None
         if test and test.sure:
-            return _whole(raw, start, end, test.kind)
+            return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
         if not test and count < 6:
             return None
-        label = label_before(raw, start) or _listed(text, start, hits)
+        label = surroundings.label_for(text, raw, start, hits)
         if label in LABELLED_DIGITS and count in LABELLED_DIGITS[label]:
-            if label is Kind.NATIONAL_ID or label is Kind.PASSPORT:
-                if found := labelled_document(text, start, label):
-                    return start, max(end, found[1]), label
-                if raw[start].to_bytes().isdigit():
-                    return None
-            if test and test.kind is not Kind.PHONE:
+            if label in DOCUMENTS and raw[start] not in b"+(":
+                found = labelled_document(text, start, label)
+                return found and (start, max(end, found[1]), label)
+            if test and test.kind is not _PHONE:
                 return start, end, test.kind
-            if test or not (_is_amount(text, start, end) or (parts and raw[start : start + 9].isdigit())):
-                return _whole(raw, start, end, label)
+            # A phone written solid is whole, so what follows it is another number.
+            if test or not (is_amount(text, start, end) or (parts and raw[start : start + 9].isdigit())):
+                return with_extension(raw, start, end) if label is _PHONE else (start, end, label)
         elif test:
-            if test.kind is Kind.IP and label is not BUSINESS:
-                return start, end, Kind.IP
-            if label is not BUSINESS and _stands_alone(text, start, end):
-                return _whole(raw, start, end, test.kind)
-            return None
-        elif count in LABELLED_DIGITS[Kind.PHONE] and _PHONE_AFTER().match(text, end):
-            return start, end, Kind.PHONE
+            if label is BUSINESS or not (test.kind is _IP or stands_alone(text, start, end)):
+                return None
+            return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
+        elif count > 6 and surroundings.phone_label_follows(text, end):
+            return start, end, _PHONE
         if parts or label in LABELLED_DIGITS:
-            self._parts(text, raw, base, reading, label, hits)
+            self._side_by_side(text, raw, base, reading, label, hits)
         return None
 
-    def _parts(
+    def _side_by_side(
         self, text: str, raw: bytes, base: int, reading: Reading, label: Kind | None, hits: list[Hit]
     ) -> None:
-        """Numbers that stand side by side, such as a card and its expiry date, or two phones."""
+        """Numbers with only a space between them, such as a card and its expiry date, or two phones."""
         first, last = base + reading.start, base + reading.end
         taken = bytearray(last - first)
-        rest_kind = label if label in LABELLED_DIGITS else None
+        kind_of_rest = label if label in LABELLED_DIGITS else None
         for start, end, tests in reading.parts:
             start += base
             end += base
-            if taken.find(1, start - first, end - first) >= 0:
-                continue
-            test = self._passed(raw[start:end], tests)
-            if not test:
+            if taken.find(1, start - first, end - first) >= 0 or not (
+                test := self._passed(raw[start:end], tests)
+            ):
                 continue
             if not test.sure:
-                # In a row of figures, any three or four could pass for a phone.
+                # In a row of figures, any three or four groups could pass for a phone.
                 at_an_end = start == first or end == last or taken[start - first - 2]
-                loose = b" " in raw[start:end] and (
-                    label is BUSINESS or not at_an_end or _is_amount(text, first, last)
-                )
-                if loose or (start == first and label is BUSINESS) or not _stands_alone(text, start, end):
+                doubtful = " " in text[start:end] and (not at_an_end or is_amount(text, first, last))
+                if doubtful or (label is BUSINESS and start == first) or not stands_alone(text, start, end):
                     continue
-            elif test.kind is Kind.PHONE:
-                rest_kind = Kind.PHONE  # Where it ends is a guess.
+            elif test.kind is _PHONE:
+                kind_of_rest = _PHONE  # Where it ends is a guess, so no half may be left.
             taken[start - first : end - first] = b"\1" * (end - start)
-            hits.append(_whole(raw, start, end, test.kind))
-        if rest_kind and (any(taken) or reading.digit_count > LABELLED_DIGITS[rest_kind][-1]):
-            for gap in re.finditer(rb"\x00{6,}", taken):
+            hits.append(with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind))
+        if kind_of_rest and (any(taken) or reading.digit_count > LABELLED_DIGITS[kind_of_rest][-1]):
+            for gap in re.finditer(rb"\x00{4,}", taken):
                 rest = raw[first + gap.start() : first + gap.end()]
-                if len(rest.translate(None, _NOT_DIGITS)) >= 6:
+                if len(rest.translate(None, _NOT_DIGITS)) >= (4 if kind_of_rest is _PHONE else 6):
                     start = first + gap.end() - len(rest.lstrip(b" ./-"))
-                    hits.append((start, first + gap.start() + len(rest.rstrip(_NOT_DIGITS)), rest_kind))
+                    hits.append((start, first + gap.start() + len(rest.rstrip(_NOT_DIGITS)), kind_of_rest))
+
+    def _wrapped(self, raw: bytes, shapes: bytes, line_end: int, end: int, hits: list[Hit]) -> None:
+        """A card or a phone that the end of a line has cut in two."""
+        window = shapes[max(line_end - 24, 0) : line_end].removesuffix(b"_")
+        head = window[len(window.rstrip(b"0 ()+-")) :].lstrip(b" -)")
+        start = max(line_end - 24, 0) + len(window) - len(head)
+        shape = head.rstrip() + b" " + shapes[line_end + 1 : end]
+        test = self._passed(raw[start:end].translate(None, b"\r"), tests_for(shape, self._region))
+        unfinished = test and (test.kind is _CARD or head.count(b"0") < 9)
+        if test and unfinished and (test.sure or label_before(raw, start) is test.kind):
+            hits.append((start, end, test.kind))
 
     def _passed(self, number: bytes, tests: tuple[Test, ...]) -> Test | None:
         digits = number.translate(None, _NOT_DIGITS)
         for test in tests:
             kind, opening, checksum, _ = test
-            if kind is Kind.IP:
-                if max(map(int, number.split(b"."))) < 256:
+            if kind is _IP:
+                # One that ends in .0.0 is a network, or a browser's version.
+                if max(map(int, number.split(b"."))) < 256 and not number.endswith(b".0.0"):
                     return test
             elif (not opening or opening(digits)) and (not checksum or not self._check or checksum(digits)):
                 return test
         return None
-
-
-def _whole(raw: bytes, start: int, end: int, kind: Kind) -> Hit:
-    if kind is Kind.PHONE and (extension := _EXTENSION.match(raw, end)):
-        end = extension.end()
-    return start, end, kind
-
-
-def _is_label(raw: bytes, end: int) -> bool:
-    """Whether the letters that end here are a label themselves."""
-    letters = raw[max(end - 12, 0) : end].rpartition(b" ")[2]
-    return label_before(letters, len(letters)) in LABELLED_DIGITS
-
-
-def _listed(text: str, start: int, hits: list[Hit]) -> Kind | None:
-    """The kind of the value just before, when this one continues a list of them."""
-    if hits and 0 < start - hits[-1][1] < 9 and _AND().fullmatch(text, hits[-1][1], start):
-        # A bare comma parts the cells of a row.
-        return hits[-1][2] if start - hits[-1][1] > 1 else None
-    return None
-
-
-def _is_amount(text: str, start: int, end: int) -> bool:
-    return bool(_UNIT_AFTER().match(text, end) or _UNIT_BEFORE().search(text, max(start - 4, 0), start))
-
-
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    """Not an amount, nor part of a longer code."""
-    before, after = text[start - 1], text[end]
-    if before in "-_" and text[start - 2].isalnum():
-        return False
-    if after.isascii() and (after.isalpha() or after == "_") and after != "x":
-        return False
-    if after == "-" and text[end + 1].isalnum() and not _PHONE_AFTER().match(text, end):
-        return False
-    return not _is_amount(text, start, end)

@@ -29,10 +29,12 @@ _JSON_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _TWINS = "аеорсухіјѕԁһӏАВЕКМНОРСТХУІЈЅοινΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"
 _LATIN = str.maketrans(_TWINS, "aeopcyxijsdhlABEKMHOPCTXYIJSoivABEZHIKMNOPTYX")
 _TWIN_RUN = lazy(f"(?<=[A-Za-z0-9])[{_TWINS}]+|(?<![{_TWINS}])[{_TWINS}]++(?=[A-Za-z0-9])")
-_BEYOND_ASCII = lazy(r"[A-Za-z0-9][\u0300-\u036f\ufe0f\u20e3]{1,8}|[^\x00-\x7f]")
+_MARKED = lazy(r"[A-Za-z0-9][\u0300-\u036f\u20e3]{1,8}")
+_UNUSUAL = lazy(r"[^\x00-\x7f\xc0-\xff]")
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
 # The long dash parts clauses, and the rest have a meaning that NFKC would lose.
 _KEPT = "—ºª´¨¯¸µ¹²³¼½¾…™"
+_TYPOGRAPHY = frozenset(f"{_KEPT}€£‘’“”«»•¿¡°·").union(map(chr, range(0xC0, 0x100)))
 _MARKS = {"−": "-", "⁃": "-", "。": ".", "∕": "/", "⁄": "/", "\u2028": "\n", "\u2029": "\n", "\x85": "\n"}
 
 
@@ -77,20 +79,31 @@ def see_through(text: str) -> tuple[str, list[Layer]]:
     while ("%" in text or "\\" in text or "&" in text) and len(layers) < _MOST_LAYERS and _has_escape(text):
         layers.insert(0, Layer())
         text = layers[0].rewrite(text, _ESCAPE(), _unescaped)
-    if not text.isascii():
-        unusual = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
-        if any(map(_is_disguise, unusual)):
-            layers.insert(0, Layer())
-            text = layers[0].rewrite(text, _BEYOND_ASCII(), _unmasked)
-            unusual = set(text)
-        if not unusual.isdisjoint(_TWINS):
-            text = _TWIN_RUN().sub(lambda run: run[0].translate(_LATIN), text)
+    if text.isascii() or _is_plain_latin(text):
+        return text, layers
+    unusual = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
+    if unusual <= _TYPOGRAPHY:
+        return text, layers
+    if any(_unmasked(char) != char for char in unusual):
+        layers.insert(0, Layer())
+        text = layers[0].rewrite(text, _UNUSUAL(), _unmasked)
+    if any(unicodedata.category(char) in ("Mn", "Me") for char in unusual):
+        layers.insert(0, Layer())
+        text = layers[0].rewrite(text, _MARKED(), lambda marked: unicodedata.normalize("NFC", marked)[0])
+    if not unusual.isdisjoint(_TWINS):
+        text = _TWIN_RUN().sub(lambda run: run[0].translate(_LATIN), text)
     return text, layers
 
 
 def plain_value(text: str) -> str:
     """A found value with its escapes, percent-encoding and look-alikes undone."""
     return see_through(text)[0]
+
+
+def _is_plain_latin(text: str) -> bool:
+    """Whether the text is Latin-1, without its three disguises. Most Spanish is, and this test is quick."""
+    disguised = "\xa0" in text or "\xad" in text or "\x85" in text
+    return not disguised and len(text.encode("latin-1", "ignore")) == len(text)
 
 
 def _has_escape(text: str) -> bool:
@@ -114,14 +127,7 @@ def _unescaped(escape: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _is_disguise(char: str) -> bool:
-    return _unmasked(char) != char or "\u0300" <= char <= "\u036f" or char == "\u20e3"
-
-
-@lru_cache(maxsize=8192)
 def _unmasked(char: str) -> str:
-    if len(char) > 1:  # a letter or digit with combining marks
-        return unicodedata.normalize("NFC", char)[0]
     if char in _KEPT:
         return char
     category = unicodedata.category(char)

@@ -11,12 +11,14 @@ from underprompt.detect.formats import FORMATS
 _FEWEST_DIGITS = 4
 _MOST_GROUPS = 7
 _LONGEST_NUMBER = 48
+_MOST_REMEMBERED = 10_000
 
 # Dates, amounts and times are no part of a number beside them, and nor is the tail of a code like INV-5520.
 _APART = re.compile(
-    rb"(?<![0./+-])(?:0000([./-])00?\1(?:00?)|00?([./-])00?\2(?:0000)|00?/00?/00|0+\.00?|0{1,3}\.0{4,}+)"
+    rb"(?<![0./+])(?<![0a]-)(?:0000([./-])00?\1(?:00?)|00?([./-])00?\2(?:0000)|00?/00?/00|0+\.00?|0{1,3}\.0{4,}+)"
     rb"(?![./-]?0| 00(?![0:]))"
     rb"|(?<=a)0++(?:[./-]0++)*+|(?<=a-)0{1,5}+(?=[ ]0000)|(?<=0:)00(?!0)|(?<= )00?(?=:0)"
+    rb"|(?<=0{9})[/-](?=0{9})|-(?=(?:0{1,3}\.){3}0)"
     rb"|(?<=0)(?:\. |[ ]{3,}|[ ]/[ ](?=0{3}[ 0]{6}))"
 )
 _NUMBER = re.compile(
@@ -43,12 +45,24 @@ class Reading(NamedTuple):
     digit_count: int
     tests: tuple[Test, ...]
     parts: tuple[Part, ...]
-    may_have_letter: bool
+    may_be_dni: bool
+
+
+@cache
+def known_readings(_region: str) -> dict[bytes, tuple[Reading, ...]]:
+    """What `read` has worked out so far, by shape. A shape holds no digit of a value."""
+    return {}
 
 
 def read(shape: bytes, region: str) -> tuple[Reading, ...]:
     """`shape` has two characters of context at each end."""
-    return tuple(_reading(shape, start, end, region) for start, end in _stretches(shape))
+    readings = tuple(_reading(shape, start, end, region) for start, end in _stretches(shape))
+    if len(shape) <= _LONGEST_NUMBER:
+        known = known_readings(region)
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        known[shape] = readings
+    return readings
 
 
 def _stretches(shape: bytes) -> Iterator[tuple[int, int]]:
@@ -67,17 +81,17 @@ def _reading(shape: bytes, start: int, end: int, region: str) -> Reading:
         (first, last, tests)
         for place, (first, _) in enumerate(groups)
         for _, last in groups[place : place + _MOST_GROUPS]
-        if 6 < last - first < end - start and (tests := _tests(shape[first:last], region))
+        if 6 < last - first < end - start and (tests := tests_for(shape[first:last], region))
     ]
     # The order in which parts are tried: sure before unsure, then from the left, then the longest.
     parts.sort(key=lambda part: (not part[2][0].sure, part[0], -part[1]))
     count = shape.count(b"0", start, end)
     tail = shape[end : end + 2]
-    may_have_letter = count >= 6 and (tail[:1] == b"a" or tail in (b" a", b"-a", b".a"))
-    return Reading(start, end, count, _tests(shape[start:end], region), tuple(parts), may_have_letter)
+    may_be_dni = count in (7, 8) and (tail[:1] == b"a" or tail in (b" a", b"-a", b".a"))
+    return Reading(start, end, count, tests_for(shape[start:end], region), tuple(parts), may_be_dni)
 
 
-def _tests(shape: bytes, region: str) -> tuple[Test, ...]:
+def tests_for(shape: bytes, region: str) -> tuple[Test, ...]:
     return _short_tests(shape, region) if len(shape) <= _LONGEST_NUMBER else ()
 
 

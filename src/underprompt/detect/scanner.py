@@ -1,21 +1,22 @@
 """The scanner: see through the text's disguises, run the detectors, and map what they find back."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
-from underprompt.detect.birth_dates import find_birth_dates
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import EDGE, LOWER, Hit, texts_in
-from underprompt.detect.emails import find_emails, find_spelled_emails
-from underprompt.detect.fields import find_columns, find_keyed_values
+from underprompt.detect.common import EDGE, Hit, texts_in
+from underprompt.detect.cues import cues_for
+from underprompt.detect.emails import find_emails
+from underprompt.detect.fields import find_columns, find_quoted_keys, find_tags_and_queries
 from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
 from underprompt.detect.long_words import find_long_words
 from underprompt.detect.numbers import NUMBER_KINDS, Numbers
 from underprompt.detect.ocr import with_digits_restored
-from underprompt.detect.plain import see_through
-from underprompt.detect.secrets import find_secrets
+from underprompt.detect.plain import Layer, see_through
+from underprompt.detect.secrets import find_url_credentials
 from underprompt.detect.spans import around_tokens, merged
 from underprompt.detect.tenant import AllowList, Patterns
 
@@ -25,6 +26,8 @@ _ALL_KINDS = frozenset(Kind) - {Kind.COMPANY_TAX_ID}
 _PAD = len(EDGE)
 
 _Finder = Callable[[str], list[Span]]
+# Half the cost of calling Span.
+_span: Callable[[Hit], Span] = partial(tuple.__new__, Span)  # pyright: ignore
 
 
 class Scanner:
@@ -44,10 +47,7 @@ class Scanner:
         self._numbers = (
             Numbers((region or "").upper(), check=not trust_shape) if kinds & NUMBER_KINDS else None
         )
-        self._emails = Kind.EMAIL in kinds
-        self._ips = Kind.IP in kinds
-        self._birth_dates = Kind.BIRTH_DATE in kinds
-        self._secrets = Kind.SECRET in kinds
+        self._cues = cues_for(kinds)
         self._trust_shape = trust_shape
         self._patterns = Patterns(patterns) if patterns else None
         self._allowed = AllowList(allow) if allow else None
@@ -65,7 +65,7 @@ class Scanner:
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Sorted spans that don't overlap. `label` is the key, header or column that the text stood under."""
         hits = self._scan(f"{EDGE}{_checked(text)}{EDGE}", kind_of_label(label) if label else None)
-        return [Span(start - _PAD, end - _PAD, kind) for start, end, kind in hits] if hits else []
+        return [_span((start - _PAD, end - _PAD, kind)) for start, end, kind in hits] if hits else []
 
     def find_many(self, texts: Sequence[str]) -> list[list[Span]]:
         """What `find` gives for each text, in one pass."""
@@ -75,27 +75,24 @@ class Scanner:
             while start >= base + len(texts[number]):
                 base += len(texts[number]) + _PAD
                 number += 1
-            found[number].append(Span(start - base, end - base, kind))
+            found[number].append(_span((start - base, end - base, kind)))
         return found
 
     def _scan(self, written: str, labelled: Kind | None) -> list[Hit]:
         text, layers = see_through(written)
         hits = (labelled and labelled in self._kinds and _whole_value(text, labelled)) or self._detect(text)
-        if not hits and not layers:
-            return hits
-        hits = self._settled(text, hits)
-        if not layers:
-            return hits
+        if hits:
+            hits = self._settled(text, hits)
+        return self._as_written(written, layers, hits) if layers else hits
+
+    def _as_written(self, written: str, layers: list[Layer], hits: list[Hit]) -> list[Hit]:
         for layer in layers:
             hits = list(map(layer.back, hits))
-        # What was undone may have been meant as written: a password may hold "%20", and a pattern ask for "–".
+        # What was undone may have been meant as it stood: a password may hold "%20", and a pattern ask for "–".
         literal: list[Hit] = []
-        if any(kind is Kind.SECRET for _, _, kind in hits):
-            find_secrets(
-                written, written.encode("latin-1", "replace").translate(LOWER).decode("latin-1"), literal
-            )
-            starts = {start for start, _, _ in hits}
-            literal = [hit for hit in literal if hit[0] in starts]
+        if secrets := {start for start, _, kind in hits if kind is Kind.SECRET}:
+            self._cues.find(written, written.encode("latin-1", "replace"), literal)
+            literal = [hit for hit in literal if hit[0] in secrets]
         if self._patterns:
             self._patterns.find(written, literal)
         return merged(hits + self._settled(written, literal))
@@ -103,22 +100,22 @@ class Scanner:
     def _detect(self, text: str) -> list[Hit]:
         hits: list[Hit] = []
         raw = text.encode("latin-1", "replace")
-        lower = raw.translate(LOWER).decode("latin-1")
         if self._numbers:
             self._numbers.find(text, raw, hits)
             if self._trust_shape and (restored := with_digits_restored(text)) != text:
                 self._numbers.find(restored, restored.encode("latin-1", "replace"), hits)
-        if self._emails:
-            find_emails(text, hits)
-            find_spelled_emails(text, lower, hits)
-        if self._ips and ":" in text:
-            find_ipv6(text, hits)
-        if self._birth_dates:
-            find_birth_dates(lower, hits)
-        if self._secrets:
-            find_secrets(text, lower, hits)
+        self._cues.find(text, raw, hits)
         find_long_words(text, raw, self._scan_inside, hits)
-        find_keyed_values(text, hits)
+        # A search for one character is almost free, and spares a detector its call.
+        if "@" in text:
+            find_emails(text, hits)
+        if ":" in text:
+            find_ipv6(text, hits)
+            if "@" in text:
+                find_url_credentials(text, hits)
+            find_quoted_keys(text, hits)
+        if "<" in text or "=" in text:
+            find_tags_and_queries(text, hits)
         if "\n" in text:
             find_columns(text, raw, hits)
         if self._people:
@@ -134,7 +131,8 @@ class Scanner:
         return self._scan(f"{EDGE}{_checked(decoded)}{EDGE}", None)
 
     def _settled(self, text: str, hits: list[Hit]) -> list[Hit]:
-        hits = [hit for hit in hits if hit[2] in self._kinds]
+        if self._kinds is not _ALL_KINDS:
+            hits = [hit for hit in hits if hit[2] in self._kinds]
         if self._allowed:
             hits = [hit for hit in hits if not self._allowed.allows(text, hit)]
         if len(hits) > 1:

@@ -23,7 +23,7 @@ LABELS = {
         "email, e mail, emails, mail, email address, mail address, correo, correo electronico"
     ),
     Kind.PHONE: _phrases(
-        """phone, phones, telephone, tel, mobile, cell, cellphone, landline, fax, whatsapp, msisdn,
+        """phone, phones, telephone, tel, mobile, cell, cellphone, landline, fax, whats app, msisdn,
         contact number, telefono, telefonos, telf, tlf, tlfn, tlfno, tfno, tfn, movil, celular, cel,
         numero contacto, telefon, telefone"""
     ),
@@ -47,7 +47,7 @@ LABELS = {
         dni, nie, nif, nuss, naf, nss, seguridad social, numero afiliacion, documento identidad,
         documento nacional identidad, identificacion fiscal, numero identificacion, cedula, carnet conducir,
         carne conducir, permiso conducir, licencia conducir, tarjeta sanitaria, tarjeta residencia,
-        curp, rfc, cpf, aadhaar, aadhar, pan card, codice fiscale, nir, insee, securite sociale, steuer id,
+        curp, rfc, rut, cuil, cpf, aadhaar, aadhar, pan card, codice fiscale, nir, insee, securite sociale, steuer id,
         steueridentifikationsnummer, personalausweis, bsn, pesel, personnummer, cnp"""
     ),
     Kind.PASSPORT: _phrases("passport, passports, pasaporte, pasaportes, passeport, reisepass, passaporto"),

@@ -1,0 +1,49 @@
+"""One search for every word that announces a value, so that the detectors behind them cost nothing otherwise."""
+
+from collections.abc import Callable
+from functools import cache
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from underprompt.core.kinds import Kind
+from underprompt.detect import birth_dates, emails, secrets
+from underprompt.detect.common import LOWER, Hit, byte_table
+
+# Takes the text, its lower-case twin and where a stem starts. Returns how far it has no need to be called again.
+_Reader = Callable[[str, str, int, list[Hit]], int]
+
+_READERS: dict[Kind, tuple[str, _Reader]] = {
+    Kind.EMAIL: (emails.STEMS, emails.read_spelled_email),
+    Kind.BIRTH_DATE: (birth_dates.STEMS, birth_dates.read_birth_date),
+    Kind.SECRET: (secrets.STEMS, secrets.read_secret),
+}
+# Stems are written for this form of the text, in which "pin " can't be found in "shipping".
+_LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else ")" if char in ")]" else " "))
+
+
+class Cues:
+    def __init__(self, kinds: frozenset[Kind]) -> None:
+        readers = {
+            spelling.encode(): reader
+            for kind, (stems, reader) in _READERS.items()
+            if kind in kinds
+            for stem in stems.split("|")
+            for spelling in ((stem, f"{stem[:-1]})") if stem.endswith(" ") else (stem,))
+        }
+        self._readers = list(readers.values())
+        automaton = BytesAhoCorasick(list(readers), MatchKind.LeftmostFirst, Implementation.DFA)
+        self._search = automaton.find_matches_as_indexes
+
+    def find(self, text: str, raw: bytes, hits: list[Hit]) -> None:
+        if stems := self._search(raw.translate(_LETTERS)):
+            lower = raw.translate(LOWER).decode("latin-1")
+            done: dict[_Reader, int] = {}
+            for stem, start, _ in stems:
+                reader = self._readers[stem]
+                if start >= done.get(reader, 0):
+                    done[reader] = reader(text, lower, start, hits)
+
+
+@cache
+def cues_for(kinds: frozenset[Kind]) -> Cues:
+    return Cues(kinds)
