@@ -71,7 +71,16 @@ def _outside(flat: str, names: list[Stretch], taken: list[Stretch]) -> list[Stre
     return left
 
 
-def _find(flat: str) -> list[Span]:
+def spans_of(flat: str, names: list[Stretch], addresses: list[Stretch], places: list[Stretch]) -> list[Span]:
+    """In order and apart: an address, or a place in one, wins over a name."""
+    names = _outside(flat, _joined(flat, names), _joined(flat, addresses + places))
+    spans = [Span(start, end, Kind.ADDRESS) for start, end in _joined(flat, addresses)]
+    return sorted(spans + [Span(start, end, Kind.NAME) for start, end in names])
+
+
+def find_people(text: str) -> list[Span]:
+    """Names and addresses, in order and apart. No span or context crosses a NUL."""
+    flat = flatten(text)
     encoded = flat.encode()
     names: list[Stretch] = []
     streets = list(shaped_postcodes(flat, encoded))
@@ -104,14 +113,4 @@ def _find(flat: str) -> list[Span]:
         parts, visible = whole_address(flat, *street)
         hidden += parts
         places += visible
-    spans = [Span(start, end, Kind.ADDRESS) for start, end in _joined(flat, hidden)]
-    spans += [
-        Span(start, end, Kind.NAME)
-        for start, end in _outside(flat, _joined(flat, names), _joined(flat, hidden + places))
-    ]
-    return sorted(spans)
-
-
-def find_people(text: str) -> list[Span]:
-    """Names and addresses, in order and apart. No span or context crosses a NUL."""
-    return _find(flatten(text))
+    return spans_of(flat, names, hidden, places)

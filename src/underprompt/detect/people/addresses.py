@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from underprompt.detect.common import lazy
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.phrases import Stretch, behind, roles_of
+from underprompt.detect.people.roles import ROLES
 
 # A number is not the start or the end of an amount, a date or a code.
 FREE = r"(?<![\w$~/:.-])(?<!\d,)"
 END = r"(?![\w%]|[.,:/-]\d)"
 NUMBER = rf"\d{{1,6}}(?:[A-Za-z]|[-/]\d{{1,4}}[A-Za-z]?| bis)?{END}"
 LETTERED_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
-POSTCODE = rf"(?:(?i:{LETTERED_POSTCODE})|\d{{4}} ?[A-Z]{{2}}(?= [A-Z])|\d{{4,5}}-\d{{3,4}}|\d\d-\d{{3}}|\d{{4,6}}){END}"
+POSTCODE = (
+    rf"(?:(?i:{LETTERED_POSTCODE})|\d{{4}} ?[A-Z]{{2}}(?= [A-Z])"
+    rf"|\d{{4,5}}-\d{{3,4}}|\d\d-\d{{3}}|\d{{4,6}}){END}"
+)
 FLAT = (
     r"(?i:(?:apt|apartment|flat|suite|ste|unit|floor|fl|room|building|bldg|block|box|piso|planta|puerta|pta"
     r"|portal|escalera|esc|bloque|apartamento|apto|depto|dpto|local|oficina|interior|int|casa|nave|parcela)"
@@ -33,7 +37,8 @@ _PIECE = lazy(
     r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}|, ?| - )|(?P<stop>\.)?\)?,? \(?)"
     rf"(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
     rf"|(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
-    rf"(?: (?:de |del |de la |am |upon )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])))"
+    rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
+    r"|[a-z]{2,20}(?=(?:,? [a-z]{2,20}){0,2},? \d{5}\b)))"
 )
 NUMBERS_BEFORE = lazy(rf"(?=\d){FREE}(?:{NUMBER} )?{NUMBER},? \Z")
 _FLAT_BEFORE = lazy(rf"(?<!\w){FLAT}(?=,?\s{{1,3}}\Z)")
@@ -42,7 +47,7 @@ _MOST_PIECES = 9
 
 
 def is_known_place(words: str) -> bool:
-    if len(words) <= 3 and words.isupper():
+    if len(words) == 2 or (len(words) == 3 and words.isupper()):
         return True  # A state's or a country's code.
     return bool(lexicon.flags_of(lexicon.place_key(words)) & (lexicon.PLACE | lexicon.TOWN))
 
@@ -51,6 +56,8 @@ def _pieces(flat: str, end: int) -> Iterator[re.Match[str]]:
     for _ in range(_MOST_PIECES):
         if not (piece := _PIECE().match(flat, end)):
             return
+        if (place := piece["place"]) and place.islower() and ROLES[place] in "fwrsp":
+            return  # ", invoice 44120"
         yield piece
         end = piece.end()
 

@@ -10,7 +10,8 @@ from underprompt.detect.people.words import TITLES, word_set
 
 # After these, anything capitalised is a name.
 _NAME_LABELS = word_set("""
-    surname firstname lastname fullname forename apellido apellidos fdo firmado nachname vorname cognome prenom
+    surname firstname lastname fullname forename apellido apellidos fdo firmado nachname vorname cognome
+    prenom
 """)
 # After these comes a person or a thing, so the words must look like a name.
 _ROLE_LABELS = word_set("""
@@ -27,7 +28,8 @@ _AFTER_TITLE = re.compile(r"(?:\.?\^|/[A-Za-z]{1,3}\^?)?(?:\. ?| )(?=[A-Za-z])")
 # What stands between a label and its value in a form, JSON, XML, or a table in Markdown or HTML.
 _AFTER_LABEL = re.compile(
     r"""(?i:[ _](?:completo|is|es|was|del? \w{1,15}))?"""
-    r"""(?:(?:[\\"'*.]{0,3} ?[:=?>]|(?P<cell> {1,20}\||</t[hd]>\s{0,9}<td>))[\s\\"'*]{0,12}|(?<=s) |(?<=do)\.? )"""
+    r"""(?:(?:[\\"'*.]{0,3} ?[:=?>]|(?P<cell> {1,20}\||</t[hd]>\s{0,9}<td>))[\s\\"'*]{0,12}"""
+    r"|(?<=s) |(?<=do)\.? )"  # "name is", "firmado."
 )
 _AFTER_SIGN_OFF = re.compile(r"[,.!]?\s{1,6}")
 _PERSONAL = re.compile(

@@ -5,10 +5,14 @@ import re
 from underprompt.core.normalise import fold
 
 _BEYOND_LATIN_1 = re.compile("[^\x00-\xff]+")
-_MARKS = {"’": "'", "‘": "'", "´": "'", "ʼ": "'", "“": '"', "”": '"', "«": '"', "»": '"', "‐": "-", "‑": "-"}
-# The ordinal signs of "3º 2ª" and "nº" become one mark that no word holds.
-ORDINAL = "^"
-_MARKS |= dict.fromkeys("ºª°", ORDINAL) | {"–": "-", "¿": "?", "¡": "!", "\u2028": "\n", "\u2029": "\n"}
+_MARKS = {
+    **dict.fromkeys("’‘´ʼ", "'"),
+    **dict.fromkeys("“”«»", '"'),
+    **dict.fromkeys("‐‑–", "-"),
+    **dict.fromkeys("\u2028\u2029", "\n"),
+    # The ordinal signs of "3º 2ª" and "nº" become one mark that no word holds.
+    **dict.fromkeys("ºª°", "^"),
+}
 
 
 class _Plain(dict[int, str]):

@@ -22,6 +22,7 @@ PLACE = 256  # A country, region or city.
 TOWN = 512
 CITY = 1024  # A place so well known that its name alone means the place.
 COUNTRY = 2048
+VERY_COMMON = 4096
 
 ENDING_LETTERS = 4
 
@@ -29,6 +30,7 @@ _PACKAGES = ("airportsdata", "babel", "faker", "geotext", "mimesis", "simplemma"
 # The index is one line a bucket, so loading it makes a few thousand objects and not one a word.
 BUCKETS = 16384
 _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
+_STALE_SECONDS = 7 * 24 * 3600
 _building = threading.Lock()
 
 
@@ -78,6 +80,10 @@ def _load(path: Path) -> bytes:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+        # Another install may still use a recent one.
+        for other in path.parent.glob("words-*"):
+            if other.stat().st_mtime < path.stat().st_mtime - _STALE_SECONDS:
+                other.unlink()
     return index
 
 
@@ -91,7 +97,7 @@ def flags_of(word: str) -> int:
     """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
     key = word.encode(errors="replace")
     flags = _index()[zlib.crc32(key) % BUCKETS].partition(b" %s:" % key)[2]
-    return int(flags[:3], 16) if flags else 0
+    return int(flags[:4], 16) if flags else 0
 
 
 def ends_like_a_name(word: str) -> bool:

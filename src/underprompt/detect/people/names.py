@@ -6,14 +6,22 @@ from collections.abc import Iterator
 
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.addresses import is_known_place
-from underprompt.detect.people.phrases import Phrase, Stretch, behind, is_company, word_after, word_before
+from underprompt.detect.people.phrases import (
+    Phrase,
+    Stretch,
+    behind,
+    is_company,
+    is_whole_text,
+    word_after,
+    word_before,
+)
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
 # The letters are those of `roles`.
 _NAME = re.compile(
     r"""
-    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | A(?=[GS]) | p{1,2}(?=[SU]) )? [GgSU]
+    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | A(?=G) | [AP](?=S) | p{1,2}(?=[SU]) )? [GgSU]
       | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
     (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wc]$) | (?<=[SsU])r$ | r(?=[SU]) ){0,7}
     """,
@@ -45,6 +53,7 @@ _SPEAKS = re.compile(r": [A-Z][a-z']* [a-z]")
 BEFORE_PERSON = word_set("""
     hi hello hey dear thanks said says told tell ask asked call called named phoned emailed met meet cc attn
     contact remind with by son daughter wife husband partner brother sister mother father friend colleague
+    customer client patient nurse cliente paciente
     kid child hola gracias estimado estimada querido querida con dijo dice hijo hija esposa esposo marido
     hermano hermana madre padre amigo amiga companero companera
 """)
@@ -57,13 +66,9 @@ _AFTER_PERSON = word_set("""
 
 
 def _is_place(flat: str, start: int, end: int, roles: str) -> bool:
-    """Towns are often named after people, so a phrase that starts with a given name must be a larger place."""
+    """Towns are often named after people, so after a given name only a larger place counts."""
     flags = lexicon.flags_of(lexicon.place_key(flat[start:end]))
     return bool(flags & lexicon.PLACE or (flags & lexicon.TOWN and roles[0] not in "Gg"))
-
-
-def _is_whole_text(flat: str, start: int, end: int) -> bool:
-    return flat[start - 1 : start] in "\0" and flat[end : end + 1] in "\0"
 
 
 def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) -> bool:
@@ -94,12 +99,15 @@ def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
         return False
     if before in BEFORE_PERSON or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
         return role in "GS" or not _SPEAKS.match(flat, end) or (role == "U" and not before)
+    if flags & lexicon.WORD and not before and after in _ARTICLES:
+        return False  # An order: "Dale un beso", "Chase the payment".
     if role == "U":
-        return _is_unlisted_name(flat, start, end, before, after)
+        return not flags & _ANY_PLACE and _is_unlisted_name(flat, start, end, before, after)
     if role == "g":
         in_sentence = flat[max(start - 2, 0) : start] == ", " or (bool(before) and flat[start - 2].islower())
-        return in_sentence and not flags & lexicon.CITY and after != "of"
-    if _is_whole_text(flat, start, end):
+        acts = after in _VERBS and not flags & lexicon.VERY_COMMON
+        return (in_sentence or acts) and not flags & lexicon.CITY and after != "of"
+    if is_whole_text(flat, start, end):
         place = _ANY_PLACE if not usual else lexicon.CITY if role == "G" else lexicon.PLACE
         return not flags & (lexicon.WORD | place) and (usual or word.istitle())
     if flags & lexicon.CITY or (flags & _ANY_PLACE and not usual):
@@ -142,15 +150,14 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         inside = phrase.roles[last : last + 1] in ("w", "r", "O") or (first > 1 and before in "wrsPp")
         if inside and (roles != "G" or flags & lexicon.WORD or not flags & lexicon.USUAL_GIVEN):
             return False
-        if (
-            (flags & lexicon.WORD or roles == "S")
-            and first
-            and _is_whole_text(flat, phrase.starts[0], phrase.end)
-        ):
+        ordinary = flags & lexicon.WORD or (roles == "S" and flags & lexicon.SPANISH)
+        if ordinary and first and is_whole_text(flat, phrase.starts[0], phrase.end):
             return phrase.words[first - 1].lower() in BEFORE_PERSON
         return _is_lone_name(flat, start, end, roles)
     if _is_place(flat, start, end, roles):
         return False
+    if roles in ("Gr", "Gw") and lexicon.flags_of(phrase.words[first].lower()) & lexicon.WORD:
+        return bool(word_before(flat, start))  # "Jasmine Rice", unless it stands in a sentence.
     if roles[0] == "G" and word_before(flat, start) not in _SAINTS:
         return True
     if word_before(flat, start) in _PLACE_PREFIXES and ("S" not in roles or "p" in roles):
@@ -182,7 +189,9 @@ def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
             last -= 1
         start, end = phrase.stretch(first, last)
         roles = phrase.roles[first:last]
-        if first == 0 and roles[0] in "Gg" and not roles.strip("GgIp"):
+        given = roles[0] in "Gg" and not roles.strip("GgIp")
+        # In a mail header's quotes, any last word is the given name.
+        if first == 0 and (given or (len(roles) == 1 and flat.startswith('"', end))):
             surnames = _surnames_before(flat, start)
             if surnames is not None and not _is_place(flat, start, end, "G"):
                 yield surnames, end

@@ -51,6 +51,10 @@ def behind(pattern: re.Pattern[str], flat: str, end: int, reach: int = 70) -> re
     return pattern.search(flat, max(end - reach, 0), end)
 
 
+def is_whole_text(flat: str, start: int, end: int) -> bool:
+    return flat[start - 1 : start] in "\0" and flat[end : end + 1] in "\0"
+
+
 def word_before(flat: str, start: int) -> str:
     """The word one space before, in lower case, or nothing."""
     if start < 2 or flat[start - 1] != " " or not flat[start - 2].isalpha():

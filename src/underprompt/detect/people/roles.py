@@ -35,7 +35,7 @@ _BUSINESS_WORDS = word_set("""
     best cheers kind warm iban swift sepa bic iva irpf nif cif dni nie visa mastercard amex paypal bizum
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto max min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
-    first last middle name
+    first last middle name names
 """)
 _FIXED = {
     **dict.fromkeys(_BUSINESS_WORDS, "w"),
@@ -57,7 +57,8 @@ _CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
 def _dictionary_role(flags: int) -> str:
     everyday = flags & lexicon.EVERYDAY
     if flags & lexicon.USUAL_GIVEN:
-        return "G" if flags & lexicon.CAPITALISED and not everyday else "g"
+        rather_a_name = flags & (lexicon.CAPITALISED | lexicon.VERY_COMMON) == lexicon.CAPITALISED
+        return "G" if rather_a_name or not everyday else "g"
     if flags & lexicon.USUAL_SURNAME:
         return "S" if flags & lexicon.CAPITALISED and not everyday else "s"
     if flags & lexicon.GIVEN and (flags & lexicon.CAPITALISED or not everyday):

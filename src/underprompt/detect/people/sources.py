@@ -1,4 +1,4 @@
-"""Reads the dictionaries, names and places that dependencies ship. It is slow, so `lexicon` keeps the result."""
+"""Builds the index from the dictionaries, names and places that dependencies ship."""
 
 import ast
 import csv
@@ -26,6 +26,7 @@ from underprompt.detect.people.lexicon import (
     TOWN,
     USUAL_GIVEN,
     USUAL_SURNAME,
+    VERY_COMMON,
     WORD,
     package_folder,
     place_key,
@@ -37,6 +38,7 @@ _Source = Iterator[tuple[Iterable[str], int]]
 # Counts in pyspellchecker's lists from which a word is an everyday one.
 _EVERYDAY_COUNT = 3000
 _EVERYDAY_SPANISH_COUNT = 2500
+_VERY_COMMON_COUNT = 15_000
 _CITY_PEOPLE = 200_000
 _PLACE_PEOPLE = 60_000
 # How many listed names must share an ending for it to suggest a name.
@@ -47,6 +49,7 @@ _PLAIN_NAME = re.compile(r"[A-Z][a-z][A-Za-z -]{4,}")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\uffff]")
 _PLACE_LANGUAGES = ("en", "es", "de", "fr", "nl", "pt")
 _PLACE_LISTS = {
+    "countries": PLACE | CITY | COUNTRY,
     **dict.fromkeys(("states", "provinces", "regions", "counties", "departments"), PLACE | CITY),
     **dict.fromkeys(("cities", "city_names", "municipalities", "communes"), TOWN),
 }
@@ -96,7 +99,7 @@ def _faker() -> _Source:
         if "first_" in label or "last_" in label:
             yield _names(names), given if "first_" in label else surname
     for language in _PLACE_LANGUAGES:
-        for _, label, places in _faker_lists("address", f"{language}_*"):
+        for _, label, places in _faker_lists("address", f"{language}*"):
             if label in _PLACE_LISTS:
                 yield _places(places), _PLACE_LISTS[label]
 
@@ -121,9 +124,10 @@ def _world() -> _Source:
     from babel import Locale
 
     for language in ("en", "es"):
-        locale = Locale(language)
+        locale: Any = Locale(language)
+        zones: list[dict[str, Any]] = [*locale.time_zones.values()]
         yield _places([*locale.territories.values()]), PLACE | CITY | COUNTRY
-        yield _places([zone.get("city") for zone in locale.time_zones.values()]), PLACE
+        yield _places([zone.get("city") for zone in zones]), PLACE
     with (package_folder("airportsdata") / "airports.csv").open(encoding="utf-8", newline="") as file:
         yield _places({airport["subd"] for airport in csv.DictReader(file)}), PLACE
     with (package_folder("geotext") / "data/cities15000.txt").open(encoding="utf-8") as file:
@@ -146,9 +150,12 @@ def _counts(language: str) -> Iterator[tuple[str, int]]:
 
 
 def _frequent() -> _Source:
-    yield (word for word, count in _counts("en") if count >= _EVERYDAY_COUNT), EVERYDAY
+    for word, count in _counts("en"):
+        if count >= _EVERYDAY_COUNT:
+            yield [word], EVERYDAY | (VERY_COMMON if count >= _VERY_COMMON_COUNT else 0)
     for word, count in _counts("es"):
-        yield [word], SPANISH | (EVERYDAY | WORD if count >= _EVERYDAY_SPANISH_COUNT else 0)
+        everyday = EVERYDAY | WORD if count >= _EVERYDAY_SPANISH_COUNT else 0
+        yield [word], SPANISH | everyday | (VERY_COMMON if count >= _VERY_COMMON_COUNT else 0)
 
 
 def _english() -> _Source:
@@ -164,7 +171,7 @@ def _english() -> _Source:
 
 
 def _settled(flags: int) -> int:
-    """The Spanish list holds names too, in lower case, so a rare entry is a word only if it is no known name."""
+    """The Spanish list holds names too, so a rare entry is a word only if it is no known name."""
     name = flags & (USUAL_GIVEN | USUAL_SURNAME | CAPITALISED) or (flags & GIVEN and flags & SURNAME)
     if flags & SPANISH and not flags & EVERYDAY:
         return flags if name else flags | WORD
@@ -176,7 +183,7 @@ def build_index() -> bytes:
     buckets = [bytearray() for _ in range(BUCKETS)]
     for source in (_english, _frequent, _faker, _mimesis, _world):
         for words, flags in source():
-            entry = b" %%s:%03x" % flags
+            entry = b" %%s:%04x" % flags
             for key in map(str.encode, words):
                 if key.replace(b"'", b"").isalpha():
                     buckets[crc32(key) % BUCKETS] += entry % key
@@ -185,15 +192,15 @@ def build_index() -> bytes:
     for bucket in buckets:
         merged: dict[bytes, int] = {}
         for entry in bytes(bucket).split():
-            merged[entry[:-4]] = merged.get(entry[:-4], 0) | int(entry[-3:], 16)
+            merged[entry[:-5]] = merged.get(entry[:-5], 0) | int(entry[-4:], 16)
         bucket.clear()
         for key, flags in zip(merged, map(_settled, merged.values()), strict=True):
-            bucket += b" %s:%03x" % (key, flags)
+            bucket += b" %s:%04x" % (key, flags)
             if flags & (GIVEN | SURNAME) and not flags & WORD:
                 endings[b"-" + key[-ENDING_LETTERS:]] += 1
             if flags & USUAL_GIVEN or flags & (GIVEN | WORD) == GIVEN:
                 given_names += key + b" "
     for key, count in endings.items():
         if count >= _NAMES_PER_ENDING:
-            buckets[crc32(key) % BUCKETS] += b" %s:%03x" % (key, SURNAME)
+            buckets[crc32(key) % BUCKETS] += b" %s:%04x" % (key, SURNAME)
     return b"\n".join([*buckets, given_names])

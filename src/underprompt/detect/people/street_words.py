@@ -10,14 +10,15 @@ ENGLISH_PLAIN = word_set(
     "drive dr court ct place pl square sq close way circle cir gardens grove row alley trail"
 )
 _LANDSCAPE = word_set("""
-    arcade bay beach bend bluff branch bridge brook burg bypass camp canyon cape causeway center centre chase
-    cliff club common corner course cove creek crest crossing crossroad curve dale dam divide drive embankment
-    end esplanade estate expressway extension fall ferry field flat ford forest forge fork fort freeway garden
-    gateway glen green grove harbor harbour haven heights hill hollow inlet island isle junction key knoll lake
-    land landing light lock lodge loop mall manor meadow mill mission motorway mount mountain neck orchard oval
-    overpass parade park pass passage path pike pine plain point port prairie promenade quay ramp ranch rapid
-    rest ridge rise river route run shoal shore skyway spring spur square station stream summit throughway trace
-    track tunnel turnpike underpass union vale valley viaduct view village ville vista walk wall well wharf yard
+    arcade bay beach bend bluff branch bridge brook burg bypass camp canyon cape causeway center centre
+    chase cliff club common corner course cove creek crest crossing crossroad curve dale dam divide drive
+    embankment end esplanade estate expressway extension fall ferry field flat ford forest forge fork fort
+    freeway garden gateway glen green grove harbor harbour haven heights hill hollow inlet island isle
+    junction key knoll lake land landing light lock lodge loop mall manor meadow mill mission motorway mount
+    mountain neck orchard oval overpass parade park pass passage path pike pine plain point port prairie
+    promenade quay ramp ranch rapid rest ridge rise river route run shoal shore skyway spring spur square
+    station stream summit throughway trace track tunnel turnpike underpass union vale valley viaduct view
+    village ville vista walk wall well wharf yard
 """)
 # Everyday words that end a street's name only where something else shows an address.
 ENGLISH_DOUBTFUL = _LANDSCAPE | {f"{word}s" for word in _LANDSCAPE | ENGLISH}

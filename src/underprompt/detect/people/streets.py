@@ -133,10 +133,15 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type stands between its name and its number."""
-    if (house := _HOUSE_AFTER().match(flat, end)) and (name := behind(_NAME_BEFORE(), flat, start, 40)):
+    if not (house := _HOUSE_AFTER().match(flat, end)):
+        return None
+    last = word_before(flat, start)
+    if name := behind(_NAME_BEFORE(), flat, start, 40):
         roles = roles_of(name[0])
         if roles[-1] in "GSUP" or cue not in _ALSO_WORDS:
             return (start - len(name[0].split()[-1]) - 1 if roles[0] in "fw" else name.start()), house.end()
+    elif last and ROLES[last] in "GSU" and cue not in kinds.ENGLISH_DOUBTFUL:
+        return start - len(last) - 1, house.end()
     return None
 
 
@@ -205,6 +210,20 @@ def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None
         named = bool(house) and len(roles) > 1 and not roles.strip("GSUp") and not _YEAR.search(house[0])
         introduced = named and word_before(flat, start) in ("at", "on", "en")
     return (start, end) if introduced and roles[0] in "GSU" else None
+
+
+def street_at_place(flat: str, start: int, end: int) -> Stretch | None:
+    """Words that are known to be a place, with the house number after them."""
+    house = _HOUSE_AFTER().match(flat, end)
+    if (
+        not house
+        or flat[start].islower()
+        or house[0][0] != " "
+        or _YEAR.search(house[0])
+        or is_known_place(flat[start:end])
+    ):
+        return None
+    return start, house.end()
 
 
 def shaped_postcodes(flat: str, encoded: bytes) -> Iterator[Stretch]:

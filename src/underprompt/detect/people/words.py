@@ -30,15 +30,16 @@ LEGAL_FORMS = word_set(
 # Closed classes, irregular verbs and greetings. Some list holds many of them as a name.
 FUNCTION_WORDS = word_set("""
     the an and or but nor if so as at by for from in into of off on onto out over per to up via with without
-    about after before between under upon than then this that these those there here it its he she we you they
-    me him her us them my his our your their who whom whose what which when where why how is am are was were be
-    been has have had does did can could shall should would must not no yes all any each every some both
-    also just only very please thanks thank dear hi hello hey regards sincerely re fw fwd cc bcc attn ok
-    un una unos unas lo les se te nos mi mis tu tus su sus nuestro nuestra yo ella ellos usted ustedes este
-    esta estos estas ese esa eso esto en con sin por para sobre entre desde hasta hacia segun ante tras que
-    quien como cuando donde cual cuanto pero porque pues ni si ya muy tambien hoy ayer manana es son era fue
-    fueron sera sea soy estoy ha han he hay habia tengo tenga tuvo hizo hago haz dijo dice digo dime dame puso
-    pudo quiso va voy vamos hola gracias buenos buenas saludos atentamente estimado estimada estimados fdo
+    about after before between under upon than then this that these those there here it its he she we you
+    they me him her us them my his our your their who whom whose what which when where why how is am are was
+    were be been has have had does did can could shall should would must not no yes all any each every some
+    both also just only very please thanks thank dear hi hello hey regards sincerely re fw fwd cc bcc attn
+    ok un una unos unas lo les se te nos mi mis tu tus su sus nuestro nuestra yo ella ellos usted ustedes
+    este esta estos estas ese esa eso esto en con sin por para sobre entre desde hasta hacia segun ante tras
+    que quien como cuando donde cual cuanto pero porque pues ni si ya muy tambien hoy ayer manana es son era
+    fue fueron sera sea soy estoy ha han he hay habia tengo tenga tuvo hizo hago haz dijo dice digo dime
+    dame puso pudo quiso va voy vamos hola gracias buenos buenas saludos atentamente estimado estimada
+    estimados fdo
 """)
 
 _PRONOUNS = ("melo", "selo", "sela", "nos", "los", "las", "les", "me", "te", "se", "lo", "la", "le")

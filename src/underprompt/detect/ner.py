@@ -1,0 +1,134 @@
+"""The `ner` extra: a local model that finds the names and addresses that the rules miss."""
+
+import os
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from underprompt.core.errors import SetupError
+from underprompt.core.kinds import Kind, Span
+from underprompt.detect.people import find_people, lexicon, spans_of
+from underprompt.detect.people.addresses import is_known_place
+from underprompt.detect.people.letters import flatten
+from underprompt.detect.people.phrases import (
+    RUN,
+    Phrase,
+    Stretch,
+    is_company,
+    is_whole_text,
+    roles_of,
+    word_after,
+)
+from underprompt.detect.people.streets import street_at_place
+
+if TYPE_CHECKING:
+    from underprompt.detect.people.tagger import Entity, Tagger
+
+MODEL = "dslim/bert-base-NER"
+FOLDER_VARIABLE = "UNDERPROMPT_NER_MODEL"
+_REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
+_FILES = ["config.json", "model.safetensors", "tokenizer_config.json", "vocab.txt"]
+
+_SENTENCE = re.compile(r"[^\n\0]+?(?:(?<=[a-z]{4}[.!?]) |(?=[\n\0])|\Z)")
+_BETWEEN_PARTS = re.compile(r"[^\w\0.]{1,8}")
+_PLAIN = "wfOcTpI"  # in the letters of `people.roles`
+# A dictionary word or a place is a name only if the model is this sure.
+_SURE = 0.98
+
+
+def _hub_folder() -> Path:
+    """The hub is asked only if the model isn't in its cache yet."""
+    from huggingface_hub import snapshot_download, try_to_load_from_cache  # pyright: ignore
+
+    cached = [try_to_load_from_cache(MODEL, name, revision=_REVISION) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[0])).parent
+    return Path(snapshot_download(MODEL, revision=_REVISION, allow_patterns=_FILES))
+
+
+@cache
+def _tagger(folder: str) -> "Tagger":
+    try:
+        from underprompt.detect.people.tagger import Tagger
+
+        return Tagger(Path(folder).expanduser() if folder else _hub_folder())
+    except ImportError:
+        raise SetupError("ner_missing", "The ner extra is not installed. Install underprompt[ner].") from None
+    except Exception as error:  # The hub, the tokenizer and the weights' reader share no narrower type.
+        cause = type(error).__name__
+        message = (
+            f"{FOLDER_VARIABLE} names {folder}, which holds no usable model ({cause})."
+            f" It needs the {', '.join(_FILES)} of a BERT model with a PER label."
+            if folder
+            else f"Can't load {MODEL} from huggingface.co ({cause}). Allow that download,"
+            f" or set {FOLDER_VARIABLE} to a folder that holds the model."
+        )
+        raise SetupError("ner_model_missing", message) from None
+
+
+def _worth_reading(flat: str, start: int, end: int) -> bool:
+    """The model is slow. It has nothing to add to a bare label, or where every capital is on a plain word."""
+    return any(
+        roles_of(run[0]).strip(_PLAIN) and not is_whole_text(flat, *run.span())
+        for run in RUN.finditer(flat, start, end)
+    )
+
+
+def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
+    """The entity less its titles and plain words. The model takes many a Spanish word for a name."""
+    for found in RUN.finditer(flat, entity.start, entity.end):
+        phrase = Phrase(flat, *found.span())
+        first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
+        if first == last or is_company(flat, phrase, first, last):
+            continue
+        start, end = phrase.stretch(first, last)
+        if not set(phrase.roles).isdisjoint("GSU"):
+            believed = entity.chance >= _SURE or not is_known_place(flat[start:end])
+        else:
+            spanish = lexicon.flags_of(phrase.words[first].lower()) & lexicon.SPANISH
+            listed = phrase.roles[first] in "gshPI" and not spanish
+            believed = listed and entity.chance >= _SURE and word_after(flat, end) != "the"
+        if believed:
+            yield start, end
+
+
+def _address_parts(flat: str, places: list["Entity"], addresses: list[Stretch]) -> list[Stretch]:
+    """Places that are a street, or the town of an address. A large city or a country stays visible."""
+    ends = sorted(end for _, end in addresses)
+    parts: list[Stretch] = []
+    reach = 0
+    for start, end, _, _ in places:
+        if index := bisect(ends, start):
+            reach = max(reach, ends[index - 1])
+        large = end - start <= 3 or lexicon.flags_of(lexicon.place_key(flat[start:end])) & lexicon.CITY
+        if reach and _BETWEEN_PARTS.fullmatch(flat, reach, start):
+            parts += [] if large else [(start, end)]
+            reach = end
+        elif not large and (street := street_at_place(flat, start, end)):
+            parts.append(street)
+            reach = street[1]
+    return parts
+
+
+class Model:
+    """Loads the model once a process, from the folder in `UNDERPROMPT_NER_MODEL` or else from the hub."""
+
+    def __init__(self) -> None:
+        self._tagger = _tagger(os.environ.get(FOLDER_VARIABLE, ""))
+
+    def find(self, text: str) -> list[Span]:
+        """What `find_people` gives, and what the model adds: in order, apart, and never across a NUL."""
+        flat = flatten(text)
+        found = find_people(text)
+        names = [(start, end) for start, end, kind in found if kind is Kind.NAME]
+        addresses = [(start, end) for start, end, kind in found if kind is Kind.ADDRESS]
+        sentences = [
+            sentence.span() for sentence in _SENTENCE.finditer(flat) if _worth_reading(flat, *sentence.span())
+        ]
+        entities = sorted(self._tagger.tag(text, sentences))
+        names += [name for entity in entities if entity.label == "PER" for name in _names(flat, entity)]
+        addresses += _address_parts(flat, [entity for entity in entities if entity.label == "LOC"], addresses)
+        return spans_of(flat, names, addresses, [])

@@ -1,0 +1,54 @@
+import pytest
+
+from tests.detect.people.marked import marked, plain
+from underprompt.detect.people import find_people
+
+ADDRESSES = [
+    "Ship to {4410 N. Maple Ave., Apt 12B}, Fresno, CA {93726} today.",
+    "{Flat 3\n27b Thornmere Lane}\nYork\n{YO1 7HH}\nTotal due: £12.00",
+    "{Flat 3\r\n27b Thornmere Lane}\r\nYork\r\n{YO1 7HH}",
+    "{1500 W 3RD ST STE 200}\nCLEVELAND OH {44113}",
+    "send it to {14 station road}, springfield il {62704}",
+    "{PO Box 118}, Denver, CO {80201}",
+    "{C/ Alcalá, 142, 3.º B}, {28009} Madrid",
+    "en {Avda. de la Constitución 18, 2º izda}., {41004} Sevilla",
+    "{Travesía del Pez, s/n}\n{37008} Salamanca\nEspaña",
+    "{Carrer de Mallorca, 274, 2n 1a}, {08037} Barcelona",
+    "vivo en {calle olmo 12, 4b}",
+    "{CALLE MAYOR N 5}",
+    "{Carrera 15 # 93-47 Apto 502}, Bogotá",
+    "Domicilio: {Hermanos Bécquer 6}",
+    "Código postal: {46003}",
+    "{12 bis, rue du Faubourg Saint-Antoine}",
+    "{Theodor-Heuss-Straße 34}",
+    "{Keizersgracht 221}, {1016 DV} Amsterdam",
+    "{ul. Długa 5/12}, {31-147} Kraków",
+    "{Via Garibaldi 8}",
+    "{42 Oak Road}\n[John Smith]\nLondon",
+    "{42 Oak Road}. Order 12345 shipped.",
+    "{Calle Mayor 5}, 1500 euros",
+]
+ORDINARY = [
+    "It is a 10 minute drive from the office.",
+    "The meeting takes place on 5 May in Room 12.",
+    "A flat 20% discount applies.",
+    "See Section 4 Data Center Operations.",
+    "500 GB Hard Drive",
+    "2024 Financial Close",
+    "Laptop M3 8GB",
+    "Office Suite 2021",
+    "IP address: 10.0.0.1",
+    "Invoice 10432 Madrid office",
+    "Salió a la calle a las 5.",
+    "La plaza de garaje 12 está libre.",
+]
+
+
+@pytest.mark.parametrize("case", ADDRESSES)
+def test_street_flat_and_postcode_are_hidden_and_the_city_is_not(case):
+    assert marked(plain(case), find_people) == case
+
+
+@pytest.mark.parametrize("text", ORDINARY)
+def test_numbers_beside_street_words_stay_visible(text):
+    assert marked(text, find_people) == text
