@@ -136,8 +136,12 @@ def _doubts(draft: "Draft") -> Iterator[str]:
 def _next_steps(draft: "Draft", shared: list[str]) -> Iterator[str]:
     again = "  underprompt init --dsn DSN --force --tenant"
     if draft.likely_tenant:
-        yield "\nThis database looks multi-tenant, but with no --tenant every user reads every row. If it is, run:"
+        yield "\nThis database looks multi-tenant, and with no --tenant everyone reads every row. Run:"
         yield f"{again} {shlex.quote(draft.likely_tenant)}"
+    if draft.tenant_schemas:
+        yield "\nThis database looks multi-tenant, with a schema for each, and everyone would read them all."
+        yield "Keep one schema's entities in each catalog."
+        yield from _listed("Schemas", draft.tenant_schemas)
     if draft.lookup_tables and draft.catalog.tenant:
         yield "\nSome tables with no route look the same for every tenant. If they are, include them with:"
         tables = ",".join([*shared, *draft.lookup_tables])

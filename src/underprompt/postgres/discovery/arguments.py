@@ -6,13 +6,15 @@ from collections.abc import Collection, Iterable
 
 from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import FieldType
-from underprompt.postgres.discovery import words
+from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.links import without_id
 from underprompt.postgres.discovery.routes import Tenant
 from underprompt.postgres.discovery.schema import Schema, Table, TableId
+from underprompt.postgres.discovery.words import Words
 
 _TENANT_TYPES = (FieldType.INTEGER, FieldType.DECIMAL, FieldType.TEXT, FieldType.LABEL, FieldType.UUID)
-_ALWAYS_TENANT = words.Words("tenant")
+_ALWAYS_TENANT = Words("tenant")
+_INSIDERS = Words("user staff employee member admin", "usuario empleado trabajador")
 
 
 def _hint(typed: str, names: Iterable[str], otherwise: str) -> str:
@@ -54,7 +56,7 @@ def find_tenant(schema: Schema, typed: str) -> Tenant:
     if column.type not in _TENANT_TYPES:
         raise SetupError(
             "invalid_tenant",
-            f"--tenant: {table.id}.{column.name} can't identify a tenant. Name an integer, text or UUID column.",
+            f"--tenant: {table.id}.{column.name} can't identify a tenant. Name a number, text or UUID.",
         )
     return Tenant(table.id, column.name)
 
@@ -73,5 +75,21 @@ def likely_tenant(tables: Iterable[Table], people: Collection[TableId]) -> str |
     if not likely:
         return None
     name = max(likely, key=lambda name: len(holders[name]))
-    table = max(holders[name], key=lambda t: (t.id in people, t.columns[name].not_null, t.estimated_rows))
-    return f"{table.id}.{name}"
+
+    def rank(table: Table) -> tuple[bool, bool, bool]:
+        """Routes go through the named table, and most rows hang on customers."""
+        is_inside = _INSIDERS.heads(table.id.name)
+        return (table.id in people and not is_inside, table.columns[name].not_null, table.id in people)
+
+    return f"{max(holders[name], key=rank).id}.{name}"
+
+
+def twin_schemas(tables: Iterable[TableId]) -> list[str]:
+    """Schemas that hold the same tables, as a schema for each tenant does."""
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for table in tables:
+        names[table.schema].add(table.name)
+    alike: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    for schema, held in names.items():
+        alike[frozenset(held)].append(schema)
+    return next((schemas for held, schemas in alike.items() if len(schemas) > 1 and len(held) > 1), [])

@@ -1,45 +1,27 @@
 """Sorts each column into a field, with its kind, or out of the catalog. When unsure, it hides."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-from typing import Any, NamedTuple
-
 from underprompt.core.kinds import Kind
-from underprompt.policy.catalog import Field, FieldType
-from underprompt.postgres.discovery import words
-from underprompt.postgres.discovery.evidence import (
-    Evidence,
-    are_codes,
-    are_coordinates,
-    are_prose,
-    shaped_like_names,
-)
-from underprompt.postgres.discovery.json_paths import ANY_KEY, values_by_path
-from underprompt.postgres.discovery.names import (
-    declared_kind,
-    is_named_for_people,
-    named_kind,
-    names_someone,
-    sensitive_topic,
-)
-from underprompt.postgres.discovery.samples import Sample
-from underprompt.postgres.discovery.schema import Column, Schema, Table, TableId
+from underprompt.policy.catalog import DATES, NUMBERS, Field, FieldType
+from underprompt.postgres.discovery import names
+from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.evidence import Evidence, are_codes, are_lifetimes_ago, shaped_like_names
+from underprompt.postgres.discovery.json_paths import judge_json
+from underprompt.postgres.discovery.samples import Samples
+from underprompt.postgres.discovery.schema import Column, Schema, Table
+from underprompt.postgres.discovery.strings import judge_string
 from underprompt.postgres.discovery.tables import writes_utc
+from underprompt.postgres.discovery.verdict import Verdict, unsure
+from underprompt.postgres.discovery.words import Words
 
-Samples = Mapping[TableId, Mapping[str, Sample]]
-_MAX_PATHS = 200
-
-
-class Verdict(NamedTuple):
-    """A field and the personal paths inside it, or why the column is left out."""
-
-    field: Field | None = None
-    paths: Mapping[str, Field] = MappingProxyType({})
-    why_left_out: str = ""
-
-
-def _unsure(topic: str) -> Verdict:
-    return Verdict(why_left_out=f"may be personal: {topic}")
+_EVENTS = Words(
+    """at on created create updated update modified hire hired joined start end since last first signup
+    registered registration expiry alta baja ingreso inicio fin registro creacion contratacion"""
+)
+_SETTING_NAMES = Words("key name field field_name attribute meta_key var clave nombre campo")
+_SETTING_VALUES = Words("value", "valor")
+_REASONS = Words("reason complaint", "motivo")
+_PHONE_DIGITS = 9
+_PUBLIC = Verdict(Field(type=FieldType.LABEL, public=True))
 
 
 class Classifier:
@@ -50,151 +32,156 @@ class Classifier:
         self._evidence = Evidence()
         self._writes_utc = writes_utc(schema)
         tables = [schema[table] for table in samples]
-        self._people = {table.id for table in tables if is_named_for_people(table)}
+        self._people = {table.id for table in tables if names.is_named_for_people(table)}
         for table in tables:
             for column in table.columns.values():
-                if column.type is FieldType.TEXT and (kind := self._plain_kind(table, column)):
+                if column.type is FieldType.TEXT and (kind := self._named_kind(table, column)):
                     self._evidence.learn(kind, self._values(table, column))
-        self._people.update(table.id for table in tables if self._has_people_for_rows(table))
+        self._people.update([table.id for table in tables if self._has_people_for_rows(table)])
 
     def is_person(self, table: Table) -> bool:
         return table.id in self._people
 
     def classify(self, table: Table, column: Column, *, shared: bool = False) -> Verdict:
-        kind = self._plain_kind(table, column)
-        values = self._values(table, column)
+        kind, values = self._named_kind(table, column), self._values(table, column)
         if column.type is None:
             return Verdict(why_left_out="a secret" if kind else f"no field holds a {column.base_type}")
-        topic = sensitive_topic(column.name, self.is_person(table))
-        if column.base_type.startswith("macaddr"):
-            topic = "a user name or device"
-        if topic and kind is not Kind.SECRET:
-            return _unsure(topic)
+        if kind is not Kind.SECRET and (topic := self._sensitive_topic(table, column, kind)):
+            return unsure(topic)
         if column.is_enum:
             return Verdict(Field(type=column.type, public=True))
         if column.type is FieldType.JSON:
-            return self._json(table, column, kind, values)
-        if column.type is FieldType.TIMESTAMP and not kind:
-            # Midnight on every row is a date, which no time zone should move.
-            is_date = bool(values) and all(value.endswith(" 00:00:00") for value in values)
-            return Verdict(Field(type=column.type, utc=self._writes_utc and not is_date))
-        if column.type is not FieldType.TEXT:
-            return Verdict(Field(type=column.type, kind=kind))
-        if kind in (None, Kind.ADDRESS) and self._evidence.kind_of_values(values, 0.8) is Kind.EMAIL:
-            kind = Kind.EMAIL
-        if kind:
-            return Verdict(
-                Field(type=FieldType.LABEL if kind is Kind.COMPANY_TAX_ID else column.type, kind=kind)
-            )
-        if self._is_public(table, column, values, shared):
-            return Verdict(Field(type=FieldType.LABEL, public=True))
-        return self._string(column.name, values, _is_heading(table, column))
+            return judge_json(column, kind, values, self._is_about_people(table), self._evidence)
+        if column.type is FieldType.TEXT:
+            return self._string(table, column, kind, shared)
+        return (
+            Verdict(Field(type=column.type, kind=kind)) if kind else self._scalar(table, column, column.type)
+        )
 
     def _values(self, table: Table, column: Column) -> list[str]:
         return self._samples[table.id][column.name].values
 
-    def _plain_kind(self, table: Table, column: Column) -> Kind | None:
-        is_own_name = column.type is FieldType.TEXT and _is_own_name(table, column)
-        if is_own_name and self.is_person(table):
-            return Kind.NAME
-        return None if is_own_name else declared_kind(table, column)
+    def _named_kind(self, table: Table, column: Column) -> Kind | None:
+        if not names.is_own_name(table, column):
+            return names.declared_kind(table, column)
+        return Kind.NAME if self.is_person(table) else None
 
     def _has_people_for_rows(self, table: Table) -> bool:
         """A table of no known sort, whose `name` column reads like people's."""
-        if _is_known_sort(table):
+        if names.is_named_for_things(table):
             return False
-        named = [c for c in table.columns.values() if c.type is FieldType.TEXT and _is_own_name(table, c)]
-        return any(
-            shaped_like_names(values) or self._evidence.kind_of_values(values, 0.4) is Kind.NAME
-            for values in (self._values(table, column) for column in named)
+        own = [self._values(table, c) for c in table.columns.values() if names.is_own_name(table, c)]
+        return any(self._evidence.kind_of_values(values, 0.4) is Kind.NAME for values in own)
+
+    def _is_about_people(self, table: Table) -> bool:
+        """A table of people, or one that extends it row for row."""
+        extends = any(key.to in self._people and table.is_unique(key.columns) for key in table.foreign_keys)
+        return extends or self.is_person(table)
+
+    def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
+        name = column.name
+        if column.base_type.startswith("macaddr"):
+            return words.HANDLES
+        # `last_login` says when, and `photo_verified` whether.
+        is_bare_fact = column.type in DATES or column.type is FieldType.BOOLEAN
+        related = [table.id, *(key.to for key in table.foreign_keys)]
+        is_clinical = any(words.PATIENTS.heads(other.name) for other in related)
+        topic = names.sensitive_topic(name, not kind and self._is_about_people(table))
+        if topic and not (is_bare_fact and topic in (words.HANDLES, words.PHOTOS)):
+            return topic
+        clinical = (words.PROSE, _REASONS, words.SENSITIVE_OF_PEOPLE[words.HEALTH])
+        is_id = any(name in key.columns for key in table.foreign_keys)
+        if (
+            is_clinical
+            and not (is_bare_fact or is_id or kind)
+            and any(sort.within(name) for sort in clinical)
+        ):
+            return words.HEALTH
+        if column.type in NUMBERS and words.STAFF.within(table.id.name) and words.AMOUNTS.within(name):
+            return words.PAY
+        if _SETTING_VALUES.heads(name) and self._has_personal_settings(table):
+            return "values of several kinds"
+        return None
+
+    def _has_personal_settings(self, table: Table) -> bool:
+        """Rows of a name and a value, where a name is `smtp_password` or `date_of_birth`."""
+        named = (column for column in table.columns.values() if _SETTING_NAMES.is_all_of(column.name))
+        labels = {label for column in named for label in self._values(table, column)}
+        return any(names.named_kind(n, FieldType.TEXT) or names.sensitive_topic(n, False) for n in labels)
+
+    def _scalar(self, table: Table, column: Column, field_type: FieldType) -> Verdict:
+        values = self._values(table, column)
+        is_id = column.name in table.key or any(column.name in key.columns for key in table.foreign_keys)
+        if field_type in NUMBERS and not is_id and not words.AMOUNTS.within(column.name):
+            long = [value for value in values if value.isdigit() and len(value) >= _PHONE_DIGITS]
+            if len(long) > len(values) / 2:
+                if kind := self._evidence.kind_of_values(long, 0.7):
+                    return Verdict(Field(type=field_type, kind=kind))
+                if self.is_person(table):
+                    return unsure("a person's long number")
+        is_unexplained = field_type in DATES and self.is_person(table) and not _EVENTS.within(column.name)
+        if is_unexplained and are_lifetimes_ago(values):
+            return unsure("dates as old as birth dates")
+        # Midnight on every row is a date, which no time zone should move.
+        is_date = bool(values) and all(value.endswith(" 00:00:00") for value in values)
+        utc = field_type is FieldType.TIMESTAMP and self._writes_utc and not is_date
+        return Verdict(Field(type=field_type, utc=utc))
+
+    def _string(self, table: Table, column: Column, kind: Kind | None, shared: bool) -> Verdict:
+        values = self._values(table, column)
+        if kind in (Kind.ADDRESS, Kind.COMPANY_TAX_ID):
+            # An `address` may be an email's, and a sole trader's `vat_number` is their national id.
+            found = self._evidence.kind_of_values(
+                values, 0.8 if kind is Kind.ADDRESS else 0.01, learned=False
+            )
+            kind = found if found in (Kind.EMAIL, Kind.IP, Kind.NATIONAL_ID) else kind
+        if kind:
+            return Verdict(
+                Field(type=FieldType.LABEL if kind is Kind.COMPANY_TAX_ID else FieldType.TEXT, kind=kind)
+            )
+        if shared and self._is_goods(table, shared) and names.is_heading(table, column):
+            return (
+                _PUBLIC  # A shared catalogue holds no tenant's words, though a film may be called "Ana Ruiz".
+            )
+        if names.is_own_name(table, column):
+            verdict = self._own_name(table, values, shared)
+        else:
+            verdict = judge_string(column.name, values, self._evidence)
+        return (
+            _PUBLIC
+            if verdict.field and not verdict.kind and self._is_public(table, column, shared)
+            else verdict
         )
 
-    def _is_public(self, table: Table, column: Column, values: list[str], shared: bool) -> bool:
-        if table.is_view or self.is_person(table) or words.PERFORMERS.ends(table.id.name):
-            return False
-        if words.CODES.ends(column.name) and are_codes(values):
-            return not self._evidence.kind_of_values(values, 0.3)
-        is_goods = words.GOODS.ends(table.id.name)
-        if not (is_goods or (shared and values)) or not _is_heading(table, column):
-            return False
-        # A shared table's titles are no tenant's words: a film may be called "Ana Ruiz".
-        return (is_goods and shared) or not self._evidence.mention_someone(values)
-
-    def _string(self, name: str, values: list[str], is_heading: bool = False) -> Verdict:
-        """A string whose name gives no kind."""
-        is_prose = words.PROSE.ends(name) or are_prose(values)
-        is_label = is_heading or any(
-            v.ends(name) for v in (words.PLACES, words.LABELS, words.GOODS, words.THINGS)
+    def _is_goods(self, table: Table, shared: bool) -> bool:
+        """A customer's `payment_methods` and `treatment_plans` are named like goods, and aren't."""
+        is_someones = not shared and any(
+            key.to in self._people and not words.BY_SOMEONE.within(key.columns[-1])
+            for key in table.foreign_keys
         )
-        kind = self._evidence.kind_of_values(values, 0.6 if is_prose or is_label else 0.3)
-        if kind in (Kind.NAME, Kind.ADDRESS) and is_label:
-            kind = None  # Cities and brands are named after people.
-        is_state = 0 < len(set(values)) <= min(8, len(values) / 3) and not any(" " in v for v in values)
-        if not kind and names_someone(name) and not (is_state and all(map(str.islower, values))):
-            kind = Kind.NAME
-        if kind:
-            return Verdict(Field(kind=kind))
-        if are_coordinates(values):
-            return _unsure("coordinates")
-        if not (is_prose or is_label) and len(set(values)) > len(values) / 4 and shaped_like_names(values):
-            return _unsure("its values are shaped like names")
-        return Verdict(Field(type=FieldType.TEXT if is_prose and not is_heading else FieldType.LABEL))
+        return words.GOODS.heads(table.id.name) and not (
+            is_someones or table.is_view or self.is_person(table)
+        )
 
-    def _json(self, table: Table, column: Column, kind: Kind | None, documents: list[str]) -> Verdict:
-        if kind:
-            return Verdict(Field(type=FieldType.JSON, kind=kind))
-        found = values_by_path(documents) or {}
-        if not found and not (column.is_array and not column.base_type.startswith("json")):
-            return _unsure("JSON with no values to judge by")
-        if len(found) > _MAX_PATHS:
-            return _unsure("JSON with no steady keys")
-        paths: dict[str, Field] = {}
-        for path, values in found.items() or [((), list[Any]())]:
-            kind = self._path_kind((column.name, *path), values, self.is_person(table))
-            if kind and (not path or ANY_KEY in path):
-                return Verdict(Field(type=FieldType.JSON, kind=kind)) if len(found) < 2 else _unsure(kind)
-            if kind:
-                paths[".".join((column.name, *path))] = Field(kind=kind)
-        return Verdict(Field(type=FieldType.JSON), paths)
+    def _own_name(self, table: Table, values: list[str], shared: bool) -> Verdict:
+        """The `name` of something that isn't plainly a person: a project's, or a booking's."""
+        is_goods = self._is_goods(table, shared)
+        kinds = {names.declared_kind(table, column) for column in table.columns.values()} - {None}
+        is_holders = bool(kinds & {Kind.CARD, Kind.IBAN}) and not words.TENANTS.heads(table.id.name)
+        is_doubtful = kinds or not values or (shaped_like_names(values) and not shared)
+        if is_holders or (is_doubtful and not names.is_named_for_things(table)):
+            return Verdict(Field(kind=Kind.NAME))
+        has_namesakes = is_goods or any(
+            sort.heads(table.id.name) for sort in (words.PLACES, words.PERFORMERS)
+        )
+        kind = judge_string(table.id.name if has_namesakes else "label", values, self._evidence).kind
+        return Verdict(Field(kind=kind) if kind else Field(type=FieldType.LABEL))
 
-    def _path_kind(self, path: tuple[str, ...], values: list[Any], of_person: bool) -> Kind | None:
-        """A path can't be left out, so what a column would be left out for is a secret here."""
-        strings = [value[:300] for value in values if isinstance(value, str) and value]
-        is_number = not strings and any(type(value) in (int, float) for value in values)
-        of_person = of_person or any(map(words.PEOPLE.ends, path[:-1]))
-        if any(sensitive_topic(key, of_person) for key in path):
-            return Kind.SECRET
-        if values and all(isinstance(value, bool) for value in values):
-            return None
-        field_type = FieldType.INTEGER if is_number else FieldType.TEXT
-        if kind := named_kind(path[-1], field_type):
-            return kind
-        if len(path) > 1 and not words.PLACES.ends(path[-1]) and (kind := named_kind(path[-2], field_type)):
-            return Kind.NAME if words.OWN_NAME.is_all_of(path[-1]) else kind
-        if is_number:
-            return None
-        if words.OWN_NAME.is_all_of(path[-1]) and of_person:
-            return Kind.NAME
-        verdict = self._string(path[-1], strings)
-        return verdict.field.kind if verdict.field else Kind.SECRET
-
-
-def _is_known_sort(table: Table) -> bool:
-    sorts = (words.GOODS, words.THINGS, words.TENANTS, words.PERFORMERS, words.PLACES, words.LABELS)
-    return any(sort.ends(table.id.name) for sort in sorts)
-
-
-def _is_own_name(table: Table, column: Column) -> bool:
-    """`name`, or `product_name` and `product` in `products`."""
-    subject = words.words_of(table.id.name)
-    rest = [stem for stem in words.words_of(column.name) if stem not in subject]
-    is_named = words.OWN_NAME.is_all_of(column.name) or (len(rest) == 1 and words.OWN_NAME.has(rest[0]))
-    return (is_named and not named_kind("_".join(subject), FieldType.TEXT)) or (
-        not rest and words.words_of(column.name) == subject[-1:] and not declared_kind(table, column)
-    )
-
-
-def _is_heading(table: Table, column: Column) -> bool:
-    return _is_own_name(table, column) or (
-        words.HEADINGS.ends(column.name) and not words.OWN_NAME.ends(column.name)
-    )
+    def _is_public(self, table: Table, column: Column, shared: bool) -> bool:
+        values = self._values(table, column)
+        if not values or table.is_view or self.is_person(table) or words.PERFORMERS.heads(table.id.name):
+            return False
+        is_code = words.CODES.heads(column.name) and are_codes(values)
+        is_plain = shared and (names.is_named_for_things(table) or not shaped_like_names(values))
+        is_title = (is_plain or self._is_goods(table, shared)) and names.is_heading(table, column)
+        return (is_code or is_title) and not self._evidence.mention_someone(values)

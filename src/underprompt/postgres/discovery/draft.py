@@ -10,14 +10,13 @@ from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog, Database
 from underprompt.policy.roles import DEFAULT_ROLES
 from underprompt.postgres.connect import address_of, owner_connection
-from underprompt.postgres.discovery import words
-from underprompt.postgres.discovery.arguments import find_table, find_tenant, likely_tenant
-from underprompt.postgres.discovery.columns import Classifier, Verdict
+from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.arguments import find_table, find_tenant, likely_tenant, twin_schemas
+from underprompt.postgres.discovery.columns import Classifier
 from underprompt.postgres.discovery.entities import (
     EntityBuilder,
     entity_names,
     holds_personal_data,
-    is_withheld,
 )
 from underprompt.postgres.discovery.links import ImpliedKeys, without_id
 from underprompt.postgres.discovery.money import with_money
@@ -27,6 +26,7 @@ from underprompt.postgres.discovery.samples import Sample, sample_table
 from underprompt.postgres.discovery.schema import Table, TableId, inspect_schema
 from underprompt.postgres.discovery.sharing import lookup_tables
 from underprompt.postgres.discovery.tables import why_never_an_entity
+from underprompt.postgres.discovery.verdict import Verdict
 from underprompt.postgres.discovery.views import judge_view
 
 # The step's name, how many tables it has done, and of how many.
@@ -58,6 +58,8 @@ class Draft:
     # Entities judged by names alone.
     without_samples: list[str] = field(default_factory=list[str])
     likely_tenant: str | None = None
+    # Schemas with the same tables, which no route can keep apart.
+    tenant_schemas: list[str] = field(default_factory=list[str])
 
 
 def draft_catalog(
@@ -68,12 +70,13 @@ def draft_catalog(
             "invalid_shared", "--shared needs --tenant. With no tenant, every table is included."
         )
     with owner_connection(dsn) as conn:
-        return _Drafter(conn, on_progress or (lambda *_: None)).draft(tenant, shared)
+        return _Drafter(conn, on_progress).draft(tenant, shared)
 
 
 class _Drafter:
-    def __init__(self, conn: Connection[Any], on_progress: OnProgress) -> None:
-        self._conn, self._on_progress = conn, on_progress
+    def __init__(self, conn: Connection[Any], on_progress: OnProgress | None) -> None:
+        self._conn = conn
+        self._on_progress: OnProgress = on_progress or (lambda _step, _done, _total: None)
         self._draft = Draft()
         self._schema = inspect_schema(conn)
         self._samples: dict[TableId, dict[str, Sample]] = {}
@@ -99,6 +102,7 @@ class _Drafter:
             routes, chosen = None, list(self._samples)
             people = {table for table in chosen if classifier.is_person(self._schema[table])}
             self._draft.likely_tenant = likely_tenant((self._schema[table] for table in chosen), people)
+        self._draft.tenant_schemas = [] if tenant else twin_schemas(chosen)
         if not chosen:
             raise SetupError("no_tables", "No table here can be an entity. Use the DSN of the tables' owner.")
         names = entity_names(chosen)
@@ -157,7 +161,7 @@ class _Drafter:
         def is_usable(table: TableId, columns: tuple[str, ...]) -> bool:
             verdicts = self._verdicts.get(table, {})
             typed = all(self._schema[table].columns[column].type for column in columns)
-            return typed and not any(is_withheld(verdicts[c].field) for c in columns if c in verdicts)
+            return typed and not any(verdicts[c].is_withheld for c in columns if c in verdicts)
 
         for table_id in self._samples:
             table = self._schema[table_id]
@@ -172,7 +176,7 @@ class _Drafter:
             return classifier.is_person(table) or holds_personal_data(self._verdicts.get(table.id, {}))
 
         def is_owned(table: Table) -> bool:
-            return classifier.is_person(table) or (is_private(table) and not words.GOODS.ends(table.id.name))
+            return classifier.is_person(table) or (is_private(table) and not words.GOODS.heads(table.id.name))
 
         def is_unshareable(table: Table) -> bool:
             return table.id not in self._samples or is_owned(table)
@@ -181,7 +185,7 @@ class _Drafter:
         routes.follow_foreign_keys(shared)
         routes.follow_back(is_owned, shared)
         unrouted = [table for table in self._samples if not routes.has_route(table) and table not in shared]
-        entities = [*routes.chains, *routes.owners, *shared]
+        entities = {*routes.chains, *routes.owners, *shared}
         lookups = lookup_tables(self._schema, entities, unrouted, is_unshareable)
         self._draft.lookup_tables = list(map(str, lookups))
         for table in unrouted:

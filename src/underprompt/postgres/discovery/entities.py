@@ -6,24 +6,18 @@ from collections.abc import Collection, Mapping
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import token_prefix
 from underprompt.policy.catalog import DATES, Entity, Field, FieldType, Relation
-from underprompt.postgres.discovery import words
-from underprompt.postgres.discovery.columns import Classifier, Verdict
+from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.columns import Classifier
 from underprompt.postgres.discovery.links import is_polymorphic, relation_name, without_id
 from underprompt.postgres.discovery.routes import Routes
 from underprompt.postgres.discovery.schema import ForeignKey, Schema, Table, TableId
 from underprompt.postgres.discovery.tables import live_rows
-from underprompt.postgres.discovery.views import Verdicts
-
-_LINES = words.Words("line item detail position linea detalle partida")
-_NOT_DOCUMENTS = words.GOODS | words.TENANTS
+from underprompt.postgres.discovery.verdict import Verdict, Verdicts
+from underprompt.postgres.discovery.words import singular, stems_of
 
 
 def _is_field_name(column: str) -> bool:
     return column != "ref" and "." not in column
-
-
-def is_withheld(field: Field | None) -> bool:
-    return field is not None and field.kind in (Kind.SECRET, Kind.CARD)
 
 
 def entity_names(tables: Collection[TableId]) -> dict[TableId, str]:
@@ -42,8 +36,7 @@ def entity_names(tables: Collection[TableId]) -> dict[TableId, str]:
 
 
 def holds_personal_data(verdicts: Mapping[str, Verdict]) -> bool:
-    kinds = {verdict.field.kind for verdict in verdicts.values() if verdict.field}
-    return bool(kinds - {None, Kind.COMPANY_TAX_ID})
+    return any(verdict.kind for verdict in verdicts.values())
 
 
 class EntityBuilder:
@@ -56,19 +49,24 @@ class EntityBuilder:
         self.left_out: dict[str, dict[str, str]] = {}
 
     def _key(self, table: Table) -> tuple[str, ...]:
-        fields = [self._verdicts[table.id][column].field for column in table.key]
-        is_plain = all(map(_is_field_name, table.key))
-        return table.key if is_plain and not any(map(is_withheld, fields)) else ()
+        verdicts = self._verdicts[table.id]
+        is_usable = all(_is_field_name(column) and not verdicts[column].is_withheld for column in table.key)
+        return table.key if is_usable else ()
 
     def _part_of(self, table: Table) -> str | None:
         """The relation to a soft-deleted parent that this table's rows are lines of."""
-        stems = words.words_of(table.id.name)
+        stems = stems_of(table.id.name)
         for key, name in self._relations[table.id].items():
             parent = self._schema[key.to]
-            is_named_after = set(words.words_of(parent.id.name)) < set(stems)
-            is_document = not (self._classifier.is_person(parent) or _NOT_DOCUMENTS.ends(parent.id.name))
+            is_glued = table.id.name in (singular(parent.id.name) + word for word in ("line", "item"))
+            is_named_after = set(stems_of(parent.id.name)) < set(stems) or is_glued
+            is_document = not (
+                self._classifier.is_person(parent)
+                or words.GOODS.heads(parent.id.name)
+                or words.TENANTS.heads(parent.id.name)
+            )
             is_required = all(table.columns[column].not_null for column in key.columns)
-            is_line = is_named_after or (is_document and _LINES.within(table.id.name))
+            is_line = is_named_after or (is_document and words.LINES.heads(table.id.name))
             if is_line and is_required and parent is not table and live_rows(parent):
                 return name
         return None
@@ -87,7 +85,9 @@ class EntityBuilder:
         targets = [self._schema[key.to] for key in table.foreign_keys if key.columns[-1] == column]
         if targets:
             return any(self._classifier.is_person(t) or t.id not in self._verdicts for t in targets)
-        return without_id(column) != column and words.PEOPLE.ends(without_id(column))
+        stem = without_id(column)
+        is_id = stem != column or table.columns[column].type in (FieldType.INTEGER, FieldType.UUID)
+        return is_id and (words.BY_SOMEONE.ends(stem) or (stem != column and words.PEOPLE.ends(stem)))
 
     def _key_field(self, table: Table, column: str, field: Field | None) -> Field:
         if field is None:

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
 from underprompt.detect import Scanner
 
 _VALUES_SCANNED = 40
+_ADULT_YEARS = 18
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME_PART = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
 _FEW_WORDS = re.compile(rf"{_NAME_PART}(?:,? {_NAME_PART}){{1,4}}")
@@ -16,6 +18,7 @@ _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y", "da", "dos", "van"
 _PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]")
 _COORDINATES = re.compile(r"[\[(]?-?\d{1,3}\.\d{3,}, ?-?\d{1,3}\.\d{3,}[\])]?$")
 _CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
+_NEVER_LEARNED = (Kind.BIRTH_DATE, Kind.COMPANY_TAX_ID)
 # A shorter value, such as a postcode, equals an unrelated one by chance.
 _TELLING_LENGTH = 7
 
@@ -43,6 +46,11 @@ def are_codes(values: list[str]) -> bool:
     return bool(values) and all(map(_CODE.fullmatch, values))
 
 
+def are_lifetimes_ago(dates: list[str]) -> bool:
+    latest = date.today().year - _ADULT_YEARS
+    return _share((value[:4].isdigit() and int(value[:4]) <= latest for value in dates), dates) >= 0.6
+
+
 def are_prose(values: list[str]) -> bool:
     return (
         _share((len(value) > 80 or "\n" in value or value.count(" ") > 6 for value in values), values) > 0.1
@@ -61,11 +69,11 @@ class Evidence:
         for value in values:
             if kind is Kind.NAME:
                 self._name_words.update(_WORD.findall(fold(value)))
-            if len(plain := squeeze(value)) >= _TELLING_LENGTH and kind is not Kind.BIRTH_DATE:
+            if len(plain := squeeze(value)) >= _TELLING_LENGTH and kind not in _NEVER_LEARNED:
                 self._known.setdefault(plain, kind)
 
-    def _kind_of_value(self, value: str) -> Kind | None:
-        if known := self._known.get(squeeze(value)):
+    def _kind_of_value(self, value: str, learned: bool) -> Kind | None:
+        if learned and (known := self._known.get(squeeze(value))):
             return known
         if _PASSWORD_HASH.match(value):
             return Kind.SECRET
@@ -77,10 +85,10 @@ class Evidence:
             return Kind.NAME
         return None
 
-    def kind_of_values(self, values: list[str], at_least: float) -> Kind | None:
+    def kind_of_values(self, values: list[str], at_least: float, *, learned: bool = True) -> Kind | None:
         """The commonest kind, if this share of the distinct values are each one personal value."""
         distinct = list(dict.fromkeys(values))[:_VALUES_SCANNED]
-        kinds = Counter(filter(None, map(self._kind_of_value, distinct)))
+        kinds = Counter(filter(None, (self._kind_of_value(value, learned) for value in distinct)))
         return kinds.most_common(1)[0][0] if kinds and kinds.total() >= at_least * len(distinct) else None
 
     def mention_someone(self, values: list[str]) -> bool:

@@ -8,13 +8,17 @@ from typing import Any
 from psycopg import Connection, sql
 
 from underprompt.postgres.discovery.samples import try_query
-from underprompt.postgres.discovery.schema import Column, ForeignKey, Schema, Table
-from underprompt.postgres.discovery.words import singular, words_of
+from underprompt.postgres.discovery.schema import Column, ForeignKey, Schema, Table, TableId
+from underprompt.postgres.discovery.words import Words, singular, stems_of
 
 _ID_AFFIX = re.compile(r"(?i:[_ ](?:id|uuid|fk)$|^(?:id|fk)_)|(?<=[a-z0-9])I[dD]$|^id(?=[A-Z])")
 # Tables with no constraint collect a few orphans.
 _AGREEING_SHARE = 0.8
 _ROWS_COMPARED = 1_000
+# `stripe_customer_id` is Stripe's customer, though the column may be empty so far.
+_OTHER_SYSTEMS = Words("external legacy old remote stripe paypal provider")
+_PARENT = Words("parent", "padre")
+_ABBREVIATIONS = {"org": ("organization", "organisation", "organizacion")}
 
 
 def without_id(column: str) -> str:
@@ -34,12 +38,11 @@ class ImpliedKeys:
     def __init__(self, conn: Connection[Any], schema: Schema) -> None:
         self._conn = conn
         self._named: defaultdict[tuple[str, ...], list[Table]] = defaultdict(list)
-        self._declared: defaultdict[str, dict[Any, Table]] = defaultdict(dict)
+        self._declared: defaultdict[str, dict[TableId, Table]] = defaultdict(dict)
         for table in schema.values():
             if len(table.key) == 1 and table.readable:
-                stems = words_of(table.id.name)
-                # Django puts its app's name first, and lower-case names lose their word breaks.
-                for name in {stems, stems[1:], words_of(f"{singular(table.id.name)}id")} - {()}:
+                # Lower-case names lose their word breaks: `customerid`.
+                for name in (stems_of(table.id.name), stems_of(f"{singular(table.id.name)}id")):
                     self._named[name].append(table)
             for key in table.foreign_keys:
                 if len(key.columns) == 1 and key.references == schema[key.to].key:
@@ -60,16 +63,24 @@ class ImpliedKeys:
         stem = without_id(column.name)
         if stem == column.name and not (len(stem) > 4 and stem.endswith("id")):
             return None
-        stems = words_of(stem)
-        named = [self._named.get(stems[start:], []) for start in range(len(stems))]
-        for tables in (named[0] if named else [], self._declared[column.name].values(), *named[1:]):
-            if any(other is table for other in tables) and column.name in table.key:
+        stems = stems_of(stem)
+        if not stems or (len(stems) > 1 and _OTHER_SYSTEMS.has(stems[0])):
+            return None
+        # Its name; that with this table's prefix (`crm_`); a constraint on a column of the same name; its
+        # last words (`billing_address_id`).
+        for tables in (
+            [table] if _PARENT.is_all_of(stem) and len(table.key) == 1 else self._named[stems],
+            self._named[stems_of(table.id.name)[:1] + stems],
+            list(self._declared[column.name].values()),
+            *(self._named[stems[start:]] for start in range(1, len(stems))),
+            *(self._named[stems_of(full)] for full in _ABBREVIATIONS.get(stem.lower(), ())),
+        ):
+            if column.name in table.key and any(other is table for other in tables):
                 return None
             fitting = [other for other in tables if other.columns[other.key[0]].type is column.type]
-            exact = [other for other in fitting if words_of(other.id.name) == stems] or fitting
-            near = [other for other in exact if other.id.schema == table.id.schema] or exact
+            near = [other for other in fitting if other.id.schema == table.id.schema] or fitting
             if len(near) == 1:
-                return None if _is_foreign_system(stems) else near[0]
+                return near[0]
         return None
 
     def _data_agrees(self, table: Table, column: Column, target: Table) -> bool:
@@ -89,7 +100,7 @@ class ImpliedKeys:
 
 def _is_foreign_system(stems: tuple[str, ...]) -> bool:
     """`stripe_customer_id` is Stripe's customer, though the column may be empty so far."""
-    return len(stems) > 1 and stems[0] in words_of(
+    return len(stems) > 1 and stems[0] in stems_of(
         "external legacy old remote stripe paypal provider externo"
     )
 

@@ -3,20 +3,27 @@
 from collections.abc import Mapping
 
 from underprompt.policy.catalog import NUMBERS, Entity, Field, FieldType, Money
-from underprompt.postgres.discovery import words
+from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.words import Words, stems_of
 
-_PRICES = words.Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
-_WHOLE_AMOUNTS = words.Words("amount price cost fee balance subtotal importe precio coste saldo monto")
-_CODES = words.Words("code iso iso_code codigo")
+_PRICES = Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
+_WHOLE_AMOUNTS = Words("amount price cost fee balance subtotal importe precio coste saldo monto")
+_CODES = Words("code iso iso_code codigo")
+_CENTS = Words("cents cent pence minor", "centimos centavos")
+_NOT_AMOUNTS = Words(
+    """id count quantity qty number percent percentage pct rate ratio days hours minutes seconds items units
+    weight points pages score rating year month day bytes size type status version position stock""",
+    "cantidad numero porcentaje tipo tasa dias horas unidades peso puntos",
+)
 _MAX_HOPS = 3
 
 
 def _is_amount(name: str, field: Field, has_currency: bool) -> bool:
     if field.type not in NUMBERS or field.kind or field.visible:
         return False
-    if words.CENTS.ends(name) or _PRICES.ends(name) or _WHOLE_AMOUNTS.ends(name):
+    if _CENTS.ends(name) or _PRICES.ends(name) or _WHOLE_AMOUNTS.ends(name):
         return True
-    if words.NOT_AMOUNTS.within(name):
+    if _NOT_AMOUNTS.within(name):
         return False
     if field.type is FieldType.INTEGER:
         return has_currency and words.AMOUNTS.within(name)
@@ -28,10 +35,10 @@ def _own_currencies(entity: Entity, entities: Mapping[str, Entity]) -> dict[str,
     found = {
         name: name
         for name, field in entity.fields.items()
-        if words.CURRENCIES.ends(name) and not field.kind and name not in entity.key[-1:]
+        if words.CURRENCIES.heads(name) and not field.kind and name not in entity.key[-1:]
     }
     for name, relation in entity.relations.items():
-        if words.CURRENCIES.ends(name):
+        if words.CURRENCIES.heads(name):
             fields = entities[relation.to].fields
             shown = [n for n, f in fields.items() if f.visible or n not in entities[relation.to].key]
             if code := next(iter([n for n in shown if _CODES.ends(n)] or shown), None):
@@ -48,10 +55,8 @@ def _currency_of(
         for prefix, holder in level:
             if own := _own_currencies(holder, entities):
                 # `price_currency` is `price_cents`'s, and a bare `currency` is every other amount's.
-                stems = set(words.words_of(amount))
-                best = max(
-                    own, key=lambda n: (len(stems & set(words.words_of(n))), words.CURRENCIES.is_all_of(n))
-                )
+                stems = set(stems_of(amount))
+                best = max(own, key=lambda n: (len(stems & set(stems_of(n))), words.CURRENCIES.is_all_of(n)))
                 return prefix + own[best]
         parents: list[tuple[str, Entity]] = []
         for prefix, holder in level:
@@ -59,7 +64,11 @@ def _currency_of(
                 holder.relations.items(), key=lambda r: _parent_rank(holder, *r[:1], entities)
             ):
                 parent = entities[relation.to]
-                if id(parent) not in seen and relation.to != tenant_table:
+                if (
+                    id(parent) not in seen
+                    and relation.to != tenant_table
+                    and not words.PLACES.heads(relation.to)
+                ):
                     seen.add(id(parent))
                     parents.append((f"{prefix}{name}.", parent))
         level = parents
@@ -69,7 +78,7 @@ def _currency_of(
 def _parent_rank(entity: Entity, relation: str, entities: Mapping[str, Entity]) -> tuple[bool, bool, bool]:
     """A line is in its invoice's currency before its product's or its customer's."""
     to = entity.relations[relation].to
-    return (words.GOODS.ends(to), entities[to].person, relation != entity.tenant_via)
+    return (words.GOODS.heads(to), entities[to].person, relation != entity.tenant_via)
 
 
 def with_money(entity: Entity, entities: Mapping[str, Entity], tenant_table: str | None) -> Entity:
@@ -78,7 +87,7 @@ def with_money(entity: Entity, entities: Mapping[str, Entity], tenant_table: str
     fields = dict(entity.fields)
     for name, field in entity.fields.items():
         if name not in entity.key and _is_amount(name, field, has_currency):
-            scale = 2 if words.CENTS.within(name) else 0
+            scale = 2 if _CENTS.within(name) else 0
             money = Money(scale=scale, currency_field=_currency_of(name, entity, entities, tenant_table))
             fields[name] = field.model_copy(update={"money": money})
     return entity.model_copy(update={"fields": fields})

@@ -1,18 +1,12 @@
-"""What a column's name says of it, given its type and its table."""
+"""What the name of a column or table says of it."""
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
 from underprompt.policy.catalog import DATES, FieldType
-from underprompt.postgres.discovery import words
+from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.schema import Column, Table
-from underprompt.postgres.discovery.words import Words, words_of
+from underprompt.postgres.discovery.words import Words, singular, split, stems_of
 
-# `email_status` and `phone_type` are about a personal value, and hold none.
-_ABOUT = Words(
-    "type kind status state count format provider brand template subject method source tipo estado"
-)
-_BLAND = Words("number value line text numero valor linea")
-_ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
 _NUMERIC_KINDS = {Kind.PHONE, Kind.ADDRESS, Kind.CARD, Kind.IBAN, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.IP}
 _KINDS_OF_TYPE: dict[FieldType | None, set[Kind]] = {
     **{date: {Kind.BIRTH_DATE} for date in DATES},
@@ -24,20 +18,42 @@ _KINDS_OF_TYPE: dict[FieldType | None, set[Kind]] = {
     FieldType.JSON: set(Kind),
     None: {Kind.SECRET},
 }
-_PERSON_NAME_PARTS = Words("first_name last_name given_name family_name surname firstname lastname apellido")
-_MEASURES = Words("count total attempts length used limit amount fee cost price balance intentos")
-_ID = Words("id")
+# Names that say too little in prose, and enough on a column.
+_COLUMN_KINDS = {
+    Kind.ADDRESS: Words("cp cod_postal address_line"),
+    Kind.IBAN: Words("account_number account_no num_cuenta"),
+    Kind.BIRTH_DATE: Words("birth_year year_birth birth_day birth_month born_on born_at fnac"),
+}
+_BLAND = Words("number value line text numero valor linea")
+_ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
+_MEASURES = Words("count total attempts length used limit amount fee cost price balance sent intentos")
+_ID = Words("id uuid")
+_NAME = Words("name nombre")
+_NAME_PARTS = Words("first_name last_name given_name family_name surname firstname lastname apellido")
+_PARTIES = Words("ship shipping bill billing delivery to from card emergency envio facturacion")
+_SENT_TO = Words("assigned_to bill_to ship_to sold_to paid_to reports_to attn attention asignado_a")
+_NOT_SOMEONE = Words("is has es sort order group filter")
+_DESCRIPTIVE = (words.ABOUT, words.PLACES, words.PROSE, words.LABELS, words.GOODS, words.THINGS, _MEASURES)
+
+
+def _kind_of_string(name: str) -> Kind | None:
+    """`phone_e164` and `email_normalized` hold what they start with. `address_city` doesn't."""
+    if words.SECRETS.within(name):
+        return Kind.SECRET
+    if any(sort.ends(name) for sort in (*_DESCRIPTIVE, _ID, _NAME)):
+        return None
+    return kind_of_label(" ".join(split(name)[:-1]))
 
 
 def named_kind(name: str, field_type: FieldType | None) -> Kind | None:
-    if _ABOUT.ends(name) or _ABOUT.starts(name) or words.OWN_NAME.is_all_of(name):
+    if words.ABOUT.heads(name):
         return None
-    kind = kind_of_label(name)
-    if field_type not in (FieldType.TEXT, FieldType.JSON):
-        is_reference = _ID.ends(name) and kind is not Kind.NATIONAL_ID
-        if is_reference or _MEASURES.within(name):
-            return None
-    return kind if kind in _KINDS_OF_TYPE.get(field_type, ()) else None
+    kind = kind_of_label(name) or next((k for k, names in _COLUMN_KINDS.items() if names.ends(name)), None)
+    if field_type in (FieldType.TEXT, FieldType.JSON):
+        return kind or _kind_of_string(name)
+    is_reference = (_ID.ends(name) or _ID.starts(name)) and kind is not Kind.NATIONAL_ID
+    is_count = _MEASURES.within(name) or (kind is Kind.SECRET and name.endswith("s"))
+    return kind if kind in _KINDS_OF_TYPE.get(field_type, ()) and not (is_reference or is_count) else None
 
 
 def declared_kind(table: Table, column: Column) -> Kind | None:
@@ -50,27 +66,21 @@ def declared_kind(table: Table, column: Column) -> Kind | None:
     if kind is None and column.domain:
         kind = named_kind(column.domain, column.type)
     if kind is None and (_BLAND.is_all_of(column.name) or _ADDRESS_PARTS.starts(column.name)):
-        subject = words.singular(table.id.name)
-        kind = named_kind(subject, column.type) or named_kind(f"{subject}_{column.name}", column.type)
-    return kind
+        subject = singular(table.id.name)
+        kind = kind_of_label(subject) or kind_of_label(f"{subject}_{column.name}")
+    return kind if column.type is not None or kind is Kind.SECRET else None
 
 
 def names_someone(name: str) -> bool:
-    """`composer`, `signed_by`, `customer_name`, `nombre_cliente`."""
-    stems = words_of(name)
+    """`composer`, `signed_by`, `guest_name`, `nombre_cliente`."""
+    if _NOT_SOMEONE.starts(name):
+        return False
     if words.BY_SOMEONE.ends(name) or _SENT_TO.ends(name):
-        return not _ORDERING.starts(name)
-    rest = [stem for stem in stems if not _NAME.has(stem)]
-    if len(rest) < len(stems):
-        return any(words.PEOPLE.has(stem) or _PARTIES.has(stem) for stem in rest[-1:])
-    return words.PEOPLE.ends(name) and not (_ABOUT.starts(name) or _FLAGS.starts(name))
-
-
-_NAME = Words("name nombre")
-_PARTIES = Words("ship shipping bill billing delivery to from card account emergency envio facturacion")
-_SENT_TO = Words("assigned_to bill_to ship_to sold_to paid_to reports_to attn attention asignado_a")
-_ORDERING = Words("sort order group filter")
-_FLAGS = Words("is has es")
+        return True
+    rest = "_".join(word for word in split(name) if not _NAME.is_all_of(word))
+    if _NAME.within(name):
+        return words.PEOPLE.heads(rest) or _PARTIES.ends(rest)
+    return words.PEOPLE.ends(name) and not any(sort.heads(name) for sort in (*_DESCRIPTIVE, words.CODES))
 
 
 def sensitive_topic(name: str, of_person: bool) -> str | None:
@@ -82,16 +92,36 @@ def sensitive_topic(name: str, of_person: bool) -> str | None:
     return None
 
 
-def is_named_for_people(table: Table) -> bool:
-    """By the table's name or its columns' names. A `customer_address` is no person, nor a `store`."""
-    name = table.id.name
-    if words.PEOPLE.ends(name):
-        return not table.only_links
-    own = [column for column in table.columns.values() if column.type is not FieldType.BOOLEAN]
-    if any(_PERSON_NAME_PARTS.is_all_of(column.name) for column in own):
-        return True
-    if words.TENANTS.ends(name) or words.THINGS.ends(name) or words.GOODS.ends(name):
+def is_own_name(table: Table, column: Column) -> bool:
+    """`name`, or `product_name` and `product` in `products`."""
+    if column.type is not FieldType.TEXT:
         return False
-    kinds = {declared_kind(table, column) for column in own}
-    has_name = any(words.OWN_NAME.is_all_of(column.name) for column in own)
-    return has_name and bool(kinds & {Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.NATIONAL_ID})
+    own = stems_of(column.name)
+    rest = tuple(stem for stem in own if not _NAME.has(stem))
+    is_subject = bool(rest) and rest == stems_of(table.id.name)[-len(rest) :]
+    is_named = rest != own or any(sort.ends(column.name) for sort in (words.GOODS, words.THINGS))
+    return words.OWN_NAME.is_all_of(column.name) or (
+        is_subject and is_named and not names_someone(column.name)
+    )
+
+
+def is_heading(table: Table, column: Column) -> bool:
+    return is_own_name(table, column) or words.HEADINGS.heads(column.name)
+
+
+def is_named_for_things(table: Table) -> bool:
+    sorts = (words.GOODS, words.THINGS, words.TENANTS, words.PERFORMERS, words.PLACES, words.LABELS)
+    return any(sort.heads(table.id.name) for sort in sorts)
+
+
+def is_named_for_people(table: Table) -> bool:
+    """By the table's name or its columns' names. A `store` is no person, nor a `film_actor`."""
+    name, columns = table.id.name, table.columns.values()
+    if words.PEOPLE.is_all_of(name) or any(_NAME_PARTS.is_all_of(column.name) for column in columns):
+        return True
+    kinds = {declared_kind(table, column) for column in columns}
+    has_name = any(is_own_name(table, column) for column in columns)
+    has_details = bool(kinds & {Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.NATIONAL_ID})
+    if words.PEOPLE.heads(name) and not words.ABOUT.heads(name):
+        return has_name or has_details or Kind.NAME in kinds
+    return has_name and has_details and not is_named_for_things(table)

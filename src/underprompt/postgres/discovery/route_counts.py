@@ -1,4 +1,4 @@
-"""Asks the data about a route: which rows its rivals would give to another tenant, and which it gives to none."""
+"""Counts the rows that a route gives to no tenant, and those that its rivals would give to another."""
 
 from typing import Any, NamedTuple
 

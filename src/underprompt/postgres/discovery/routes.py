@@ -6,10 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from underprompt.core.errors import SetupError
-from underprompt.postgres.discovery import words
-from underprompt.postgres.discovery.columns import Samples
-from underprompt.postgres.discovery.links import without_id
+from underprompt.core.normalise import squeeze
+from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.links import is_polymorphic, without_id
+from underprompt.postgres.discovery.samples import Samples
 from underprompt.postgres.discovery.schema import ForeignKey, Schema, Table, TableId
+from underprompt.postgres.discovery.words import Words
+
+# `updated_by` and `last_store_id` say where a row has been, not whose it is.
+_NOT_OWNERSHIP = Words(
+    """updated modified edited deleted approved reviewed current default last previous preferred favorite
+    favourite active selected""",
+    "modificado actualizado aprobado actual ultimo ultima preferido preferida",
+)
 
 
 class Tenant(NamedTuple):
@@ -80,14 +89,18 @@ class Routes:
         for named in (self._tenant, self._root):
             if table.id == named.table:
                 return named.column
-        for name in table.columns:
-            if self._usual_column and words.words_of(name) == words.words_of(self._usual_column):
+        tenant_type = self._schema[self._tenant.table].columns[self._tenant.column].type
+        for name, column in table.columns.items():
+            if self._usual_column and squeeze(name) == squeeze(self._usual_column):
                 keys = [key for key in table.foreign_keys if key.columns == (name,)]
-                if all(map(self._refers_to_root, keys)) or any(
-                    key.to in self._samples and name in key.references for key in keys
-                ):
+                is_alike = column.type is tenant_type and not is_polymorphic(table, name)
+                if any(map(self._refers_to_root, keys)) if keys else is_alike:
                     return name
         return None
+
+    def _may_be_empty(self, table: Table, column: str) -> bool:
+        sample = self._samples[table.id][column]
+        return sample.has_nulls or not (sample.values or table.columns[column].not_null)
 
     def _extend(self, table: Table, key: ForeignKey, rest: Chain) -> Chain:
         is_direct = self._refers_to_root(key)
@@ -95,7 +108,7 @@ class Routes:
             hops=() if is_direct else (key, *rest.hops),
             column=key.columns[0] if is_direct else rest.column,
             through_named=rest.through_named,
-            has_gaps=rest.has_gaps or any(self._samples[table.id][c].has_nulls for c in key.columns),
+            has_gaps=rest.has_gaps or any(self._may_be_empty(table, c) for c in key.columns),
             nullable=rest.nullable or not all(table.columns[c].not_null for c in key.columns),
             by_author=rest.by_author or _by_author(key.columns),
         )
@@ -174,7 +187,7 @@ class Routes:
 
 
 def _owns(columns: tuple[str, ...]) -> bool:
-    return not any(map(words.NOT_OWNERSHIP.within, columns))
+    return not any(map(_NOT_OWNERSHIP.within, columns))
 
 
 def _by_author(columns: tuple[str, ...]) -> bool:

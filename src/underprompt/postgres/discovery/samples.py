@@ -1,5 +1,6 @@
 """A few values of each column. They stay in memory, and never reach the catalog or the terminal."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,7 +8,7 @@ import psycopg
 from psycopg import Connection, sql
 
 from underprompt.policy.catalog import FieldType
-from underprompt.postgres.discovery.schema import Column, Table
+from underprompt.postgres.discovery.schema import Column, Table, TableId
 
 ROWS_READ = 5_000
 VALUES_KEPT = 120
@@ -23,6 +24,9 @@ class Sample:
     # As text, and JSON text for arrays.
     values: list[str] = field(default_factory=list[str], repr=False)
     has_nulls: bool = False
+
+
+Samples = Mapping[TableId, Mapping[str, Sample]]
 
 
 def try_query(conn: Connection[Any], query: sql.Composed) -> list[Any] | None:

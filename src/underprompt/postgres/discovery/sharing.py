@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 
+from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.links import is_polymorphic
 from underprompt.postgres.discovery.schema import Schema, Table, TableId
 
@@ -15,14 +16,16 @@ def lookup_tables(
     """What the entities point at, what that points at, and the tables that only link those."""
 
     def is_plain(table: Table) -> bool:
-        points_at_people = any(is_private(schema[key.to]) for key in table.foreign_keys)
+        # What hangs on a person whom tenants see is that person's, unless they only wrote it.
+        owners = [key.to for key in table.foreign_keys if not words.BY_SOMEONE.within(key.columns[-1])]
+        points_at_people = any(owner in entities and is_private(schema[owner]) for owner in owners)
         is_attached = any(is_polymorphic(table, column) for column in table.columns)
         return not (table.is_view or is_private(table) or points_at_people or is_attached)
 
     eligible = {table for table in unrouted if is_plain(schema[table])}
     links: dict[TableId, list[TableId]] = {}
     for table in eligible:
-        if schema[table].only_links:
+        if schema[table].only_links and all(key.to in eligible for key in schema[table].foreign_keys):
             for key in schema[table].foreign_keys:
                 links.setdefault(key.to, []).append(table)
     found: set[TableId] = set()

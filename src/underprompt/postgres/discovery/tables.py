@@ -5,8 +5,9 @@ import re
 from psycopg import sql
 
 from underprompt.policy.catalog import DATES, FieldType
-from underprompt.postgres.discovery import words
+from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.schema import Schema, Table
+from underprompt.postgres.discovery.words import Words, stems_of
 
 _FRAMEWORK_SCHEMAS = re.compile(
     r"supabase_.*|realtime|pgsodium.*|_timescaledb.*|hdb_.*|pgboss|graphile_worker|drizzle|hangfire|sqitch"
@@ -17,11 +18,17 @@ _FRAMEWORK_TABLES = re.compile(
     | django_.* | auth_(group|permission|group_permissions) | .*_user_(groups|user_permissions)
     | (authtoken|oauth2?|socialaccount|social_auth|token_blacklist|celery|reversion|auditlog)_.*
     | (active_storage|action_mailbox|solid_queue|solid_cache|solid_cable|oban|que|qrtz|flipper)_.*
-    | (delayed|good|failed)_jobs? | good_job_.* | cache(_locks)? | password_resets? | friendly_id_slugs"""
+    | (delayed|good|failed)_jobs? | good_job_.* | cache(_locks)? | password_resets? | friendly_id_slugs
+    | .*_(api|auth|access|refresh)(token|key)"""
 )
-_CREDENTIALS = words.Words("token api_key access_key credential secret otp authenticator passkey")
-_SESSIONS = words.Words("session sesion")
-_SESSION_COLUMNS = words.Words("token data payload sess expires expire expiry user_agent ip")
+_CREDENTIALS = Words("token api_key access_key credential secret otp authenticator passkey")
+_SESSIONS = Words("session sesion")
+_SESSION_COLUMNS = Words("token data payload sess expires expire expiry user_agent ip")
+_RECORDS = Words("record history entry line item note result run detail")
+_DELETED = Words(
+    "deleted delete discarded removed trashed", "eliminado eliminada eliminacion borrado borrada"
+)
+_DELETION_FILLERS = Words("at on is date time soft utc flag", "en el es esta fecha logico")
 # OAuth accounts, and the change logs that copy every column of other tables.
 _TELLING_COLUMNS = (
     {"provideraccountid"},
@@ -43,14 +50,9 @@ def why_never_an_entity(table: Table) -> str | None:
     if _CREDENTIALS.ends(name) or (_SESSIONS.ends(name) and any(map(_SESSION_COLUMNS.within, table.columns))):
         return "holds logins or tokens"
     for topic, telling in words.SENSITIVE_TABLES.items():
-        if telling.ends(name) or (telling.starts(name) and _RECORDS.ends(name)):
+        if telling.heads(name) or (telling.starts(name) and _RECORDS.ends(name)):
             return f"may be personal: {topic}"
     return None
-
-
-_RECORDS = words.Words(
-    "record history entry line item note result run detail registro linea empleado paciente"
-)
 
 
 def writes_utc(schema: Schema) -> bool:
@@ -64,8 +66,8 @@ def live_rows(table: Table) -> str | None:
     """The condition that leaves out soft-deleted rows."""
     conditions: list[str] = []
     for name, column in table.columns.items():
-        telling = [word for word in words.words_of(name) if not words.DELETION_FILLERS.has(word)]
-        if len(telling) != 1 or not words.DELETED.has(telling[0]):
+        telling = [word for word in stems_of(name) if not _DELETION_FILLERS.has(word)]
+        if len(telling) != 1 or not _DELETED.has(telling[0]):
             continue
         quoted = name if re.fullmatch("[a-z_]+", name) else sql.Identifier(name).as_string()
         if column.type in DATES and not column.not_null:

@@ -1,13 +1,11 @@
 """A view can rename or rework a column, so its columns are judged by what it reads as well."""
 
-from collections.abc import Mapping
-
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import STRINGS, FieldType
-from underprompt.postgres.discovery.columns import Verdict
 from underprompt.postgres.discovery.schema import Schema, Table, TableId
+from underprompt.postgres.discovery.verdict import Verdict, Verdicts, unsure
 
-Verdicts = Mapping[TableId, Mapping[str, Verdict]]
+_REWORKED = unsure("the view works it out beside personal columns")
 
 
 def _sources(view: Table, schema: Schema) -> list[tuple[TableId, str]]:
@@ -33,22 +31,21 @@ def judge_view(view: Table, schema: Schema, verdicts: Verdicts) -> dict[str, Ver
     for table, column in sources:
         same_name.setdefault(column, []).append(verdicts[table][column])
     reworked = [v for name, found in same_name.items() if name not in view.columns for v in found]
-    kinds = {verdict.field.kind for verdict in reworked if verdict.field} - {None, Kind.COMPANY_TAX_ID}
+    kinds = {verdict.kind for verdict in reworked if verdict.kind}
     # An age or a pay band can be of any type, but a name or an email stays a string.
     any_type = bool(kinds & {Kind.SECRET, Kind.BIRTH_DATE}) or any(not v.field or v.paths for v in reworked)
     judged: dict[str, Verdict] = {}
     for name, own in verdicts[view.id].items():
-        hidden = [v for v in same_name.get(name, ()) if not v.field or v.field.kind or v.paths]
+        hidden = [v for v in same_name.get(name, ()) if not v.field or v.kind or v.paths]
         if own.field is None or own.field.kind:
             judged[name] = own
         elif hidden:
             is_same = hidden[0].field is None or hidden[0].field.type is view.columns[name].type
             judged[name] = hidden[0] if is_same else _REWORKED
-        elif name not in same_name and (any_type or (kinds and own.field.type in (*STRINGS, FieldType.JSON))):
+        elif name not in same_name and (
+            any_type or (kinds and (name == "id" or own.field.type in (*STRINGS, FieldType.JSON)))
+        ):
             judged[name] = _REWORKED
         else:
             judged[name] = own
     return judged
-
-
-_REWORKED = Verdict(why_left_out="may be personal: the view works it out beside personal columns")

@@ -1,0 +1,132 @@
+"""The English and Spanish words particular to schemas. Names of personal values are `detect`'s."""
+
+from underprompt.postgres.discovery.words import Words
+
+PEOPLE = Words(
+    """person user member customer client contact employee staff worker patient student teacher pupil guest
+    lead prospect subscriber applicant candidate author actor owner manager driver passenger traveller
+    traveler buyer seller supplier vendor donor volunteer doctor nurse physician therapist practitioner
+    guardian child spouse dependent beneficiary resident landlord borrower attendee participant player
+    coach instructor trainer technician agent rep representative salesperson recipient sender payer payee
+    holder cardholder signer signatory assignee reporter reviewer approver requester composer writer
+    director supervisor cashier courier visitor contractor freelancer invitee creator witness father mother
+    kin profile admin lawyer partner party debtor creditor shareholder consultant renter consignee""",
+    """persona usuario miembro cliente contacto empleado trabajador paciente alumno estudiante profesor
+    huesped suscriptor candidato autor propietario gerente conductor pasajero viajero comprador vendedor
+    proveedor donante voluntario medico enfermero tutor hijo conyuge beneficiario inquilino socio
+    asistente participante jugador tecnico comercial representante destinatario remitente pagador
+    titular firmante responsable solicitante encargado cajero repartidor visitante abogado perfil deudor""",
+)
+STAFF = Words("employee staff worker", "empleado trabajador")
+PATIENTS = Words("patient", "paciente")
+# Their names are often people's, but are a catalogue's public face: scanned, and never `public`.
+PERFORMERS = Words("artist band performer", "artista")
+TENANTS = Words(
+    """tenant organization organisation org company workspace account team business store shop clinic school
+    merchant agency firm practice branch site""",
+    "empresa organizacion compania negocio tienda clinica colegio comercio sucursal cuenta despacho centro",
+)
+# Goods and reference data, whose names are `public`.
+GOODS = Words(
+    """product sku variant genre category film movie track album song book language country city region state
+    province currency brand plan type status unit tax rate colour color size method tier""",
+    """producto articulo genero categoria pelicula cancion libro idioma pais ciudad provincia municipio moneda
+    divisa marca tipo estado unidad impuesto tarifa forma_pago metodo""",
+)
+# Things that people name freely, so the name is a scanned label.
+THINGS = Words(
+    """project task tag label group department role playlist item line service course room warehouse location
+    office event campaign document file folder template report board list channel stage pipeline deal
+    opportunity ticket issue subscription feature setting discount coupon promotion menu venue hotel property
+    segment milestone sprint attachment permission asset page post article collection""",
+    """proyecto tarea etiqueta grupo departamento rol linea servicio curso sala almacen oficina evento
+    campana documento archivo plantilla informe""",
+)
+LINES = Words("line item detail position", "linea detalle partida")
+
+OWN_NAME = Words("name display_name legal_name short_name sort_name nombre razon_social nombre_comercial")
+HEADINGS = Words("title label code sku slug symbol", "titulo codigo simbolo")
+CODES = Words(
+    "number no code sku series status currency", "numero num codigo serie folio estado moneda divisa"
+)
+PLACES = Words(
+    "city town country state province region district county",
+    "ciudad localidad poblacion municipio pais provincia comunidad",
+)
+BUSINESSES = Words("company employer brand carrier bank organization", "empresa marca banco")
+# Short strings that describe a record.
+LABELS = Words(
+    """title job position method terms source reason format model make level priority class timezone zone
+    locale industry sector kind""",
+    "titulo cargo puesto forma origen motivo modelo nivel prioridad zona",
+)
+PROSE = Words(
+    """note description comment body message text content summary detail remark memo bio about feedback
+    instructions transcript subject excerpt review answer question html markdown""",
+    "nota descripcion comentario observacion mensaje texto contenido resumen detalle asunto cuerpo concepto",
+)
+# `email_status` and `tipo_telefono` are about a personal value, and hold none.
+ABOUT = Words(
+    "type kind status state count format provider brand template subject method source domain consent",
+    "tipo estado formato",
+)
+# What a program derives from a secret, or keeps in its place.
+SECRETS = Words(
+    """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
+    session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
+    webhook_url totp contrasena cifrado"""
+)
+
+# Personal, but of no kind that a policy has a default for.
+PAY, HEALTH, IDENTITY = "pay", "health", "beliefs or identity"
+PHOTOS, GENDER, HANDLES = "photos", "gender", "a user name, device or document"
+SENSITIVE_TABLES = {
+    PAY: Words(
+        "salary wage payroll payslip compensation gross_pay net_pay base_pay", "salario sueldo nomina"
+    ),
+    HEALTH: Words(
+        """health medical diagnosis allergy medication prescription symptom disability blood pregnant
+        pregnancy disease illness sick clinical vaccination smoker bmi icd lab_result vitals""",
+        """salud diagnostico alergia medicacion sintoma discapacidad sanguineo embarazo enfermedad fumador
+        historia_clinica historial_medico historial_clinico baja_medica""",
+    ),
+    IDENTITY: Words(
+        """religion ethnicity ethnic sexual_orientation political marital criminal biometric nationality
+        citizenship pronoun birthplace birth_place place_birth""",
+        "etnia nacionalidad estado_civil antecedentes lugar_nacimiento",
+    ),
+}
+SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
+    "coordinates": Words(
+        "latitude longitude lat lng lon gps coordinates coords geo geohash geolocation",
+        "latitud longitud coordenadas",
+    ),
+    PHOTOS: Words("photo avatar selfie headshot signature fingerprint", "foto fotografia huella"),
+    GENDER: Words("gender sex", "sexo"),
+    HANDLES: Words(
+        """username user_name screen_name user_agent device_id imei mac_address twitter linkedin facebook
+        instagram skype telegram github license_plate licence_plate""",
+        "nombre_usuario apodo",
+    ),
+}
+# These are harmless of a parcel or a product.
+SENSITIVE_OF_PEOPLE = {
+    PAY: Words("pay income bonus commission hourly rate earnings credit_score", "ingresos comision irpf"),
+    HEALTH: Words("weight height condition treatment insurance diet", "peso altura tratamiento mutua"),
+    IDENTITY: Words("age race union salutation", "edad raza sindicato"),
+    PHOTOS: Words("picture image thumbnail", "imagen firma"),
+    GENDER: Words("", "genero"),
+    HANDLES: Words(
+        "login handle slug alias nick initials website url document license licence",
+        "usuario matricula documento licencia",
+    ),
+}
+
+AMOUNTS = Words(
+    """amount total subtotal price cost fee balance tax vat discount revenue paid due refund charge budget
+    credit debit deposit freight shipping tip gross net cents mrr sales""",
+    """importe precio coste costo saldo monto cuota iva impuesto descuento base_imponible pagado centimos
+    centavos presupuesto bruto neto""",
+)
+CURRENCIES = Words("currency currency_code currency_id currency_iso ccy moneda moneda_id divisa divisa_id")
+BY_SOMEONE = Words("by por")
