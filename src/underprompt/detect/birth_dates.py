@@ -7,9 +7,10 @@ STEMS = "birth|born |dob |d o b |bday|nacimiento|nacid|nacio |naci |nac |cumplea
 
 _REACH = 80
 _LONGEST_DATE = 90
+_LONGEST_DAY_AND_MONTH = 36
 
 _CUE = lazy(
-    r"birth(?! ?(?:place|cert|name|weight|rate|control|day (?:party|gift|cake|dinner)))[a-z]*"
+    r"birth(?! ?(?:place|cert|name|weight|rate|control|day (?:party|gift|cake|dinner)))[a-z]{0,6}"
     r"|nacimiento|(?<![a-z])(?:born|d.?o.?b|bday|cumpleanos|nac(?:id[oa]s?|io|i)?)(?![a-z])"
 )
 _MONTH = (
@@ -28,12 +29,13 @@ _YEAR = (
 )
 _DATE = lazy(
     r"(?<![a-z\d])(?=[a-z\d])(?:\d{1,4} ?[./-] ?\d\d? ?[./-] ?\d{1,4}(?:t\d\d:[\d:.]{2,15}z?)?"
-    r"|\d\d? \d\d? \d{4}|\d{4} \d\d \d\d"
+    r"|\d\d? \d\d? \d{4}|\d\d?[./-][ivx]{1,4}[./-]\d{2,4}|\d{4} \d\d \d\d"
     rf"|{_DAY}(?: de | of |[ ./-]{{0,3}}){_MONTH}(?:(?:\.?,? del? (?:ano )?|[ ,./-]{{0,3}}){_YEAR})?"
     rf"|(?:\d{{4}}[ /-])?{_MONTH}[ ./-]{{1,2}}(?:the )?\d\d?(?:st|nd|rd|th)?(?:(?: de |[ ,/-]{{1,2}}){_YEAR})?"
     rf"|{_MONTH}(?: del? | of |[ ,./-]{{1,2}})\d{{4}}|\d\d?/\d{{4}}"
     r"|(?P<bare>\d{8}|\d{6}|\d\d?/\d\d?|\d\d \d\d \d\d|(?:19|20)\d\d))(?!\d)"
 )
+_SIGN_OF_DATE = lazy(r"\d|mil\b")
 _ONLY_LINKS = lazy(r"(?:[^a-z\d]|date|\b(?:is|in|on|es|en|el|td|th|ano|[dmya]{2,8})\b)*+")
 # Between the cue and a date, any of these means that the date is about something else.
 _BREAK = lazy(
@@ -52,7 +54,9 @@ def read_birth_date(_: str, lower: str, at: int, hits: list[Hit]) -> int:
 
 def _date_after(lower: str, at: int) -> tuple[int, int] | None:
     ahead = lower[at : at + _REACH + _LONGEST_DATE].partition("\0")[0]
-    date = _DATE().search(ahead)
+    # The search is slow, so it starts just ahead of the first thing that every date holds.
+    sign = _SIGN_OF_DATE().search(ahead)
+    date = sign and _DATE().search(ahead, max(sign.start() - _LONGEST_DAY_AND_MONTH, 0))
     if not date or date.start() > _REACH:
         return None
     between = ahead[: date.start()]

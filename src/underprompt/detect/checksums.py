@@ -49,8 +49,9 @@ def german_tax_id(digits: bytes) -> bool:
     product = 10
     for digit in digits[:10]:
         product = ((digit - _ZERO + product) % 10 or 10) * 2 % 11
-    # One digit of the first ten repeats, twice or three times.
-    return (11 - product) % 10 == digits[10] - _ZERO and len(set(digits[:10])) in (8, 9)
+    # Exactly one of the first ten digits repeats, twice or three times.
+    repeats = [count for count in map(digits[:10].count, set(digits[:10])) if count > 1]
+    return (11 - product) % 10 == digits[10] - _ZERO and repeats in ([2], [3])
 
 
 def dutch_bsn(digits: bytes) -> bool:

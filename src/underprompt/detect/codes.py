@@ -13,6 +13,7 @@ DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
 
 _LETTER = ord("a")
 _MOST_LETTERS = 12
+_UNMISTAKABLE_LENGTH = 16
 _NIE_DIGIT = bytes.maketrans(b"xyz", b"012")
 
 _DNI = re.compile(rb"(\d\d?([. ]?)\d{3}\2\d{3})[ .-]?([A-Za-z])(?![A-Za-z0-9\xc0-\xff])")
@@ -86,15 +87,20 @@ def code_before(
     could_be_iban = letters.lower().removeprefix(b"iban") in LENGTHS
     if could_be_iban and (end := iban_end(raw, letters_end - 2, check=check)):
         return letters_end - 2, end, Kind.IBAN
-    if found := spanish_id(raw, digits_start, check=check):
+    # As in "DNI 12345678Z" or "INV-20260412".
+    letters_are_label = len(letters) > 1 and not could_be_iban and label_before(letters, len(letters))
+    found = spanish_id(raw, digits_start, check=check)
+    if found and (found[0] < digits_start or letters_are_label or not glued or letters.lower() == b"es"):
         return found
-    if len(letters) > 1 and not could_be_iban and label_before(letters, len(letters)):
-        return None  # The letters are a label, as in "DNI 12345678" or "INV-20260412".
     label = label_for(text, raw, start, hits)
+    # A passport's own letters may spell a label by chance.
+    if letters_are_label and not (glued and label in DOCUMENTS and letters_are_label not in DOCUMENTS):
+        return None
+    by_shape = _BY_SHAPE().match(text, start)
+    if by_shape and (label is not BUSINESS or len(by_shape[0]) >= _UNMISTAKABLE_LENGTH):
+        return start, by_shape.end(), label if label in DOCUMENTS else Kind.NATIONAL_ID
     if label is BUSINESS:
         return None
-    if by_shape := _BY_SHAPE().match(text, start):
-        return start, by_shape.end(), label if label in DOCUMENTS else Kind.NATIONAL_ID
     if label in DOCUMENTS:
         return labelled_document(text, start, label)
     if len(letters) == 2 and (label is Kind.IBAN or (could_be_iban and letters.isupper())):

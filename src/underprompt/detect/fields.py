@@ -122,7 +122,7 @@ def _add(text: str, start: int, end: int, kind: Kind, hits: list[Hit]) -> None:
     elif kind in (Kind.NAME, Kind.ADDRESS, Kind.SECRET):
         fits = True
     else:
-        fits = sum(map(str.isdigit, value)) >= 4 and not (
+        fits = sum(map(str.isdigit, value)) >= 2 and not (
             kind is Kind.NATIONAL_ID and is_company_tax_id(value)
         )
     if fits:

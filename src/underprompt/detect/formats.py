@@ -32,7 +32,10 @@ def _count(fewest: int, most: int) -> str:
 # The first that fits decides.
 FORMATS = (
     Format(
-        Kind.PHONE, rf"{_count(8, 15)}(?!\+0{{1,3}}(?:\.0{{1,8}}|(?:\.000)+)$)\(?\+.*", "[1-9]|00", sure=True
+        Kind.PHONE,
+        rf"{_count(8, 15)}(?!\+0{{1,3}}(?:\.0{{1,8}}|(?:\.000){{1,2}})$)\(?\+.*",
+        "[1-9]|00",
+        sure=True,
     ),
     Format(Kind.PHONE, r"(?:0[ -]?)?\(000\) ?000[ .-]0000", sure=True),
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{3}}(?:{_GAP}000)?", _ISSUER, checksums.luhn, sure=True),
@@ -40,6 +43,7 @@ FORMATS = (
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{2}}{_GAP}0{{1,3}}", "[34]", checksums.luhn),
     Format(Kind.CARD, "0{14,19}|0{8} 0{8}", _ISSUER, checksums.luhn),
     Format(Kind.CARD, "0{13}", "4", checksums.luhn),
+    Format(Kind.CARD, "0{12,13}", "50[1-3]|5[68]|63[09]|67[56]", checksums.luhn),  # Maestro
     # Four fours from a card network read as a card even with a slip in them.
     Format(Kind.CARD, "0000([ -])0000(?:[ -]0000){2}", "4|5[1-5]|35|6[025]"),
     Format(Kind.IP, r"0{1,3}(?:\.0{1,3}){3}"),
@@ -51,6 +55,8 @@ FORMATS = (
     Format(_ID, "0 ?00 ?00 ?00 ?000 ?000 ?00", "[12]", checksums.french_nir, sure=True),
     Format(_ID, r"000\.000\.000-00", sure=True),  # Brazil
     Format(_ID, r"00\.00\.00-000\.00", sure=True),  # Belgium
+    Format(_ID, r"000\.0000\.0000\.00", "756", sure=True),  # Switzerland
+    Format(_ID, "00-0{8}-0", "2[0347]"),  # Argentina
     Format(_ID, "0{9}-?00", "", checksums.brazilian_cpf),
     Format(_ID, "00 000 000 000", "[1-9]", checksums.german_tax_id),
     Format(_ID, "0{11}", "[1-9]", checksums.german_tax_id, regions="DE"),
@@ -65,7 +71,9 @@ FORMATS = (
     ),
     Format(Kind.PHONE, rf"{_count(11, 17)}0{{2,5}}[ .(-].*", "00[1-9]|011[1-9]"),  # dialled from abroad
     Format(Kind.PHONE, "0{13,14}", "00(?:3[1-49]|4[149]|5[1-7])"),
-    Format(Kind.PHONE, rf"{_count(9, 12)}0{{2,5}}(?:{_GAP}0{{2,8}})+", "0[1-9]"),  # with a trunk prefix
+    Format(
+        Kind.PHONE, rf"{_count(9, 12)}(?!00[.-]00[.-]00 )0{{2,5}}(?:{_GAP}0{{2,8}})+", "0[1-9]"
+    ),  # with a trunk prefix
     Format(Kind.PHONE, "0{10,11}", "0[1-9]"),
     Format(Kind.PHONE, rf"{_count(9, 9)}0{{2,3}}(?:{_GAP}0{{2,7}})+", "[6-9](?!..000)"),  # Spain
     Format(Kind.PHONE, "0{9}", "(?:6|7[1-4]|9[1-8])(?!.*00000)"),

@@ -10,7 +10,9 @@ from underprompt.detect.spans import leading_kind
 
 _SHORTEST = b"w" * 12
 _SHORTEST_KEY = 20
-_IN_WORD = byte_table(lambda char: "w" if char.isascii() and (char.isalnum() or char in "+/=_-.$:") else " ")
+_IN_WORD = byte_table(lambda char: "w" if char.isascii() and (char.isalnum() or char in "+=_-") else " ")
+# A key may have other parts around its long word, as in SG.xxx.yyy, and Base64 may hold a slash.
+_IN_STRETCH = byte_table(lambda char: "w" if _IN_WORD[ord(char)] == ord("w") or char in "/.$:" else " ")
 _STANDARD_ALPHABET = bytes.maketrans(b"-_", b"+/")
 
 _KEY = lazy(
@@ -23,35 +25,29 @@ _KEY = lazy(
     r"|(?<=hooks\.slack\.com/services/)[\w/]{20,}|(?<=discord\.com/api/webhooks/)[\w/-]{20,}",
     re.A,
 )
+_BASE64 = lazy(r"[\w+/-]{11,}+={0,2}", re.A)
 # Mail wraps Base64 at 76 characters, and other tools at 60 or 64.
-_BASE64 = lazy(
-    r"(?:(?:[\w+/-]{4}){15,19}\r?\n(?=[\w+/=-]{4}(?:[\w+/=-]{4})*+(?![^\r\n\0])))*+[\w+/-]{2,}+={0,2}", re.A
-)
-_SEGMENT = lazy(r"[A-Za-z0-9+]{12,}+={0,2}")
+_WRAPPED = lazy(r"(?:(?:[\w+/-]{4}){15,19}\r?\n(?=(?:[\w+/=-]{4})++[\r\n\0]))++[\w+/-]++={0,2}", re.A)
+_SEGMENT = lazy(r"[A-Za-z0-9+]{11,}+={0,2}")
 
 
 def find_long_words(text: str, raw: bytes, scan: Callable[[str], list[Hit]], hits: list[Hit]) -> None:
-    marks = raw.translate(_IN_WORD)
+    words = raw.translate(_IN_WORD)
+    stretches = b""
     end = 0
-    while (start := marks.find(_SHORTEST, end)) >= 0:
-        end = marks.find(b" ", start)
-        if end - start >= _SHORTEST_KEY:
-            for key in _KEY().finditer(text, start, end):
-                hits.append((*key.span(), Kind.SECRET))
+    while (start := words.find(_SHORTEST, end)) >= 0:
+        end = words.find(b" ", start)
         rest = raw[start + 1 : end]
-        # Base64 of text mixes the two cases.
-        if rest.islower() or rest.upper() == rest:
-            continue
-        while start < end:
-            if not (encoded := _BASE64().match(text, start)):
-                start += 1
-                continue
+        if end - start < _SHORTEST_KEY and (rest.islower() or rest.upper() == rest) and text[end] != "/":
+            continue  # Base64 of a text mixes the two cases.
+        stretches = stretches or raw.translate(_IN_STRETCH)
+        start, end = stretches.rfind(b" ", 0, start) + 1, stretches.find(b" ", end)
+        for key in _KEY().finditer(text, start, end) if end - start >= _SHORTEST_KEY else ():
+            hits.append((*key.span(), Kind.SECRET))
+        while run := _BASE64().search(text, start, end):
+            encoded = (run.end() == end and _WRAPPED().match(text, run.start())) or run
             start = encoded.end()
-            if (
-                len(encoded[0]) >= len(_SHORTEST)
-                and not _look_inside(encoded, scan, hits)
-                and not encoded[0].isalnum()
-            ):
+            if not _look_inside(encoded, scan, hits) and not encoded[0].isalnum():
                 for segment in _SEGMENT().finditer(text, *encoded.span()):  # of a path, or a line
                     if len(segment[0]) < len(encoded[0]):
                         _look_inside(segment, scan, hits)

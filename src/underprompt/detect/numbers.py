@@ -21,7 +21,9 @@ _LETTER = ord("a")
 _LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 
 # Six or more digits and separators, or the digits of a code. It opens with a literal, which `re` finds fastest.
-_RUN = re.compile(rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ -]aaaa[ -]?[0a]{0,30}0)))")
+_RUN = re.compile(
+    rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ .-](?:[0a]{4}[ .-]?){1,2}[0a]{0,3}0)))"
+)
 _LINE_BREAK = re.compile(rb"\n(?:(?<=0\n)|(?<=0[ _]\n))0{2,4}+(?:[ -]0{2,6}+){0,4}")
 
 
@@ -106,11 +108,13 @@ class Numbers:
             ):
                 continue
             if not test.sure:
-                # In a row of figures, any three or four groups could pass for a phone.
-                at_an_end = start == first or end == last or taken[start - first - 2]
-                doubtful = " " in text[start:end] and (not at_an_end or is_amount(text, first, last))
-                if doubtful or (label is BUSINESS and start == first) or not stands_alone(text, start, end):
+                spaced = " " in text[start:end]
+                if (label is BUSINESS and start == first) or not stands_alone(text, start, end):
                     continue
+                if spaced and is_amount(text, first, last):
+                    continue
+                if spaced and test.kind is _PHONE and start - first <= len("999 "):
+                    start = first  # a country code with no plus
             elif test.kind is _PHONE:
                 kind_of_rest = _PHONE  # Where it ends is a guess, so no half may be left.
             taken[start - first : end - first] = b"\1" * (end - start)

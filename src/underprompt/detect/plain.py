@@ -97,7 +97,7 @@ def see_through(text: str) -> tuple[str, list[Layer]]:
 
 def plain_value(text: str) -> str:
     """A found value with its escapes, percent-encoding and look-alikes undone."""
-    return see_through(text)[0]
+    return see_through(text.replace("\0", ""))[0]
 
 
 def _is_plain_latin(text: str) -> bool:

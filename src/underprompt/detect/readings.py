@@ -10,16 +10,23 @@ from underprompt.detect.formats import FORMATS
 
 _FEWEST_DIGITS = 4
 _MOST_GROUPS = 7
+_SHORTEST_NUMBER = 7
 _LONGEST_NUMBER = 48
 _MOST_REMEMBERED = 10_000
 
-# Dates, amounts and times are no part of a number beside them, and nor is the tail of a code like INV-5520.
+_DATE = rb"(?:0000(?:-00?-|/00?/|\.00?\.)00?|00?(?:-00?-|/00?/|\.00?\.)0000|00?/00?/00)"
+# What is no part of a number that it stands beside.
 _APART = re.compile(
-    rb"(?<![0./+])(?<![0a]-)(?:0000([./-])00?\1(?:00?)|00?([./-])00?\2(?:0000)|00?/00?/00|0+\.00?|0{1,3}\.0{4,}+)"
-    rb"(?![./-]?0| 00(?![0:]))"
-    rb"|(?<=a)0++(?:[./-]0++)*+|(?<=a-)0{1,5}+(?=[ ]0000)|(?<=0:)00(?!0)|(?<= )00?(?=:0)"
-    rb"|(?<=0{9})[/-](?=0{9})|-(?=(?:0{1,3}\.){3}0)"
-    rb"|(?<=0)(?:\. |[ ]{3,}|[ ]/[ ](?=0{3}[ 0]{6}))"
+    b"|".join(
+        (
+            rb"(?<![0./+])(?<![0a]-)(?:%s(?:-%s)?|0++\.00?|0{1,3}\.0{4,}+)(?![./-]?0)" % (_DATE, _DATE),
+            rb"(?<=0:)00(?!0)|(?<= )00?(?=:0)",  # a time's minutes and hours
+            rb"(?<=a)0++(?:[./-]0++)*+|(?<=a-)0{1,5}+(?= 0000)",  # the tail of a code, as in INV-5520
+            rb"(?<=0{9})[/-](?=0{9})|-(?=(?:0{1,3}\.){3}0)",  # what joins two phones, or two IPs
+            rb" (?=(?:0{8}|00\.000\.000)-?a(?!0))",  # the space ahead of a DNI
+            rb"(?<=0)(?:\. | {3,})|(?<=[0 .-]{8}0) [/-] (?=(?:[ .-]?0){7})",  # a sentence's end, or a wide gap
+        )
+    )
 )
 _NUMBER = re.compile(
     rb"(?:\(\+|\+ ?\(?|\((?=0{1,5}\)[ .-]{0,2}0))?0(?:[ ./-]{0,3}+(?:\(0{1,5}\)[ .-]{0,2}0|\)[ .-]{0,2}0|0))*+"
@@ -76,23 +83,44 @@ def _stretches(shape: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _reading(shape: bytes, start: int, end: int, region: str) -> Reading:
-    groups = [group.span() for group in _GROUP.finditer(shape, start, end)]
-    parts = [
-        (first, last, tests)
-        for place, (first, _) in enumerate(groups)
-        for _, last in groups[place : place + _MOST_GROUPS]
-        if 6 < last - first < end - start and (tests := tests_for(shape[first:last], region))
-    ]
-    # The order in which parts are tried: sure before unsure, then from the left, then the longest.
-    parts.sort(key=lambda part: (not part[2][0].sure, part[0], -part[1]))
     count = shape.count(b"0", start, end)
     tail = shape[end : end + 2]
     may_be_dni = count in (7, 8) and (tail[:1] == b"a" or tail in (b" a", b"-a", b".a"))
-    return Reading(start, end, count, tests_for(shape[start:end], region), tuple(parts), may_be_dni)
+    tests = tests_for(shape[start:end], region)
+    return Reading(start, end, count, tests, _parts(shape, start, end, region), may_be_dni)
+
+
+def _parts(shape: bytes, start: int, end: int, region: str) -> tuple[Part, ...]:
+    """The numbers that a stretch may hold: the sure ones first, then from the left, then the longest."""
+    groups = [group.span() for group in _GROUP.finditer(shape, start, end)]
+    count = len(groups)
+    candidates = [
+        (first, until, tests)
+        for first in range(count)
+        for until in range(first + 1, min(first + _MOST_GROUPS, count) + 1)
+        if until - first < count
+        and (tests := tests_for(shape[groups[first][0] : groups[until - 1][1]], region))
+    ]
+    # In a row of figures, any three or four could pass for a phone. So a part that has spaces, and no
+    # checksum, counts only if the groups on both sides of it read as numbers too, or are a single one.
+    opens, closes = {0}, {count}
+    for first, until, _ in candidates:
+        if first in opens:
+            opens.add(until)
+    for first, until, _ in reversed(candidates):
+        if until in closes:
+            closes.add(first)
+    parts: list[Part] = []
+    for first, until, tests in candidates:
+        if not (until - first in (1, count - 1) or (first in opens and until in closes)):
+            tests = tuple(test for test in tests if test.sure or test.checksum)
+        if tests:
+            parts.append((groups[first][0], groups[until - 1][1], tests))
+    return tuple(sorted(parts, key=lambda part: (not part[2][0].sure, part[0], -part[1])))
 
 
 def tests_for(shape: bytes, region: str) -> tuple[Test, ...]:
-    return _short_tests(shape, region) if len(shape) <= _LONGEST_NUMBER else ()
+    return _short_tests(shape, region) if _SHORTEST_NUMBER <= len(shape) <= _LONGEST_NUMBER else ()
 
 
 @lru_cache(maxsize=8192)

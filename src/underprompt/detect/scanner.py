@@ -90,9 +90,9 @@ class Scanner:
             hits = list(map(layer.back, hits))
         # What was undone may have been meant as it stood: a password may hold "%20", and a pattern ask for "–".
         literal: list[Hit] = []
-        if secrets := {start for start, _, kind in hits if kind is Kind.SECRET}:
-            self._cues.find(written, written.encode("latin-1", "replace"), literal)
-            literal = [hit for hit in literal if hit[0] in secrets]
+        self._cues.find(written, written.encode("latin-1", "replace"), literal)
+        literal = [hit for hit in literal if hit[2] is Kind.SECRET]
+        find_quoted_keys(written, literal)
         if self._patterns:
             self._patterns.find(written, literal)
         return merged(hits + self._settled(written, literal))

@@ -9,12 +9,12 @@ _ASSIGNMENT = lazy(
     r"""[*"'`\]]{0,3}(?: ?\([^)\n\0]{1,30}\))?[ \t]{0,20}(?:=>|:=|[:=|]|>(?!<)|</t[hd]>\s{0,20}<td>)"""
     r"""(?:\*\*(?=\s))?[ \t]{0,40}(?:\r?\n[ \t]{0,8}){0,2}(?P<scheme>"?(?i:bearer|basic) )?"""
 )
-_QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?<!\\)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
+_QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
 # An unquoted value runs to a space, or to whatever closes the JSON or markup that holds it.
 _CLOSERS = r"""</|\\[nrt"]|"[,:}\]]"""
-_BARE = lazy(rf"(?:(?!{_CLOSERS})[^\s\0])++")
+_BARE = lazy(rf"(?:\\\\|(?!{_CLOSERS})[^\s\0])++")
 # After "=", it also ends at the next pair of a query or a connection string.
-_PAIRED = lazy(rf"(?:(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
+_PAIRED = lazy(rf"(?:\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
 _GAP = lazy(r"[ \t]{0,4}(?:\r?\n[ \t]{0,8}){1,2}|[ \t]{1,8}")
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")
 _PLACEHOLDER = lazy(

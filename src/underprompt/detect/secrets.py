@@ -17,7 +17,7 @@ _LABEL = lazy(
     r"""(?:
       (?P<password> pass(?:word|wd|phrase|code)s? | pwd | contrase(?:n|ny|nh)as? | (?<![a-z])pass(?=[ ]?[:=])
         | clave[ ](?:de[ ]acceso|secreta|wifi|temporal|nueva) | (?<![a-z][ ])(?<![a-z])clave(?=[ ]?:) )
-    | (?P<digits> pin(?:code)? | cv[vc]2? | otp | [a-z]+[ _-]code
+    | (?P<digits> pin(?:code)? | cv[vc]2? | otp | [a-z]{4,12}[ _-]code
         | codigo[ ](?:de[ ](?:seguridad|verificacion|acceso)|secreto) )
     | (?P<key> secret[oa]? | token | (?<![a-z])clave | bearer | authorization(?=["']?:[ ]?["']?basic[ ]) )
     | (?P<any_key> key )

@@ -17,7 +17,7 @@ _UNITS_BEFORE = tuple(
     unit + gap for unit in ("€", "$", "£", "¥", "EUR", "USD", "GBP", "MXN") for gap in ("", " ")
 )
 _PHONE_AFTER = lazy(
-    r"[ -]\(?(?:office|mobile|fax|home|work|cell|m[oó]vil|fijo|casa|trabajo)(?:\)|(?![ :]*[\w+(]))", re.I
+    r"[ -]\(?(?:office|mobile|fax|home|work|cell|m[oó]vil|fijo|casa|trabajo)(?:\)|(?![ :]*[\w+(/]))", re.I
 )
 _AND = lazy(r" ?(?:[;/] |, |,? ?(?:and|or|y|o|ó) |/|\r?\n(?:[-*•] )?)(?:el |al )?")
 

@@ -89,7 +89,7 @@ CUES = {
 BUSINESS = _phrases(
     """invoice, invoices, inv, order, orders, po, ref, reference, sku, ean, upc, gtin, isbn, product, item,
     part, serial, batch, lot, tracking, shipment, ticket, case, booking, transaction, receipt, quote,
-    contract, policy, claim, version, release, build, firmware, v, ver, section, clause, total, amount, sum,
+    contract, policy, claim, version, release, build, firmware, rv, v, ver, section, clause, total, amount, sum,
     balance, price, revenue, quantity, qty, timestamp, routing, vat, factura, facturas, fra, pedido, pedidos,
     albaran, referencia, producto, articulo, serie, lote, seguimiento, expediente, reserva, operacion, recibo,
     presupuesto, contrato, poliza, apartado, importe, saldo, precio, cantidad"""
