@@ -92,4 +92,4 @@ def twin_schemas(tables: Iterable[TableId]) -> list[str]:
     alike: defaultdict[frozenset[str], list[str]] = defaultdict(list)
     for schema, held in names.items():
         alike[frozenset(held)].append(schema)
-    return next((schemas for held, schemas in alike.items() if len(schemas) > 1 and len(held) > 1), [])
+    return [schema for held, twins in alike.items() if len(twins) > 1 and len(held) > 1 for schema in twins]

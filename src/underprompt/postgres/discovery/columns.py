@@ -4,7 +4,13 @@ from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import DATES, NUMBERS, Field, FieldType
 from underprompt.postgres.discovery import names
 from underprompt.postgres.discovery import vocabulary as words
-from underprompt.postgres.discovery.evidence import Evidence, are_codes, are_lifetimes_ago, shaped_like_names
+from underprompt.postgres.discovery.evidence import (
+    Evidence,
+    are_codes,
+    are_lifetimes_ago,
+    are_opaque,
+    shaped_like_names,
+)
 from underprompt.postgres.discovery.json_paths import judge_json
 from underprompt.postgres.discovery.samples import Samples
 from underprompt.postgres.discovery.schema import Column, Schema, Table
@@ -19,7 +25,6 @@ _EVENTS = Words(
 )
 _SETTING_NAMES = Words("key name field field_name attribute meta_key var clave nombre campo")
 _SETTING_VALUES = Words("value", "valor")
-_REASONS = Words("reason complaint", "motivo")
 _PHONE_DIGITS = 9
 _PUBLIC = Verdict(Field(type=FieldType.LABEL, public=True))
 
@@ -62,6 +67,8 @@ class Classifier:
         return self._samples[table.id][column.name].values
 
     def _named_kind(self, table: Table, column: Column) -> Kind | None:
+        if self.is_person(table) and names.stands_for_name(table, column):
+            return Kind.NAME
         if not names.is_own_name(table, column):
             return names.declared_kind(table, column)
         return Kind.NAME if self.is_person(table) else None
@@ -79,27 +86,14 @@ class Classifier:
         return extends or self.is_person(table)
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
-        name = column.name
-        if column.base_type.startswith("macaddr"):
-            return words.HANDLES
-        # `last_login` says when, and `photo_verified` whether.
-        is_bare_fact = column.type in DATES or column.type is FieldType.BOOLEAN
-        related = [table.id, *(key.to for key in table.foreign_keys)]
-        is_clinical = any(words.PATIENTS.heads(other.name) for other in related)
-        topic = names.sensitive_topic(name, not kind and self._is_about_people(table))
-        if topic and not (is_bare_fact and topic in (words.HANDLES, words.PHOTOS)):
-            return topic
-        clinical = (words.PROSE, _REASONS, words.SENSITIVE_OF_PEOPLE[words.HEALTH])
-        is_id = any(name in key.columns for key in table.foreign_keys)
-        if (
-            is_clinical
-            and not (is_bare_fact or is_id or kind)
-            and any(sort.within(name) for sort in clinical)
-        ):
-            return words.HEALTH
-        if column.type in NUMBERS and words.STAFF.within(table.id.name) and words.AMOUNTS.within(name):
-            return words.PAY
-        if _SETTING_VALUES.heads(name) and self._has_personal_settings(table):
+        is_about_people = not kind and self._is_about_people(table)
+        if topic := names.sensitive_column(table, column, is_about_people):
+            return topic if not kind or names.sensitive_topic(column.name, of_person=False) else None
+        values = self._values(table, column)
+        is_opaque = is_about_people and not table.is_link(column.name) and are_opaque(values)
+        if is_opaque and not self._evidence.kind_of_values(values, 0.3):
+            return "its values are shaped like keys"
+        if _SETTING_VALUES.heads(column.name) and self._has_personal_settings(table):
             return "values of several kinds"
         return None
 
@@ -111,8 +105,7 @@ class Classifier:
 
     def _scalar(self, table: Table, column: Column, field_type: FieldType) -> Verdict:
         values = self._values(table, column)
-        is_id = column.name in table.key or any(column.name in key.columns for key in table.foreign_keys)
-        if field_type in NUMBERS and not is_id and not words.AMOUNTS.within(column.name):
+        if field_type in NUMBERS and not table.is_link(column.name) and not words.AMOUNTS.within(column.name):
             long = [value for value in values if value.isdigit() and len(value) >= _PHONE_DIGITS]
             if len(long) > len(values) / 2:
                 if kind := self._evidence.kind_of_values(long, 0.7):

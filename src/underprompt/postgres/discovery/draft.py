@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from psycopg import Connection
 
 from underprompt.core.errors import SetupError
-from underprompt.policy.catalog import Catalog, Database
+from underprompt.core.kinds import Kind
+from underprompt.policy.catalog import Catalog, Database, Field
 from underprompt.policy.roles import DEFAULT_ROLES
 from underprompt.postgres.connect import address_of, owner_connection
 from underprompt.postgres.discovery import vocabulary as words
@@ -158,18 +159,18 @@ class _Drafter:
     def _forget_secret_keys(self) -> None:
         """The views hold no secret and no whole card number, so nothing can be joined by one."""
 
-        def is_usable(table: TableId, columns: tuple[str, ...]) -> bool:
-            verdicts = self._verdicts.get(table, {})
-            typed = all(self._schema[table].columns[column].type for column in columns)
-            return typed and not any(verdicts[c].is_withheld for c in columns if c in verdicts)
+        def is_withheld(table: TableId, column: str) -> bool:
+            verdict = self._verdicts.get(table, {}).get(column)
+            return not self._schema[table].columns[column].type or bool(verdict and verdict.is_withheld)
 
-        for table_id in self._samples:
-            table = self._schema[table_id]
-            table.foreign_keys = [
-                key
-                for key in table.foreign_keys
-                if is_usable(table_id, key.columns) and is_usable(key.to, key.references)
-            ]
+        for table in self._samples:
+            keys = self._schema[table].foreign_keys
+            for key in list(keys):
+                for column, reference in zip(key.columns, key.references, strict=True):
+                    if is_withheld(key.to, reference) or is_withheld(table, column):
+                        keys[:] = [other for other in keys if other != key]
+                        if field_type := self._schema[table].columns[column].type:
+                            self._verdicts[table][column] = Verdict(Field(type=field_type, kind=Kind.SECRET))
 
     def _route(self, tenant: Tenant, shared: set[TableId], classifier: Classifier) -> Routes:
         def is_private(table: Table) -> bool:

@@ -5,19 +5,28 @@ from collections.abc import Collection, Mapping
 
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import token_prefix
-from underprompt.policy.catalog import DATES, Entity, Field, FieldType, Relation
+from underprompt.policy.catalog import DATES, REF, Entity, Field, FieldType, Relation
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.columns import Classifier
 from underprompt.postgres.discovery.links import is_polymorphic, relation_name, without_id
 from underprompt.postgres.discovery.routes import Routes
-from underprompt.postgres.discovery.schema import ForeignKey, Schema, Table, TableId
+from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, ForeignKey, Schema, Table, TableId
 from underprompt.postgres.discovery.tables import live_rows
 from underprompt.postgres.discovery.verdict import Verdict, Verdicts
 from underprompt.postgres.discovery.words import singular, stems_of
 
+# Short enough to take a suffix and still be a name.
+_STEM_LENGTH = 13
+
+
+def _fitted(name: str) -> str:
+    """A name that the catalog accepts."""
+    plain = "".join(char if char.isprintable() and char != "." else "_" for char in name)
+    return plain.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+
 
 def _is_field_name(column: str) -> bool:
-    return column != "ref" and "." not in column
+    return column not in (REF, "") and _fitted(column) == column
 
 
 def entity_names(tables: Collection[TableId]) -> dict[TableId, str]:
@@ -27,9 +36,10 @@ def entity_names(tables: Collection[TableId]) -> dict[TableId, str]:
     used: set[str] = set()
     for table in tables:
         is_plain = table.schema == "public" or counts[token_prefix(table.name)] == 1
-        name = (table.name if is_plain else f"{table.schema}_{table.name}").replace(".", "_")
-        while token_prefix(name) in used:
-            name = f"{table.schema}_{name}"
+        name = table.name if is_plain else f"{table.schema}_{table.name}"
+        name = _fitted(name)
+        if token_prefix(name) in used:
+            name = f"{name[:_STEM_LENGTH]}_{len(used)}"
         used.add(token_prefix(name))
         names[table] = name
     return names
@@ -53,7 +63,7 @@ class EntityBuilder:
         is_usable = all(_is_field_name(column) and not verdicts[column].is_withheld for column in table.key)
         return table.key if is_usable else ()
 
-    def _part_of(self, table: Table) -> str | None:
+    def _part_of(self, table: Table, routes: Routes | None) -> str | None:
         """The relation to a soft-deleted parent that this table's rows are lines of."""
         stems = stems_of(table.id.name)
         for key, name in self._relations[table.id].items():
@@ -67,7 +77,8 @@ class EntityBuilder:
             )
             is_required = all(table.columns[column].not_null for column in key.columns)
             is_line = is_named_after or (is_document and words.LINES.heads(table.id.name))
-            if is_line and is_required and parent is not table and live_rows(parent):
+            is_apart = parent is not table and (routes is None or routes.stands_without(parent.id, table.id))
+            if is_line and is_required and is_apart and live_rows(parent):
                 return name
         return None
 
@@ -126,7 +137,7 @@ class EntityBuilder:
             if column not in key and (why or field is None):
                 left_out[column] = why or ""
             elif field:
-                label = column if _is_field_name(column) else f"{column.replace('.', '_')}_value"
+                label = column if _is_field_name(column) else _fitted(f"{column}_value")
                 details = {
                     "description": table.columns[column].comment,
                     "column": None if label == column else column,
@@ -145,7 +156,7 @@ class EntityBuilder:
             left_out=tuple(left_out),
         )
         route = self._route(table.id, routes) if routes else {}
-        if (parent := self._part_of(table)) != route.get("tenant_via"):
+        if (parent := self._part_of(table, routes)) != route.get("tenant_via"):
             route["part_of"] = parent
         return entity.model_copy(update=route)
 

@@ -19,6 +19,7 @@ _PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argo
 _COORDINATES = re.compile(r"[\[(]?-?\d{1,3}\.\d{3,}, ?-?\d{1,3}\.\d{3,}[\])]?$")
 _CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
 _NEVER_LEARNED = (Kind.BIRTH_DATE, Kind.COMPANY_TAX_ID)
+_OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9+/=_]{16,}")
 # A shorter value, such as a postcode, equals an unrelated one by chance.
 _TELLING_LENGTH = 7
 
@@ -49,6 +50,11 @@ def are_codes(values: list[str]) -> bool:
 def are_lifetimes_ago(dates: list[str]) -> bool:
     latest = date.today().year - _ADULT_YEARS
     return _share((value[:4].isdigit() and int(value[:4]) <= latest for value in dates), dates) >= 0.6
+
+
+def are_opaque(values: list[str]) -> bool:
+    """Long runs of letters and digits, as hashes and keys are."""
+    return _share(map(_OPAQUE.fullmatch, values), values) >= 0.6
 
 
 def are_prose(values: list[str]) -> bool:

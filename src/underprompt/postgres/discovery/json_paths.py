@@ -11,7 +11,7 @@ from underprompt.policy.catalog import Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.evidence import Evidence
 from underprompt.postgres.discovery.names import named_kind, names_someone, sensitive_topic
-from underprompt.postgres.discovery.schema import Column
+from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, Column
 from underprompt.postgres.discovery.strings import judge_string
 from underprompt.postgres.discovery.verdict import Verdict, unsure
 
@@ -53,7 +53,7 @@ def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None
     of_person = of_person or any(map(words.PEOPLE.heads, path[:-1]))
     if any(sensitive_topic(key, of_person) for key in path[1:]):
         return Kind.SECRET
-    types = {type(value) for value in values if value is not None}
+    types: set[type[Any]] = {type(value) for value in values if value is not None}
     if types == {bool} or words.PLACES.ends(path[-1]) or words.ABOUT.heads(path[-1]):
         return None
     field_type = FieldType.INTEGER if types and str not in types else FieldType.TEXT
@@ -84,7 +84,10 @@ def judge_json(
         if kind and len(path) == len(found) == 1:
             return Verdict(Field(type=FieldType.JSON, kind=kind))
         is_steady = len(values) > 1 or len(documents) == 1 or by_name or names_someone(path[-1])
-        if len(found) > _MAX_PATHS or (kind and (len(path) == 1 or _ANY_KEY in path or not is_steady)):
+        is_nameable = (
+            len(path) > 1 and _ANY_KEY not in path and len(".".join(path).encode()) <= MAX_NAME_BYTES
+        )
+        if len(found) > _MAX_PATHS or (kind and not (is_nameable and is_steady)):
             return unsure("JSON with no steady keys")
         if kind:
             paths[".".join(path)] = Field(kind=kind)

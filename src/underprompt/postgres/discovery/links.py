@@ -98,13 +98,6 @@ class ImpliedKeys:
         return rows is not None and rows[0][1] >= _AGREEING_SHARE * rows[0][0]
 
 
-def _is_foreign_system(stems: tuple[str, ...]) -> bool:
-    """`stripe_customer_id` is Stripe's customer, though the column may be empty so far."""
-    return len(stems) > 1 and stems[0] in stems_of(
-        "external legacy old remote stripe paypal provider externo"
-    )
-
-
 def relation_name(key: ForeignKey, taken: Collection[str]) -> str:
     """Its column without `_id`. A key of several columns is named by the one that isn't a shared prefix."""
     own = [column for column, other in zip(key.columns, key.references, strict=True) if column != other]

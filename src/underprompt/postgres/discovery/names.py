@@ -2,7 +2,7 @@
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
-from underprompt.policy.catalog import DATES, FieldType
+from underprompt.policy.catalog import DATES, NUMBERS, FieldType
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.schema import Column, Table
 from underprompt.postgres.discovery.words import Words, singular, split, stems_of
@@ -27,6 +27,8 @@ _COLUMN_KINDS = {
 _BLAND = Words("number value line text numero valor linea")
 _ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
 _MEASURES = Words("count total attempts length used limit amount fee cost price balance sent intentos")
+_REASONS = Words("reason complaint", "motivo")
+_CAPTIONS = Words("label title", "denominacion")
 _ID = Words("id uuid")
 _NAME = Words("name nombre")
 _NAME_PARTS = Words("first_name last_name given_name family_name surname firstname lastname apellido")
@@ -90,6 +92,38 @@ def sensitive_topic(name: str, of_person: bool) -> str | None:
             if telling.within(name):
                 return topic
     return None
+
+
+def sensitive_column(table: Table, column: Column, of_person: bool) -> str | None:
+    """As `sensitive_topic`, and by what the table hangs on: a patient's notes, an employee's contract."""
+    name, subject = column.name, table.id.name
+    if column.base_type.startswith("macaddr"):
+        return words.HANDLES
+    # `last_login` says when, and `photo_verified` whether.
+    is_bare_fact = column.type in DATES or column.type is FieldType.BOOLEAN
+    if topic := sensitive_topic(name, of_person):
+        return None if is_bare_fact and topic in (words.HANDLES, words.PHOTOS) else topic
+    if is_bare_fact or table.is_link(name):
+        return None
+    related = [subject, *(key.to.name for key in table.foreign_keys)]
+    clinical = (words.PROSE, _REASONS, words.SENSITIVE_OF_PEOPLE[words.HEALTH])
+    is_of_staff = any(map(words.STAFF.heads, related))
+    is_absence = is_of_staff and (words.ABSENCES.within(subject) or words.ABSENCES.within(name))
+    if (is_absence or any(map(words.PATIENTS.heads, related))) and any(
+        sort.within(name) for sort in clinical
+    ):
+        return words.HEALTH
+    is_employment = words.STAFF.within(subject) or (is_of_staff and words.EMPLOYMENT.heads(subject))
+    return words.PAY if is_employment and column.type in NUMBERS and words.AMOUNTS.within(name) else None
+
+
+def stands_for_name(table: Table, column: Column) -> bool:
+    """A `label` or `title`, in a table with no other name."""
+    if column.type is not FieldType.TEXT or not _CAPTIONS.is_all_of(column.name):
+        return False
+    return not any(
+        is_own_name(table, c) or declared_kind(table, c) is Kind.NAME for c in table.columns.values()
+    )
 
 
 def is_own_name(table: Table, column: Column) -> bool:

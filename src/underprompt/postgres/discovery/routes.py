@@ -169,6 +169,13 @@ class Routes:
     def has_route(self, table: TableId) -> bool:
         return table in self.chains or table in self.owners
 
+    def stands_without(self, table: TableId, other: TableId) -> bool:
+        """Whether `table` is in a tenant's view whatever `other` holds, so `other` may depend on it."""
+        chain = self.chains.get(table)
+        if chain is None or not self.has_route(other):
+            return not self.has_route(table)
+        return chain.column is not None and all(key.to != other for key in chain.hops)
+
     def rivals(self, table: Table) -> list[Chain]:
         """The routes that this table could have taken."""
         taken = self.chains.get(table.id)

@@ -7,6 +7,8 @@ from psycopg import Connection, sql
 
 from underprompt.policy.catalog import DATES, FieldType
 
+MAX_NAME_BYTES = 63
+
 
 class TableId(NamedTuple):
     schema: str
@@ -74,9 +76,11 @@ class Table:
     @property
     def only_links(self) -> bool:
         """Whether it only joins other tables, as `film_actor` does."""
-        plain = {*self.key, *(column for key in self.foreign_keys for column in key.columns)}
-        is_plain = all(name in plain or column.type in DATES for name, column in self.columns.items())
+        is_plain = all(self.is_link(name) or column.type in DATES for name, column in self.columns.items())
         return is_plain and len(self.foreign_keys) > 1
+
+    def is_link(self, column: str) -> bool:
+        return column in self.key or any(column in key.columns for key in self.foreign_keys)
 
     def is_unique(self, columns: tuple[str, ...]) -> bool:
         return any(i.unique and not i.partial and set(i.columns) <= set(columns) for i in self.indexes)

@@ -26,7 +26,9 @@ def judge_string(name: str, values: list[str], evidence: Evidence) -> Verdict:
         s.heads(name) for s in (words.PLACES, words.BUSINESSES, words.GOODS, words.PERFORMERS)
     )
     is_label = has_namesakes or any(sort.heads(name) for sort in _DESCRIPTIVE)
-    kind = evidence.kind_of_values(values, 0.7 if is_prose or is_label else 0.3)
+    kind = evidence.kind_of_values(values, 0.3)
+    if kind and (is_prose or (is_label and kind is Kind.NAME)):
+        kind = evidence.kind_of_values(values, 0.7)
     if has_namesakes and kind in (Kind.NAME, Kind.ADDRESS):
         kind = None
     if not kind and names_someone(name) and not _are_states(values):

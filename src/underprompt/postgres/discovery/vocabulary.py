@@ -18,6 +18,8 @@ PEOPLE = Words(
     titular firmante responsable solicitante encargado cajero repartidor visitante abogado perfil deudor""",
 )
 STAFF = Words("employee staff worker", "empleado trabajador")
+EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
+ABSENCES = Words("absence leave time_off", "ausencia baja")
 PATIENTS = Words("patient", "paciente")
 # Their names are often people's, but are a catalogue's public face: scanned, and never `public`.
 PERFORMERS = Words("artist band performer", "artista")
@@ -74,7 +76,7 @@ ABOUT = Words(
 SECRETS = Words(
     """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
     session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
-    webhook_url totp contrasena cifrado"""
+    webhook_url totp pw pwd mfa_seed otp_seed contrasena cifrado"""
 )
 
 # Personal, but of no kind that a policy has a default for.

@@ -1,0 +1,81 @@
+"""Columns whose names say too little, or mislead."""
+
+import pytest
+
+ID = "id int PRIMARY KEY"
+OWNERS = f"CREATE TABLE customers ({ID}); CREATE TABLE employees ({ID});"
+
+
+def fate(draft, table, column):
+    field = draft.catalog.entities[table].fields.get(column)
+    return "left out" if field is None else field.kind or ("public" if field.public else field.type)
+
+
+@pytest.mark.parametrize(
+    ("table", "columns", "rows", "expected"),
+    [
+        ("projects", "name text", "('Spring Launch'), ('Blue Roof')", "label"),
+        ("genres", "name text", "('Jazz'), ('Heavy Metal')", "public"),
+        ("artists", "name text", "('Nina Simone'), ('Miles Davis')", "label"),
+        ("sommeliers", "name text", "('Xiomara Etxeberria'), ('Paul Novak')", "name"),
+        ("customer_orders", "customer_name text", "('x')", "name"),
+        ("payment_methods", "name text, customer_id int REFERENCES customers", "('Main', NULL)", "label"),
+        ("products", "name text", "('Mug'), ('Cap'), ('Pen'), ('Gift for ana@example.org')", "label"),
+        ("phones", "number text", "('x')", "phone"),
+        ("parties", "label text", "('Globex')", "name"),
+        ("parties", "col4 bigint", "(34612345678)", ("phone", "left out")),
+        ("users", "pw text", "('x')", "secret"),
+        ("users", "h text", "('5f4dcc3b5aa765d61d8327deb882cf99')", ("secret", "left out")),
+        ("users", "email_status text", "('bounced')", "label"),
+        ("users", "address text", "('ana@example.org')", "email"),
+        ("visits", "spot text", "('41.6488, -0.8891')", "left out"),
+        ("visits", "outcome text", "('Qorvath Zelnik'), ('Ulmo Vantreb')", ("name", "left out")),
+        ("visits", "data jsonb", """('{"ana@example.org": 1}')""", "left out"),
+        (
+            "visits",
+            "data jsonb",
+            """('{"Kwame": "k@example.org"}'), ('{"Ann": "a@example.org"}')""",
+            "left out",
+        ),
+        ("messages", "sender text", ", ".join(["('system')", "('user')"] * 3), "label"),
+        ("parcels", "weight numeric", "(2)", "decimal"),
+        ("contracts", "annual_amount numeric, employee_id int REFERENCES employees", "(1, NULL)", "left out"),
+        ("absences", "reason text, employee_id int REFERENCES employees", "('flu', NULL)", "left out"),
+    ],
+)
+def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns, rows, expected):
+    draft = drafted(f"{OWNERS} CREATE TABLE {table} ({columns}); INSERT INTO {table} VALUES {rows}")
+    assert fate(draft, table, columns.split()[0]) in (
+        expected if isinstance(expected, tuple) else (expected,)
+    )
+
+
+def test_a_column_that_is_mostly_empty_is_still_sampled(drafted):
+    draft = drafted("""CREATE TABLE t AS
+        SELECT n, CASE WHEN n > 2990 THEN 'a' || n || '@example.org' END AS extra
+        FROM generate_series(1, 3000) n""")
+    assert fate(draft, "t", "extra") == "email"
+
+
+def test_a_secret_is_no_key_and_joins_nothing(drafted):
+    draft = drafted("CREATE TABLE invite (token text PRIMARY KEY); CREATE TABLE t (x text REFERENCES invite)")
+    assert draft.catalog.entities["invite"].key == ()
+    assert draft.catalog.entities["t"].relations == {}
+    assert fate(draft, "t", "x") == "secret"
+
+
+def test_a_view_cannot_rename_a_secret_into_sight(drafted):
+    draft = drafted(f"""CREATE TABLE users ({ID}, password text);
+        CREATE TABLE django_session (session_data text);
+        CREATE VIEW inner_view AS SELECT password AS word FROM users;
+        CREATE VIEW outer_view AS SELECT word AS other FROM inner_view;
+        CREATE VIEW logins AS SELECT session_data AS x FROM django_session""")
+    assert fate(draft, "inner_view", "word") == fate(draft, "outer_view", "other") == "left out"
+    assert "logins" in draft.catalog.left_out
+
+
+def test_awkward_names_are_kept_apart(drafted):
+    draft = drafted('''CREATE TABLE "a.b" ("100%" int, "{x}" text, "say ""hi""" text, "line\nbreak" int);
+        CREATE TABLE a_b (); CREATE TABLE "A_B" (id int)''')
+    assert len(draft.catalog.entities) == 3
+    assert {"100%", "{x}", 'say "hi"'} < {name for e in draft.catalog.entities.values() for name in e.fields}
