@@ -128,6 +128,8 @@ def _doubts(draft: "Draft") -> Iterator[str]:
         yield f"  {entity} takes its tenant from {taken}; {rival} disagrees on {rows} of {of_rows} rows."
     for entity, rows in draft.rows_without_tenant.items():
         yield f"  {entity}: {rows} {'row has' if rows == 1 else 'rows have'} no tenant, so no one sees them."
+    people = (name for name, entity in draft.catalog.entities.items() if entity.shared and entity.person)
+    yield from _listed("People whom every tenant can be shown", people)
     implied = (f"{column} -> {table}" for column, table in draft.implied_keys.items())
     yield from _listed("Relations with no constraint, taken from names and data", implied)
     yield from _listed("Empty, so judged by column names alone", draft.without_samples)

@@ -37,6 +37,7 @@ def fate(draft, table, column):
             """('{"Kwame": "k@example.org"}'), ('{"Ann": "a@example.org"}')""",
             "left out",
         ),
+        ("visits", "data jsonb", """('{"logins": [{"password": "x"}], "n": 1}')""", "left out"),
         ("messages", "sender text", ", ".join(["('system')", "('user')"] * 3), "label"),
         ("parcels", "weight numeric", "(2)", "decimal"),
         ("contracts", "annual_amount numeric, employee_id int REFERENCES employees", "(1, NULL)", "left out"),

@@ -67,6 +67,11 @@ def test_a_membership_is_no_part_of_the_user_whom_it_routes(drafted):
     assert (entities["users"].tenant_from, entities["user_stores"].part_of) == (("user_stores.user",), None)
 
 
+def test_a_view_of_tenants_rows_cannot_be_shared(drafted):
+    with pytest.raises(SetupError, match="belong to tenants"):
+        drafted(SHOPS + "CREATE VIEW everyone AS SELECT name FROM customer", "store.id", ["everyone"])
+
+
 def test_a_schema_for_each_tenant_is_noticed(drafted):
     sql = "".join(
         f"CREATE SCHEMA {s}; CREATE TABLE {s}.a (id int); CREATE TABLE {s}.b (id int);" for s in "xy"

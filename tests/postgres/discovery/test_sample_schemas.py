@@ -16,7 +16,8 @@ NAMES = ["django", "rails", "prisma", "spanish"]
 # Every personal field of each schema, so a field that is hidden for no reason fails too.
 KINDS = {
     "django": {
-        "name": "auth_user.first_name auth_user.last_name clinics_patient.name clinics_patient.extra.emergency.name",
+        "name": "auth_user.first_name auth_user.last_name clinics_patient.name"
+        " clinics_patient.extra.emergency.name",
         "email": "auth_user.email clinics_patient.email",
         "phone": "accounts_profile.mobile clinics_patient.extra.emergency.phone",
         "address": "geo_address.line1 geo_address.line2 geo_address.postcode",
@@ -117,7 +118,7 @@ def test_with_no_tenant_nothing_is_routed_and_the_likely_column_is_named(sample_
 def test_django_users_belong_to_their_clinics_and_carry_nothing_between_them(sample):
     draft = sample("django")
     entities = draft.catalog.entities
-    assert "clinics_membership.user" in entities["auth_user"].tenant_from
+    assert entities["auth_user"].tenant_from == ("clinics_appointment.doctor", "clinics_membership.user")
     assert entities["accounts_profile"].tenant_via == "user"
     assert entities["geo_address"].tenant_from == ("clinics_patient.address",)
     assert entities["billing_invoice"].tenant_via == "patient"
@@ -162,6 +163,7 @@ def test_prisma_names_keys_and_enums(sample):
     assert order.fields["stage"].public
     assert (order.fields["createdAt"].utc, order.fields["closeDate"].utc) == (True, False)
     assert entities["Contact"].where == '"deletedAt" IS NULL'
+    assert entities["Contact"].fields["profile.tier"].type == "label"
     assert entities["_ContactToTag"].key == ("A", "B")
     assert entities["User"].tenant_column is None
     assert {"Account", "Session", "VerificationToken"}.isdisjoint(entities)

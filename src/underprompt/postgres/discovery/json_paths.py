@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, cast
 
 from underprompt.core.kinds import Kind
@@ -24,28 +24,29 @@ _MAX_PATHS = 200
 _PARTLY_SHOWN = (Kind.CARD, Kind.IBAN, Kind.NATIONAL_ID, Kind.PASSPORT)
 
 
-def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
-    if isinstance(value, dict):
-        for key, item in cast("dict[str, Any]", value).items():
-            if not _PLAIN_KEY.fullmatch(key):
-                yield (*path, _ANY_KEY), key
-            yield from _leaves(item, (*path, key if _PLAIN_KEY.fullmatch(key) else _ANY_KEY))
-    elif isinstance(value, list):
-        for item in cast("list[Any]", value):
-            yield from _leaves(item, path)
-    else:
-        yield path, value
+class _Leaves:
+    """The values of sampled documents, by path. Arrays add no segment."""
 
+    def __init__(self, column: str, documents: list[str]) -> None:
+        self.values: defaultdict[Path, list[Any]] = defaultdict(list)
+        self.in_arrays: set[Path] = set()
+        for document in documents:
+            with suppress(ValueError, RecursionError):  # The sample cut it short.
+                self._add(json.loads(document), (column,), in_array=False)
 
-def _values_by_path(column: str, documents: list[str]) -> dict[Path, list[Any]]:
-    found: defaultdict[Path, list[Any]] = defaultdict(list)
-    for document in documents:
-        try:
-            for path, value in _leaves(json.loads(document), (column,)):
-                found[path].append(value)
-        except (ValueError, RecursionError):
-            continue  # The sample cut it short.
-    return found
+    def _add(self, value: Any, path: Path, in_array: bool) -> None:
+        if isinstance(value, dict):
+            for key, item in cast("dict[str, Any]", value).items():
+                if not (is_plain := _PLAIN_KEY.fullmatch(key)):
+                    self.values[*path, _ANY_KEY].append(key)
+                self._add(item, (*path, key if is_plain else _ANY_KEY), in_array)
+        elif isinstance(value, list):
+            for item in cast("list[Any]", value):
+                self._add(item, path, in_array=True)
+        else:
+            self.values[path].append(value)
+            if in_array:
+                self.in_arrays.add(path)
 
 
 def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None:
@@ -64,6 +65,17 @@ def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None
     return inherited
 
 
+def _path_field(path: Path, values: list[Any], of_person: bool, evidence: Evidence) -> Field | None:
+    """None for a value that needs no field of its own."""
+    if kind := _kind_by_name(path, values, of_person):
+        return Field(kind=kind)
+    strings = [value[:300] for value in values if isinstance(value, str) and value]
+    if values and not strings:
+        return None
+    field = judge_string(path[-1], strings, evidence).field or Field(kind=Kind.SECRET)
+    return field if field.kind or field.type is FieldType.LABEL else None
+
+
 def judge_json(
     column: Column, kind: Kind | None, documents: list[str], of_person: bool, evidence: Evidence
 ) -> Verdict:
@@ -71,24 +83,27 @@ def judge_json(
     # The last four of each value in a card's object would show its expiry and part of its CVV.
     if kind and (is_list or kind not in _PARTLY_SHOWN):
         return Verdict(Field(type=FieldType.JSON, kind=kind))
-    found = _values_by_path(column.name, documents) or ({(column.name,): list[Any]()} if is_list else {})
-    if not found:
-        return unsure("JSON with no values to judge by")
+    leaves = _Leaves(column.name, documents)
+    found = leaves.values or ({(column.name,): list[Any]()} if is_list else {})
+    if not found or len(found) > _MAX_PATHS:
+        return unsure("JSON with no steady keys" if found else "JSON with no values to judge by")
     paths: dict[str, Field] = {}
     for path, values in found.items():
-        kind = by_name = _kind_by_name(path, values, of_person)
-        if not kind and (any(isinstance(value, str) for value in values) or not values):
-            strings = [value[:300] for value in values if isinstance(value, str) and value]
-            field = judge_string(path[-1], strings, evidence).field
-            kind = field.kind if field else Kind.SECRET
-        if kind and len(path) == len(found) == 1:
-            return Verdict(Field(type=FieldType.JSON, kind=kind))
-        is_steady = len(values) > 1 or len(documents) == 1 or by_name or names_someone(path[-1])
-        is_nameable = (
-            len(path) > 1 and _ANY_KEY not in path and len(".".join(path).encode()) <= MAX_NAME_BYTES
-        )
-        if len(found) > _MAX_PATHS or (kind and not (is_nameable and is_steady)):
+        if not (field := _path_field(path, values, of_person, evidence)):
+            continue
+        name = ".".join(path)
+        is_nameable = len(path) > 1 and _ANY_KEY not in path and len(name.encode()) <= MAX_NAME_BYTES
+        if not field.kind:
+            # A label that most rows have is worth filtering by.
+            if is_nameable and path not in leaves.in_arrays and len(values) > max(1, len(documents) / 2):
+                paths[name] = field
+            continue
+        if len(path) == len(found) == 1:
+            return Verdict(Field(type=FieldType.JSON, kind=field.kind))
+        is_named = _kind_by_name(path, values, of_person) or names_someone(path[-1])
+        if not (is_nameable and (is_named or len(values) > 1 or len(documents) == 1)):
             return unsure("JSON with no steady keys")
-        if kind:
-            paths[".".join(path)] = Field(kind=kind)
+        if Verdict(field).is_withheld and path in leaves.in_arrays:
+            return unsure("a secret inside an array, which no view can remove")
+        paths[name] = field
     return Verdict(Field(type=FieldType.JSON), paths)

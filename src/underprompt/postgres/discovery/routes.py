@@ -11,6 +11,7 @@ from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.links import is_polymorphic, without_id
 from underprompt.postgres.discovery.samples import Samples
 from underprompt.postgres.discovery.schema import ForeignKey, Schema, Table, TableId
+from underprompt.postgres.discovery.views import sources_of
 from underprompt.postgres.discovery.words import Words
 
 # `updated_by` and `last_store_id` say where a row has been, not whose it is.
@@ -135,7 +136,10 @@ class Routes:
                 if source not in self.chains:
                     self.chains[source] = chain
                     offer_routes_through(source)
-        for table_id in sorted(self.chains.keys() & shared):
+        for table_id in sorted(shared):
+            sources = (source for source, _ in sources_of(self._schema[table_id], self._schema))
+            if self.chains.keys().isdisjoint({table_id, *sources}):
+                continue
             raise SetupError(
                 "invalid_shared",
                 f"--shared: the rows of {table_id} belong to tenants, and each would see the others'."
@@ -152,7 +156,11 @@ class Routes:
                 if target in self._samples and not self.has_route(target) and target not in shared:
                     pointers = [p for p in self._pointers[target] if self.has_route(p.table)]
                     if self._is_exclusive(pointers) or is_owned(self._schema[target]):
-                        owners[target] = pointers
+                        # Every table has a `created_by`, and a view that asked them all would crawl.
+                        holders = [
+                            p for p in pointers if _owns(p.key.columns) and not _by_author(p.key.columns)
+                        ]
+                        owners[target] = holders or pointers
             self.owners.update(owners)
             newest = list(owners)
             for target, pointers in owners.items():

@@ -10,7 +10,7 @@ from underprompt.postgres.discovery.schema import TableId
 
 
 class Verdict(NamedTuple):
-    """A field and the personal paths inside it, or why the column is left out."""
+    """A field and the paths inside it, or why the column is left out."""
 
     field: Field | None = None
     paths: Mapping[str, Field] = MappingProxyType({})
@@ -21,6 +21,10 @@ class Verdict(NamedTuple):
         """Its kind, if that is a personal one."""
         kind = self.field.kind if self.field else None
         return None if kind is Kind.COMPANY_TAX_ID else kind
+
+    @property
+    def hides_something(self) -> bool:
+        return not self.field or bool(self.kind) or any(path.kind for path in self.paths.values())
 
     @property
     def is_withheld(self) -> bool:

@@ -8,7 +8,7 @@ from underprompt.postgres.discovery.verdict import Verdict, Verdicts, unsure
 _REWORKED = unsure("the view works it out beside personal columns")
 
 
-def _sources(view: Table, schema: Schema) -> list[tuple[TableId, str]]:
+def sources_of(view: Table, schema: Schema) -> list[tuple[TableId, str]]:
     """The table columns that a view reads, through other views too."""
     found: list[tuple[TableId, str]] = []
     seen, pending = {view.id}, [view]
@@ -24,7 +24,7 @@ def _sources(view: Table, schema: Schema) -> list[tuple[TableId, str]]:
 
 def judge_view(view: Table, schema: Schema, verdicts: Verdicts) -> dict[str, Verdict] | None:
     """None if the view reads a table that is never an entity."""
-    sources = _sources(view, schema)
+    sources = sources_of(view, schema)
     if any(table not in verdicts for table, _ in sources):
         return None
     same_name: dict[str, list[Verdict]] = {}
@@ -33,10 +33,12 @@ def judge_view(view: Table, schema: Schema, verdicts: Verdicts) -> dict[str, Ver
     reworked = [v for name, found in same_name.items() if name not in view.columns for v in found]
     kinds = {verdict.kind for verdict in reworked if verdict.kind}
     # An age or a pay band can be of any type, but a name or an email stays a string.
-    any_type = bool(kinds & {Kind.SECRET, Kind.BIRTH_DATE}) or any(not v.field or v.paths for v in reworked)
+    any_type = bool(kinds & {Kind.SECRET, Kind.BIRTH_DATE}) or any(
+        v.hides_something and not v.kind for v in reworked
+    )
     judged: dict[str, Verdict] = {}
     for name, own in verdicts[view.id].items():
-        hidden = [v for v in same_name.get(name, ()) if not v.field or v.kind or v.paths]
+        hidden = [v for v in same_name.get(name, ()) if v.hides_something]
         if own.field is None or own.field.kind:
             judged[name] = own
         elif hidden:
