@@ -100,14 +100,14 @@ def _address_parts(flat: str, places: list["Entity"], addresses: list[Stretch]) 
     ends = sorted(end for _, end in addresses)
     parts: list[Stretch] = []
     reach = 0
-    for start, end, _, _ in places:
+    for start, end, label, _ in places:
         if index := bisect(ends, start):
             reach = max(reach, ends[index - 1])
         large = end - start <= 3 or lexicon.flags_of(lexicon.place_key(flat[start:end])) & lexicon.CITY
         if reach and _BETWEEN_PARTS.fullmatch(flat, reach, start):
             parts += [] if large else [(start, end)]
             reach = end
-        elif not large and (street := street_at_place(flat, start, end)):
+        elif label == "LOC" and not large and (street := street_at_place(flat, start, end)):
             parts.append(street)
             reach = street[1]
     return parts
@@ -130,5 +130,5 @@ class Model:
         ]
         entities = sorted(self._tagger.tag(text, sentences))
         names += [name for entity in entities if entity.label == "PER" for name in _names(flat, entity)]
-        addresses += _address_parts(flat, [entity for entity in entities if entity.label == "LOC"], addresses)
+        addresses += _address_parts(flat, [entity for entity in entities if entity.label != "PER"], addresses)
         return spans_of(flat, names, addresses, [])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from underprompt.detect.common import lazy
-from underprompt.detect.people import lexicon
+from underprompt.detect.people import lexicon, street_words
 from underprompt.detect.people.phrases import Stretch, behind, roles_of
 from underprompt.detect.people.roles import ROLES
 
@@ -19,7 +19,9 @@ POSTCODE = (
 )
 FLAT = (
     r"(?i:(?:apt|apartment|flat|suite|ste|unit|floor|fl|room|building|bldg|block|box|piso|planta|puerta|pta"
-    r"|portal|escalera|esc|bloque|apartamento|apto|depto|dpto|local|oficina|interior|int|casa|nave|parcela)"
+    r"|portal|escalera|esc|bloque|apartamento|apto|depto|dpto|local|oficina|interior|int|casa|nave|parcela"
+    r"|edif|edificio|lote|manzana|mz|studio|appartamento|piano|scala|etage|andar|sala|bl|sc|ap"
+    r"|of(?=\.))"
     rf"\b\.?:? ?(?:#|n[o^]\.? ?)?)(?:\d{{1,2}}\.?\^(?: ?[A-Z]\b)?|[A-Z]?-?{NUMBER}|(?<= )[A-Z]\b)"
 )
 _SIDE = r"(?i:izq(?:uier)?da|izq|izda|dcha|derecha|der|centro|ext|int)\b"
@@ -34,7 +36,7 @@ _UNIT = (
 )
 _PLACE_WORD = r"(?!(?i:apt|suite|flat|unit|cp)\b)[A-Z][A-Za-z'-]++(?!\d)"
 _PIECE = lazy(
-    r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}|, ?| - )|(?P<stop>\.)?\)?,? \(?)"
+    r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}| ?, ?| - )|(?P<stop>\.)?\)?,? \(?)"
     rf"(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
     rf"|(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
     rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
@@ -104,6 +106,8 @@ def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[
                 places.append(stretch)
             elif piece["stop"] or "f" in roles or after_postcode:
                 break
+            elif piece[kind].rpartition(" ")[2].lower() in street_words.ENGLISH_ANY and len(roles) > 1:
+                hidden.append(stretch)  # The street of a flat whose house has no number.
             else:
                 unlisted += [] if roles[0] == "G" and len(roles) > 1 else [stretch]
                 continue

@@ -21,15 +21,15 @@ from underprompt.detect.people.words import word_set
 # The letters are those of `roles`.
 _NAME = re.compile(
     r"""
-    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | A(?=G) | [AP](?=S) | p{1,2}(?=[SU]) )? [GgSU]
+    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | Ap{0,2}(?=[GS]) | ^s(?=[GS]) | P(?=S) | p{1,2}(?=[SU]) )? [GgSU]
       | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
-    (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wc]$) | (?<=[SsU])r$ | r(?=[SU]) ){0,7}
+    (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wcp]$) | (?<=[gSsU])r$ | r(?=[SU]) ){0,7}
     """,
     re.VERBOSE,
 )
 _SURNAMES = re.compile(r"(?:p{0,3}[GgSsUAPh]){1,3}$")
 _SURNAMES_BEFORE = re.compile(
-    r"(?<![\w'-])(?:[A-Z][A-Za-z'-]+ (?:de |del |de la )?){0,3}[A-Z][A-Za-z'-]+(?=(?:, ?|/)\Z)"
+    r"(?<![\w'-])(?:[A-Z][A-Za-z'-]+ (?:de |del |de la |la |los )?){0,3}[A-Z][A-Za-z'-]+(?=(?:, ?|/)\Z)"
 )
 _JOINED = re.compile(r",? (?:and|or|y|e|o|&) |, ")
 _LISTED_BEFORE = re.compile(rf"([A-Z][A-Za-z]+)(?:{_JOINED.pattern})\Z")
@@ -43,6 +43,8 @@ _PLACE_PREFIXES = _SAINTS | word_set("""
     st fort port puerto lake mount cape new nueva nuevo north south east west
     northern southern upper lower costa ciudad isla villa rio
 """)
+_LETTER_WORDS = word_set("I A Y O E")
+_SPANISH_SURNAME = lexicon.SPANISH | lexicon.USUAL_SURNAME
 _LONGEST_PLACE = 7
 _ANY_PLACE = lexicon.PLACE | lexicon.TOWN
 _BEFORE_PLACE = word_set("in near en hacia")
@@ -73,8 +75,10 @@ def _is_place(flat: str, start: int, end: int, roles: str) -> bool:
 
 def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) -> bool:
     """Brands and villages are unlisted too, so the word must end like a name and stand where one would."""
-    if before in _BEFORE_THING or before == "a" or not lexicon.ends_like_a_name(flat[start:end]):
+    if before in _BEFORE_THING or not lexicon.ends_like_a_name(flat[start:end]):
         return False
+    if before == "a":  # "avisar a Conchi", but "buy a Frisbee"
+        return bool(lexicon.flags_of(word_before(flat, start - 2)) & lexicon.SPANISH)
     if after in _VERBS or flat.startswith("'s ", end):
         return True
     in_sentence = bool(before) or flat[max(start - 2, 0) : start] == ", "
@@ -143,11 +147,17 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         flat, *phrase.stretch(0, len(phrase.roles)), "P"
     ):
         return False
+    if first and roles[0] == "p" and len(roles.lstrip("p")) == 1:
+        return _is_name(flat, phrase, last - 1, last)  # "Hornazo de Salamanca"
     if len(roles) == 1:
         # A lone word inside a longer title is part of that title: "Dell Latitude Laptop".
         flags = lexicon.flags_of(phrase.words[first].lower())
         before = phrase.roles[first - 1] if first else ""
         inside = phrase.roles[last : last + 1] in ("w", "r", "O") or (first > 1 and before in "wrsPp")
+        # In text that is all capitals, the neighbours' capitals say nothing.
+        shouted = inside and roles in "GS" and end - start > 5 and phrase.words[first].isupper()
+        if shouted and not flags & (lexicon.WORD | lexicon.SPANISH | lexicon.CAPITALISED | _ANY_PLACE):
+            return True
         if inside and (roles != "G" or flags & lexicon.WORD or not flags & lexicon.USUAL_GIVEN):
             return False
         ordinary = flags & lexicon.WORD or (roles == "S" and flags & lexicon.SPANISH)
@@ -156,14 +166,14 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         return _is_lone_name(flat, start, end, roles)
     if _is_place(flat, start, end, roles):
         return False
-    if roles in ("Gr", "Gw") and lexicon.flags_of(phrase.words[first].lower()) & lexicon.WORD:
+    if roles in ("Gr", "Gw", "gr") and lexicon.flags_of(phrase.words[first].lower()) & lexicon.WORD:
         return bool(word_before(flat, start))  # "Jasmine Rice", unless it stands in a sentence.
     if roles[0] == "G" and word_before(flat, start) not in _SAINTS:
         return True
     if word_before(flat, start) in _PLACE_PREFIXES and ("S" not in roles or "p" in roles):
         return False
     if roles[0] == "I":
-        return flat[start + 1] == "." and (roles[-1] in "GSU" or bool(word_before(flat, start)))
+        return flat[start + 1] in ".^" and bool(roles.strip("IsPh") or word_before(flat, start))
     if roles in ("cs", "ch", "cg"):
         return lexicon.flags_of(phrase.words[last - 1].lower()) & lexicon.USUAL_SURNAME != 0
     if roles[0] == "r":
@@ -173,20 +183,31 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
     return bool(roles.strip("ghA")) or roles[:2] == "gg"
 
 
+def _trimmed(flat: str, phrase: Phrase, first: int, last: int) -> tuple[int, int]:
+    """Drops the words at either end that only look like part of the name."""
+    roles, words, starts = phrase.roles, phrase.words, phrase.starts
+    if roles[last - 1] in "rw" and last == len(roles) and flat.startswith(":", phrase.end):
+        last -= 1  # The next field's label.
+    if roles[first] in "rs" and not word_before(flat, starts[0]):
+        # Any word has a capital where a sentence starts, but few sentences start with a Spanish surname.
+        first += lexicon.flags_of(words[first].lower()) & _SPANISH_SURNAME != _SPANISH_SURNAME
+    if words[first] == "D" and last - first > 2 and roles[first + 1] in "Gg":
+        first += 1  # "Don"
+    while roles[first] == "I" and first + 1 < last and flat[starts[first] + 1] not in ".^":
+        first += 1  # "I" or "A" as a word.
+    while (
+        words[last - 1] in _LETTER_WORDS
+        and first + 1 < last
+        and not flat.startswith(".", starts[last - 1] + 1)
+    ):
+        last -= 1
+    return first, last
+
+
 def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
     """`previous_end` is where the last name ended: what is listed after a name is likely one too."""
     for match in _NAME.finditer(phrase.roles):
-        first, last = match.span()
-        if flat.startswith(":", phrase.end) and last == len(phrase.roles) and match[0][-1] in "rw":
-            last -= 1  # The next field's label.
-        if match[0][0] == "r" and not word_before(flat, phrase.starts[0]):
-            first += 1  # Any word has a capital where a sentence starts.
-        while phrase.roles[first] == "I" and first + 1 < last and flat[phrase.starts[first] + 1] != ".":
-            first += 1  # "I" or "A" as a word.
-        while phrase.roles[last - 1] == "I" and phrase.words[last - 1] in "IAYOE" and last - 1 > first:
-            if flat.startswith(".", phrase.starts[last - 1] + 1):
-                break
-            last -= 1
+        first, last = _trimmed(flat, phrase, *match.span())
         start, end = phrase.stretch(first, last)
         roles = phrase.roles[first:last]
         given = roles[0] in "Gg" and not roles.strip("GgIp")
@@ -206,19 +227,23 @@ def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
 def repeated_names(flat: str, names: list[Stretch], runs: list[re.Match[str]]) -> Iterator[Stretch]:
     """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
     known = {word for start, end in names for word in flat[start:end].split(" ")}
-    starts = {start for start, _ in names}
+    ends = {end for _, end in names}
     again = [
-        run for run in runs if run[0] in known and run.start() not in starts and ROLES[run[0]] in "GgSsUPh"
+        (word, run.end())
+        for run in runs
+        if (word := run[0].rpartition(" ")[2]) in known and run.end() not in ends and ROLES[word] in "GgSsUPh"
     ]
     if not again:
         return
     breaks = [found.start() for found in re.finditer("\0", flat)]
     named = {(bisect(breaks, start), word) for start, end in names for word in flat[start:end].split(" ")}
-    for run in again:
-        start, end = run.span()
+    for word, end in again:
+        start = end - len(word)
         before = word_before(flat, start)
-        label = flat[end : end + 1] == ":" and ROLES[run[0]] == "s"
-        if (bisect(breaks, start), run[0]) in named and not (
-            label or before in _ARTICLES or before in _BEFORE_PLACE
-        ):
+        # A label, or the end of another title: "Price:", "Unit Price".
+        titled = flat[end : end + 1] == ":" or (
+            before and ROLES[before] != "f" and flat[start - len(before) - 1] < "a"
+        )
+        thing = before in _ARTICLES or before in _BEFORE_PLACE or (titled and ROLES[word] in "sghP")
+        if (bisect(breaks, start), word) in named and not thing:
             yield start, end

@@ -11,7 +11,7 @@ _REST = r"[A-Za-z]*+(?:-[A-Za-z]++|'(?![sS]\b)[A-Za-z]++)*"
 PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
 # Capitalised words in a row, with the initials and particles between them.
 RUN = re.compile(
-    rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])\. ?)[A-Z]{_REST})*"
+    rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])(?:\.\^?|\^) ?)[A-Z]{_REST})*"
 )
 _NEXT_WORD = re.compile(r" ([A-Za-z]{1,20})")
 _LEGAL_FORM = re.compile(
@@ -28,7 +28,7 @@ class Phrase:
         self.end = end
         self.words: list[str] = []
         self.starts: list[int] = []
-        for word in flat[start:end].replace(".", " ").split(" "):
+        for word in flat[start:end].replace(".", " ").replace("^", " ").split(" "):
             if word:
                 self.words.append(word)
                 self.starts.append(start)

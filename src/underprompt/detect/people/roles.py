@@ -33,7 +33,7 @@ _ORGANISATIONS = word_set("""
 # Business words that some list holds as a name, or that no dictionary holds yet.
 _BUSINESS_WORDS = word_set("""
     best cheers kind warm iban swift sepa bic iva irpf nif cif dni nie visa mastercard amex paypal bizum
-    email mail tel fax info admin app api url http https pdf faq ceo cfo cto max min pro plus mini ultra
+    email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
     first last middle name names
 """)
@@ -45,11 +45,13 @@ _FIXED = {
     **dict.fromkeys(PARTICLES, "p"),
     **dict.fromkeys(TITLES, "T"),
     **dict.fromkeys(("ben", "ng", "li", "wu", "xu"), "G"),
+    "max": "h",
 }
 _SURNAME_ENDINGS = (
     *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),
     *("enko", "escu", "poulos", "oglu", "mann", "berg", "stein", "strom", "qvist", "nen", "shvili", "yan"),
 )
+_NOUN_ENDINGS = ("cion", "ciones", "miento", "mientos", "idad", "dores", "doras", "tion", "tions", "ology")
 _CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODLdl]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
 _CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
 
@@ -61,7 +63,7 @@ def _dictionary_role(flags: int) -> str:
         return "G" if rather_a_name or not everyday else "g"
     if flags & lexicon.USUAL_SURNAME:
         return "S" if flags & lexicon.CAPITALISED and not everyday else "s"
-    if flags & lexicon.GIVEN and (flags & lexicon.CAPITALISED or not everyday):
+    if flags & lexicon.GIVEN:
         return "h"
     if flags & lexicon.SURNAME:
         return "s"
@@ -80,6 +82,8 @@ def _listed_role(lower: str) -> str:
         return "S"
     if flags & lexicon.PLACE:
         return "P"
+    if lower.endswith(_NOUN_ENDINGS):
+        return "r"
     if len(lower) > 5 and lower.endswith(_SURNAME_ENDINGS):
         return "S"
     return "P" if flags & lexicon.CAPITALISED else "U"

@@ -18,29 +18,36 @@ _LANDSCAPE = word_set("""
     mountain neck orchard oval overpass parade park pass passage path pike pine plain point port prairie
     promenade quay ramp ranch rapid rest ridge rise river route run shoal shore skyway spring spur square
     station stream summit throughway trace track tunnel turnpike underpass union vale valley viaduct view
-    village ville vista walk wall well wharf yard
+    village ville vista walk wall well wharf yard alleyway approach broadway concourse driveway plaza ride way
+    wynd chowk ganj marg nagar
 """)
 # Everyday words that end a street's name only where something else shows an address.
 ENGLISH_DOUBTFUL = _LANDSCAPE | {f"{word}s" for word in _LANDSCAPE | ENGLISH}
+ENGLISH_ANY = ENGLISH | ENGLISH_PLAIN | ENGLISH_DOUBTFUL
 
 # Before the street's name, as in "Calle Mayor 5".
 LEADING = word_set("""
     calle avenida avda av avd paseo pso plaza pza plz carretera ctra travesia glorieta bulevar callejon pasaje
     rambla urbanizacion urb calzada carrer avinguda passeig placa rua praca travessa rodovia estrada kalea
     rue avenue boulevard bd impasse allee chemin quai viale piazza piazzale corso vicolo strada ul ulica aleja
+    poligono blv bvar aleea soseaua bulevardul drumul plac
 """)
 LEADING_DOUBTFUL = word_set("""
     via camino ronda cuesta canada alameda carrera cra cl cll jiron privada prolongacion cerrada circuito
-    diagonal poligono barrio acceso vial pasadizo largo place route cours canale contrada borgo
+    diagonal diag transversal tr cr barrio acceso vial pasadizo andador retorno largo place route cours canale
+    contrada borgo rotonda
 """)
+
+# Types that are letters or particles unless a dot or a slash follows.
+SHORT = word_set("c r al pl")
 
 # Between the name and the number, as in "Berliner Straße 7", or joined to the name: "Hauptstraße 7".
 TRAILING = word_set("""
     strasse strase str weg platz gasse allee damm ufer ring straat laan plein gracht kade steeg dreef vej gade
     vaenget stravet vei veien vegen gate gata gatan vagen vag katu tie kuja tee utca ut utja ter korut cesta
-    ulica braut straeti vegur sokak caddesi
+    ulica braut straeti vegur sokak caddesi alle singel stien stigen polku
 """)
-JOINED = tuple(word for word in TRAILING - {"ut", "ter", "tee", "gate", "ring", "vag"})
+JOINED = (*TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"}, "boulevard", "hof", "grand", "straede")
 
 FLATS = word_set("apt apartment flat suite ste apartamento apto piso")
 BOXES = word_set("box apartado apdo postfach postbus psc apo fpo dpo")

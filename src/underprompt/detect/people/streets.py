@@ -16,7 +16,7 @@ from underprompt.detect.people.addresses import (
     goes_on,
     is_known_place,
 )
-from underprompt.detect.people.phrases import PARTICLE, Stretch, behind, roles_of, word_before
+from underprompt.detect.people.phrases import PARTICLE, Stretch, behind, roles_of, word_after, word_before
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
@@ -34,7 +34,8 @@ _NAME_BEFORE = lazy(rf"(?<![\w'-])(?:{_CAPITAL} ){{1,3}}\Z")
 _HOUSE_AFTER = lazy(rf"\.?{_HOUSE}")
 _NAME_AFTER = lazy(
     rf"(?:\.?\^?\.? |[./] ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
-    r"|\d{1,3}[A-Za-z]? ?(?:#|N[o^]\.?) ?\d{1,3}[A-Za-z]? ?- ?\d{1,3})"  # Colombia's "Carrera 7 # 12-30"
+    # Numbered streets: "Calle 7 N° 810", "Carrera 7 # 12-30 Sur".
+    r"|\d{1,3}[A-Za-z]? ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
 )
 _LOWER_NAME_AFTER = lazy(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
 _COMPASS = lazy(r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w| [A-Z][a-z])")
@@ -60,6 +61,7 @@ _SHAPED_POSTCODE = lazy(
 )
 _SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 _POSTCODE_SHAPES = (b" 9AA", b"A 9A9", b"A 99999")
+_WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -67,11 +69,22 @@ _BEFORE_ADDRESS = word_set("at to is on en")
 _NOT_POSTAL = word_set("ip mac email mail web wallet memory network server url bitcoin")
 _MEASURES = word_set("minute min hour day week month year mile km lane way star wheel of a")
 _ALSO_WORDS = word_set("gate ring tie tee str ut ter plaza paseo placa flat suite piso")
-_ENGLISH = kinds.ENGLISH | kinds.ENGLISH_PLAIN | kinds.ENGLISH_DOUBTFUL
-_LEADING = kinds.LEADING | kinds.LEADING_DOUBTFUL | {"c"}
+_LEADING = kinds.LEADING | kinds.LEADING_DOUBTFUL | kinds.SHORT
 ADDRESS_CUES = (
-    _ENGLISH | _LEADING | kinds.TRAILING | kinds.FLATS | kinds.BOXES | kinds.POSTCODE_LABELS | kinds.LABELS
+    kinds.ENGLISH_ANY
+    | _LEADING
+    | kinds.TRAILING
+    | kinds.FLATS
+    | kinds.BOXES
+    | kinds.POSTCODE_LABELS
+    | kinds.LABELS
 )
+
+
+def _past_the_sentence(flat: str, start: int, end: int) -> int:
+    """In text that is all capitals, the words before a street run on into it."""
+    words = _WORD.finditer(flat, start, end - 1)
+    return max((word.end() for word in words if ROLES[word[1]] == "f"), default=start)
 
 
 def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
@@ -110,17 +123,20 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type comes first."""
-    if cue == "c" and (not flat.startswith(("/", ". "), end) or flat[end + 1 : end + 3].lower() == "o "):
+    if cue in kinds.SHORT and (
+        not flat.startswith((". ", "/"), end) or flat[end + 1 : end + 3].lower() == "o "
+    ):
         return None
-    sure = cue in kinds.LEADING or flat.startswith("/", end)
+    sure = cue in kinds.LEADING or (cue == "c" and flat.startswith("/", end))
     numbered = flat[max(start - 3, 0) : start].rstrip(", ")[-1:].isdigit()
     if found := _NAME_AFTER().match(flat, end):
         if not (name := found[1]):
             return start, found.end()
         stop = found.end() - (not found[2] and name.endswith("."))
         if found[2] or numbered:
-            proper = flat[start].isupper() and cue != "c" and bool(roles_of(name).strip("wrpfcAI"))
-            if sure or proper or goes_on(flat, stop):
+            marked = flat[start].isupper() or cue in kinds.SHORT
+            proper = marked and bool(roles_of(name).strip("wrpfcAI")) and not _YEAR.search(found[2] or "")
+            if sure or proper or "^" in found[0] or goes_on(flat, stop):
                 return start, stop
         elif sure and len(cue) > 2 and roles_of(name)[0] != "f":
             return start, stop
@@ -150,7 +166,7 @@ def _flat(flat: str, start: int, cue: str) -> Stretch | None:
     if not (found := _FLAT_HERE().match(flat, start)):
         return None
     if street := behind(_LINE_BEFORE(), flat, start):
-        return street.start(), found.end()
+        return _past_the_sentence(flat, *street.span()), found.end()
     doubtful = cue in _ALSO_WORDS and (
         flat[start].islower() or not _DIGIT.search(found[0]) or _YEAR.search(found[0])
     )
@@ -178,22 +194,33 @@ def street_at_cue(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if not street and start > 1 and flat[start - 1] == " ":
         if cue in kinds.TRAILING:
             street = _trailing(flat, start, end, cue)
-        elif cue in _ENGLISH:
+        elif cue in kinds.ENGLISH_ANY:
             street = _english(flat, start, end, cue)
     return _leading(flat, start, end, cue) if not street and cue in _LEADING else street
+
+
+def _is_joined(word: str) -> bool:
+    """ "Hauptstraße" or "Anna-Seghers-Weg", but not "Spring"."""
+    proper = ROLES[word] in "USA" or ("-" in word and ROLES[word] == "G")
+    return proper and len(word) > 6 and word.lower().endswith(kinds.JOINED)
+
+
+def _is_introduced(flat: str, start: int, roles: str, house: re.Match[str]) -> bool:
+    """Many languages drop the street's type: "en Joaquín Suárez 2906", "to Plzeňská 70"."""
+    before, after = word_before(flat, start), word_after(flat, house.end())
+    counts = house[0][0] != " " or _YEAR.search(house[0]) or (after and ROLES[after] not in "fp")
+    if counts or roles[-1] not in "GSU" or "f" in roles:
+        return False
+    if len(roles) == 1:
+        return before in _BEFORE_ADDRESS and roles != "G" and house.start() - start > 6
+    return before in _BEFORE_ADDRESS
 
 
 def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None:
     """A street with no separate type: capitalised words beside a number."""
     words = flat[start:end]
     if house := _HOUSE_AFTER().match(flat, end):
-        last = words.rpartition(" ")[2]
-        if (
-            roles[-1] in "GUSA"
-            and (roles[-1] != "G" or "-" in last)
-            and len(last) > 5
-            and last.lower().endswith(kinds.JOINED)
-        ):
+        if _is_joined(last := words.rpartition(" ")[2]):
             return end - len(last), house.end()
         end = house.end()
     numbers = behind(NUMBERS_BEFORE(), flat, start, 20)
@@ -203,13 +230,11 @@ def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None
         postcode = len(numbers[0]) == 6 and numbers[0][:5].isdigit() and len(words) > 3
         return (numbers.start(), start - 1) if opens and postcode else None
     if (house or numbers) and goes_on(flat, end):
-        return start, end
+        return _past_the_sentence(flat, start, start + len(words)), end
     if numbers:
-        introduced = word_before(flat, numbers.start()) == "at" and len(roles) + bool(house) > 1
-    else:
-        named = bool(house) and len(roles) > 1 and not roles.strip("GSUp") and not _YEAR.search(house[0])
-        introduced = named and word_before(flat, start) in ("at", "on", "en")
-    return (start, end) if introduced and roles[0] in "GSU" else None
+        introduced = word_before(flat, numbers.start()) in ("at", "to") and len(roles) + bool(house) > 1
+        return (start, end) if introduced and roles[0] in "GSU" else None
+    return (start, end) if house and _is_introduced(flat, start, roles, house) else None
 
 
 def street_at_place(flat: str, start: int, end: int) -> Stretch | None:
