@@ -38,6 +38,9 @@ def fate(draft, table, column):
             "left out",
         ),
         ("visits", "data jsonb", """('{"logins": [{"password": "x"}], "n": 1}')""", "left out"),
+        ("users", "visa_no text", "('V-1200345')", "left out"),
+        ("users", "ape1 text", "(NULL)", "left out"),
+        ("users", "user_number text", "('U-1200345')", "label"),
         ("messages", "sender text", ", ".join(["('system')", "('user')"] * 3), "label"),
         ("parcels", "weight numeric", "(2)", "decimal"),
         ("contracts", "annual_amount numeric, employee_id int REFERENCES employees", "(1, NULL)", "left out"),
@@ -56,6 +59,15 @@ def test_a_column_that_is_mostly_empty_is_still_sampled(drafted):
         SELECT n, CASE WHEN n > 2990 THEN 'a' || n || '@example.org' END AS extra
         FROM generate_series(1, 3000) n""")
     assert fate(draft, "t", "extra") == "email"
+
+
+def test_an_order_that_copies_a_name_is_no_person(drafted):
+    orders = drafted(f"CREATE TABLE orders ({ID}, first_name text, email text)").catalog.entities["orders"]
+    assert (orders.person, orders.fields["id"].visible, orders.fields["first_name"].kind) == (
+        False,
+        True,
+        "name",
+    )
 
 
 def test_a_secret_is_no_key_and_joins_nothing(drafted):

@@ -7,6 +7,7 @@ from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.evidence import (
     Evidence,
     are_codes,
+    are_identifiers,
     are_lifetimes_ago,
     are_opaque,
     shaped_like_names,
@@ -75,7 +76,7 @@ class Classifier:
 
     def _has_people_for_rows(self, table: Table) -> bool:
         """A table of no known sort, whose `name` column reads like people's."""
-        if names.is_named_for_things(table):
+        if names.is_named_for_things(table) or names.is_named_for_documents(table):
             return False
         own = [self._values(table, c) for c in table.columns.values() if names.is_own_name(table, c)]
         return any(self._evidence.kind_of_values(values, 0.4) is Kind.NAME for values in own)
@@ -140,6 +141,10 @@ class Classifier:
             verdict = self._own_name(table, values, shared)
         else:
             verdict = judge_string(column.name, values, self._evidence)
+        if verdict.field and not verdict.kind and self.is_person(table) and not table.is_link(column.name):
+            is_known = names.is_explained(column.name) or names.is_business_code(column.name)
+            if not is_known and (not values or are_identifiers(values)):
+                return unsure("a person's identifier" if values else "no values to judge by")
         return (
             _PUBLIC
             if verdict.field and not verdict.kind and self._is_public(table, column, shared)

@@ -11,6 +11,7 @@ from underprompt.detect import Scanner
 
 _VALUES_SCANNED = 40
 _ADULT_YEARS = 18
+_IDENTIFIER_DIGITS = 6
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME_PART = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
 _FEW_WORDS = re.compile(rf"{_NAME_PART}(?:,? {_NAME_PART}){{1,4}}")
@@ -55,6 +56,12 @@ def are_lifetimes_ago(dates: list[str]) -> bool:
 def are_opaque(values: list[str]) -> bool:
     """Long runs of letters and digits, as hashes and keys are."""
     return _share(map(_OPAQUE.fullmatch, values), values) >= 0.6
+
+
+def are_identifiers(values: list[str]) -> bool:
+    """Each different, and with the digits of a document's number."""
+    is_long = (sum(map(str.isdigit, value)) >= _IDENTIFIER_DIGITS and len(value) < 30 for value in values)
+    return len(set(values)) >= 0.9 * len(values) and _share(is_long, values) >= 0.6
 
 
 def are_prose(values: list[str]) -> bool:

@@ -100,7 +100,7 @@ def judge_json(
             continue
         if len(path) == len(found) == 1:
             return Verdict(Field(type=FieldType.JSON, kind=field.kind))
-        is_named = _kind_by_name(path, values, of_person) or names_someone(path[-1])
+        is_named = _kind_by_name(path, values, of_person) or any(map(names_someone, path[-1:]))
         if not (is_nameable and (is_named or len(values) > 1 or len(documents) == 1)):
             return unsure("JSON with no steady keys")
         if Verdict(field).is_withheld and path in leaves.in_arrays:

@@ -20,20 +20,26 @@ _KINDS_OF_TYPE: dict[FieldType | None, set[Kind]] = {
 }
 # Names that say too little in prose, and enough on a column.
 _COLUMN_KINDS = {
-    Kind.ADDRESS: Words("cp cod_postal address_line"),
-    Kind.IBAN: Words("account_number account_no num_cuenta"),
-    Kind.BIRTH_DATE: Words("birth_year year_birth birth_day birth_month born_on born_at fnac"),
+    Kind.ADDRESS: Words("cp cod_postal address_line cp_envio dir_envio dir_entrega"),
+    Kind.EMAIL: Words("cc bcc reply_to"),
+    Kind.NATIONAL_ID: Words("nif_cif cif_nif num_ss"),
+    Kind.IBAN: Words("account_number account_no num_cuenta n_cuenta"),
+    Kind.BIRTH_DATE: Words("birth_year year_birth birth_day birth_month born_on born_at fnac nacido"),
 }
 _BLAND = Words("number value line text numero valor linea")
 _ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
 _MEASURES = Words("count total attempts length used limit amount fee cost price balance sent intentos")
 _REASONS = Words("reason complaint", "motivo")
 _CAPTIONS = Words("label title", "denominacion")
+_PREFERENCES = Words("lang theme dept prefer preferred preference")
+_OURS = Words("account reference ref external referencia")
 _ID = Words("id uuid")
 _NAME = Words("name nombre")
 _NAME_PARTS = Words("first_name last_name given_name family_name surname firstname lastname apellido")
 _PARTIES = Words("ship shipping bill billing delivery to from card emergency envio facturacion")
-_SENT_TO = Words("assigned_to bill_to ship_to sold_to paid_to reports_to attn attention asignado_a")
+_SENT_TO = Words(
+    "assigned_to bill_to ship_to sold_to paid_to reports_to attn attention care_of asignado_a atencion"
+)
 _NOT_SOMEONE = Words("is has es sort order group filter")
 _DESCRIPTIVE = (words.ABOUT, words.PLACES, words.PROSE, words.LABELS, words.GOODS, words.THINGS, _MEASURES)
 
@@ -50,7 +56,7 @@ def _kind_of_string(name: str) -> Kind | None:
 def named_kind(name: str, field_type: FieldType | None) -> Kind | None:
     if words.ABOUT.heads(name):
         return None
-    kind = kind_of_label(name) or next((k for k, names in _COLUMN_KINDS.items() if names.ends(name)), None)
+    kind = next((k for k, names in _COLUMN_KINDS.items() if names.ends(name)), None) or kind_of_label(name)
     if field_type in (FieldType.TEXT, FieldType.JSON):
         return kind or _kind_of_string(name)
     is_reference = (_ID.ends(name) or _ID.starts(name)) and kind is not Kind.NATIONAL_ID
@@ -148,9 +154,26 @@ def is_named_for_things(table: Table) -> bool:
     return any(sort.heads(table.id.name) for sort in sorts)
 
 
+def is_named_for_documents(table: Table) -> bool:
+    return words.DOCUMENTS.heads(table.id.name)
+
+
+def is_explained(name: str) -> bool:
+    """Whether a column's name says what it holds, so that it needs no sample to be trusted."""
+    sorts = (*_DESCRIPTIVE, words.HEADINGS, words.TENANTS, words.BUSINESSES, _PREFERENCES)
+    return any(sort.within(name) for sort in sorts)
+
+
+def is_business_code(name: str) -> bool:
+    """`code` or `customer_number`, as against a number that a state gave: `visa_no`."""
+    return all(words.CODES.has(stem) or words.PEOPLE.has(stem) or _OURS.has(stem) for stem in stems_of(name))
+
+
 def is_named_for_people(table: Table) -> bool:
     """By the table's name or its columns' names. A `store` is no person, nor a `film_actor`."""
     name, columns = table.id.name, table.columns.values()
+    if is_named_for_documents(table):
+        return False
     if words.PEOPLE.is_all_of(name) or any(_NAME_PARTS.is_all_of(column.name) for column in columns):
         return True
     kinds = {declared_kind(table, column) for column in columns}

@@ -10,7 +10,8 @@ PEOPLE = Words(
     coach instructor trainer technician agent rep representative salesperson recipient sender payer payee
     holder cardholder signer signatory assignee reporter reviewer approver requester composer writer
     director supervisor cashier courier visitor contractor freelancer invitee creator witness father mother
-    kin profile admin lawyer partner party debtor creditor shareholder consultant renter consignee""",
+    kin profile admin lawyer partner party debtor creditor shareholder consultant renter consignee
+    purchaser caller guarantor cosigner counterparty remitter speaker host""",
     """persona usuario miembro cliente contacto empleado trabajador paciente alumno estudiante profesor
     huesped suscriptor candidato autor propietario gerente conductor pasajero viajero comprador vendedor
     proveedor donante voluntario medico enfermero tutor hijo conyuge beneficiario inquilino socio
@@ -44,12 +45,18 @@ THINGS = Words(
     """proyecto tarea etiqueta grupo departamento rol linea servicio curso sala almacen oficina evento
     campana documento archivo plantilla informe""",
 )
+# These copy a person's details, and are no person: "order 98" must work.
+DOCUMENTS = Words(
+    """order invoice quote estimate receipt payment transaction booking reservation appointment shipment
+    delivery cart checkout contract review address""",
+    "pedido factura presupuesto albaran recibo pago cobro reserva cita envio entrega contrato direccion",
+)
 LINES = Words("line item detail position", "linea detalle partida")
 
 OWN_NAME = Words("name display_name legal_name short_name sort_name nombre razon_social nombre_comercial")
 HEADINGS = Words("title label code sku slug symbol", "titulo codigo simbolo")
 CODES = Words(
-    "number no code sku series status currency", "numero num codigo serie folio estado moneda divisa"
+    "number no code sku series status currency", "numero num cod codigo serie folio estado moneda divisa"
 )
 PLACES = Words(
     "city town country state province region district county",
@@ -76,7 +83,7 @@ ABOUT = Words(
 SECRETS = Words(
     """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
     session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
-    webhook_url totp pw pwd mfa_seed otp_seed contrasena cifrado"""
+    webhook_url totp pw pwd mfa_seed otp_seed security_answer hashed_key auth_header contrasena cifrado"""
 )
 
 # Personal, but of no kind that a policy has a default for.
@@ -88,7 +95,7 @@ SENSITIVE_TABLES = {
     ),
     HEALTH: Words(
         """health medical diagnosis allergy medication prescription symptom disability blood pregnant
-        pregnancy disease illness sick clinical vaccination smoker bmi icd lab_result vitals""",
+        pregnancy disease illness sick clinical vaccination smoker dietary bmi icd lab_result vitals""",
         """salud diagnostico alergia medicacion sintoma discapacidad sanguineo embarazo enfermedad fumador
         historia_clinica historial_medico historial_clinico baja_medica""",
     ),
@@ -107,7 +114,7 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
     GENDER: Words("gender sex", "sexo"),
     HANDLES: Words(
         """username user_name screen_name user_agent device_id imei mac_address twitter linkedin facebook
-        instagram skype telegram github license_plate licence_plate""",
+        instagram skype telegram github license_plate licence_plate car_plate""",
         "nombre_usuario apodo",
     ),
 }
