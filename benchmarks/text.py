@@ -2,8 +2,8 @@
 
     python benchmarks/text.py [TEXTS.jsonl]
 
-Each line of the optional file is {"text": ...}; without it, the text is generated. It needs presidio-analyzer,
-the spaCy model en_core_web_lg and datafog[rust]. It exits with 1 if a target is missed.
+Each line of the optional file is {"text": ...}; without it, the text is generated. It needs
+presidio-analyzer, the spaCy model en_core_web_lg and datafog[rust]. It exits with 1 if a target is missed.
 """
 
 import json
@@ -37,7 +37,7 @@ HOSTILE = {
 FIRST_CALL = "Write to Ana López at ana@example.com."
 START_UP = {
     "underprompt": f"from underprompt.detect import Scanner; Scanner().find({FIRST_CALL!r})",
-    "presidio": f"from presidio_analyzer import AnalyzerEngine; AnalyzerEngine().analyze({FIRST_CALL!r}, 'en')",
+    "presidio": f"import presidio_analyzer as p; p.AnalyzerEngine().analyze({FIRST_CALL!r}, 'en')",
 }
 # The peak is read from /proc because a child's ru_maxrss starts at its parent's.
 REPORT = (
@@ -116,9 +116,7 @@ def speed(corpus):
     engine = AnalyzerEngine()
     engine.analyze(FIRST_CALL, "en")
     quick = {"all": Scanner().find, "shared": Scanner(kinds=SHARED_KINDS).find, "datafog": datafog_core.scan}
-    print(
-        f"{'µs a text':10}{'ours':>9}{'Presidio':>11}{'≥300×':>13}{'shared kinds':>15}{'datafog':>9}{'≥2×':>13}"
-    )
+    print(f"{'µs a text':10}{'ours':>9}{'Presidio':>11}{'≥300×':13}{'shared':>15}{'datafog':>9}{'≥2×':>7}")
     for label, (size, count) in SIZES.items():
         texts = [corpus[start : start + size] for start in range(0, size * count, size)]
         rounds = [{name: seconds(scan, texts) for name, scan in quick.items()} for _ in range(15)]

@@ -4,13 +4,15 @@ from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
 
 LABELS = {
-    Kind.NAME: "firstName,LAST_NAME,Full name,customer_name,apellido1,Nombre y apellidos,nombre_del_cliente,surname",
+    Kind.NAME: "firstName,LAST_NAME,Full name,customer_name,apellido1,Nombre y apellidos,"
+    "nombre_del_cliente,surname",
     Kind.EMAIL: "email,E-mail,contactEmail,email_address,Correo electrónico,email_cliente,\ufeffEmail",
     Kind.PHONE: "teléfono,phone_home,phoneNumber,phonenumber,Tel.,móvil 2,Teléfono de contacto,WhatsApp",
     Kind.ADDRESS: "address_line_2,billingAddress,Dirección de envío,street_name,código postal,zip",
     Kind.IBAN: "IBAN,bank_account_number,Nº de cuenta,número de cuenta",
     Kind.CARD: "card_number,creditCard,tarjeta",
-    Kind.NATIONAL_ID: "ssn,D.N.I.,DNI/NIE,nif,id_card,social_security_no,Nº Seguridad Social,driver's license",
+    Kind.NATIONAL_ID: "ssn,D.N.I.,DNI/NIE,nif,id_card,social_security_no,Nº Seguridad Social,"
+    "driver's license",
     Kind.PASSPORT: "passport_no,PassportNumber,Nº pasaporte",
     Kind.BIRTH_DATE: "dob,date_of_birth,birthDate,Fecha de nacimiento,dateofbirth",
     Kind.IP: "ip,last_login_ip,IPAddress,IPv6,dirección IP",

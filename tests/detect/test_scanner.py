@@ -91,6 +91,9 @@ def test_base64_is_hidden_whole_when_it_holds_a_value(value, kind, encode):
         ("born 7 May 1990", "7 May 1990", Kind.BIRTH_DATE),
         ("password: ana@example.com/7x", "ana@example.com/7x", Kind.SECRET),
         ('{"firstName": "zzyx"}', "zzyx", Kind.NAME),
+        ("n,passport\r1,563920418\r", "563920418", Kind.PASSPORT),
+        ('"Item, size",passport\n\n"a, b","563920418"', "563920418", Kind.PASSPORT),
+        ("\x1b[1mfax\x1b[0m \x1b[31m5550147\x1b[0m", "5550147", Kind.PHONE),
         ("id;dirección\r\n4;la casa azul\r\n", "la casa azul", Kind.ADDRESS),
     ],
 )

@@ -98,10 +98,10 @@ def code_before(
         return None
     by_shape = _BY_SHAPE().match(text, start)
     if by_shape and (label is not BUSINESS or len(by_shape[0]) >= _UNMISTAKABLE_LENGTH):
-        return start, by_shape.end(), label if label in DOCUMENTS else Kind.NATIONAL_ID
+        return start, by_shape.end(), Kind.PASSPORT if label is Kind.PASSPORT else Kind.NATIONAL_ID
     if label is BUSINESS:
         return None
-    if label in DOCUMENTS:
+    if label and label in DOCUMENTS:
         return labelled_document(text, start, label)
     if len(letters) == 2 and (label is Kind.IBAN or (could_be_iban and letters.isupper())):
         # A mistyped IBAN is still someone's account.

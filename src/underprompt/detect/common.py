@@ -1,7 +1,7 @@
 """What the detectors share: one byte a character, so that offsets hold and searches run at C speed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from underprompt.core.kinds import Kind
@@ -43,12 +43,3 @@ SHAPE = byte_table(_shape)
 def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     """A regex that is compiled at first use, to keep start-up short."""
     return cache(lambda: re.compile(pattern, flags))
-
-
-def texts_in(joined: str) -> Iterator[tuple[int, str]]:
-    """Each text of a scan that isn't empty, with its offset."""
-    base = 0
-    for text in joined.split(EDGE):
-        if text:
-            yield base, text
-        base += len(text) + len(EDGE)

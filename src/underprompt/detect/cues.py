@@ -1,4 +1,4 @@
-"""One search for every word that announces a value, so that the detectors behind them cost nothing otherwise."""
+"""One search for all the words that announce a value. The detectors behind them run only where one stands."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,7 +9,7 @@ from underprompt.core.kinds import Kind
 from underprompt.detect import birth_dates, emails, secrets
 from underprompt.detect.common import LOWER, Hit, byte_table
 
-# Takes the text, its lower-case twin and where a stem starts. Returns how far it has no need to be called again.
+# Takes the text, its lower-case twin and where a stem starts. Returns how far it has read.
 _Reader = Callable[[str, str, int, list[Hit]], int]
 
 _READERS: dict[Kind, tuple[str, _Reader]] = {

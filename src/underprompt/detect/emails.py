@@ -15,6 +15,8 @@ _LOCAL_BACKWARDS = re.compile(r"[\w.+%-]*\w(?:['’&*!#$~^][\w.+%-]*\w)*|\"[^\"\
 _DOMAIN = re.compile(r"(?:[\w-]{1,63}+\.){1,12}(?:xn--[a-z0-9-]+|[^\W\d_]{2,63})|\[[\d.]{7,15}\]")
 _IMAGE = re.compile(r"\dx\.(?:png|jpe?g|gif|webp|svg)")
 
+# With a space beside it, an @ is as likely to open a handle, so the domain must end in a usual way.
+_SPACED_DOMAIN = lazy(r"@ ?(?:[\w-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|[a-z]{2})\b")
 _DOT = r"(?:\.| ?[\[(](?:dot|punto)[\])] ?| (?:dot|punto) )"
 _SPELLED_DOMAIN = lazy(rf"(?:@|[\[(]\w+[\])]|arroba) ?(?:[\w-]{{1,63}}+{_DOT}){{1,6}}[a-z]{{2,24}}\b", re.I)
 _SPELLED_LOCAL_BACKWARDS = lazy(r" ?[\w.+-]*\w(?: ?[\])](?:tod|otnup)[\[(] ?\w+| (?:tod|otnup) \w+)*", re.I)
@@ -29,7 +31,7 @@ def find_emails(text: str, hits: list[Hit]) -> None:
                 local = _LOCAL_BACKWARDS.match(text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1])
             if local and not (text[at + 2] == "x" and _IMAGE.fullmatch(domain[0])):
                 hits.append((at - local.end(), domain.end(), _EMAIL))
-        elif text[at + 1] == " " == text[at - 1]:
+        if " " in (text[at - 1], text[at + 1]) and _SPACED_DOMAIN().match(text, at):
             read_spelled_email(text, "", at, hits)
         at = text.find("@", at + 1)
 

@@ -21,7 +21,9 @@ _LINES = byte_table(
     lambda char: "\n" if char in "\n\0" else "," if char in ",;\t|" else ":" if char in ":@" else "a"
 )
 # A line of short cells, above another line of cells.
-_HEADER = re.compile(rb"\n(?:a{0,48}+,)++a{0,48}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
+_HEADER = re.compile(rb"\n(?:a{0,64}+,)++a{0,64}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
+# Columns that are lined up with spaces are read as if tabs parted them.
+_ALIGNMENT = lazy(r"  (?<=[^\s\0,;|]  )(?= *+[^\s\0,;|])")
 _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 
 
@@ -54,49 +56,61 @@ def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
 
 
 def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
+    if "  " in text:
+        text = _ALIGNMENT().sub("\t ", text)
+        raw = text.encode("latin-1", "replace")
     lines = raw.translate(_LINES)
     at = 0
     while header := _HEADER.search(lines, at):
-        at = header.end()
-        line = text[header.start() + 1 : at]
+        start, at = header.start() + 1, header.end()
+        line = text[start:at]
+        # In Markdown only the row above the rule is a header.
+        if text[at] != "\n" or (line.lstrip().startswith("|") and not _RULE().match(text, at + 1)):
+            continue
         delimiter = max("\t;|,", key=line.count)
         titles = line.split(delimiter)
-        if text[at] == "\n" and any(kinds := [_kind_of_title(title) for title in titles]):
-            if line.lstrip().startswith("|") and not _RULE().match(text, at + 1):
-                continue  # In Markdown only the row above the rule is a header.
+        if '"' in line:
+            titles = [line[first:last] for first, last in _cells(f"{line}\n", 0, delimiter)[0]]
+        kinds = [_kind_of_title(title) for title in titles]
+        if any(kinds):
             at = _rows(text, at + 1, delimiter, kinds, hits) - 1
 
 
 def _kind_of_title(title: str) -> Kind | None:
-    return kind_of_label(title) if title.count(" ") < 7 and sum(map(str.isdigit, title)) < 3 else None
+    kind = kind_of_label(title) if title.count(" ") < 7 else None
+    return kind if kind and sum(map(str.isdigit, title)) < 3 else None
 
 
 @cache
 def _cell(delimiter: str) -> re.Pattern[str]:
     stop = re.escape(delimiter)
-    return re.compile(rf' ?"((?:[^"\0]|""){{0,2000}}+)"\r?(?=[{stop}\n\0])|([^{stop}\n\0]*)')
+    return re.compile(rf' ?"((?:[^"\0]|""){{0,2000}}+)" ?\r?(?=[{stop}\n\0])|([^{stop}\n\0]*)')
+
+
+def _cells(text: str, at: int, delimiter: str) -> tuple[list[tuple[int, int]], int]:
+    """Where the cells of a row stand, without their quotes, and where the next row starts."""
+    cells: list[tuple[int, int]] = []
+    while cell := _cell(delimiter).match(text, at):
+        cells.append(cell.span(cell.lastindex or 2))
+        at = cell.end() + 1
+        if text[at - 1] != delimiter:
+            break
+    return cells, at
 
 
 def _rows(text: str, at: int, delimiter: str, kinds: list[Kind | None], hits: list[Hit]) -> int:
     """Reads rows for as long as they fit the header, and returns the start of the first line that doesn't."""
-    cell_at = _cell(delimiter).match
-    first = after_gap = True
+    opening = True  # at the first row, or after an empty line
     while text[at - 1] == "\n":
-        cells: list[tuple[int, int]] = []
-        end = at
-        while cell := cell_at(text, end):
-            cells.append(cell.span(cell.lastindex or 2))
-            end = cell.end() + 1
-            if text[end - 1] != delimiter:
-                break
+        cells, end = _cells(text, at, delimiter)
         if len(cells) == 1 and not text[at : end - 1].strip():
-            after_gap = True
-        elif len(cells) != len(kinds) and (first or after_gap or len(cells) == 1):
+            opening = True
+        elif len(cells) == 1 or (opening and abs(len(cells) - len(kinds)) > (len(kinds) > 3)):
             break
-        elif after_gap and any(_is_title(text[start:stop]) for start, stop in cells):
+        elif opening and any(_is_title(text[start:stop]) for start, stop in cells):
             break  # another table, or a form with its labels down the side
         else:
-            first = after_gap = False
+            opening = False
             for (start, stop), kind in zip(cells, kinds, strict=False):
                 if kind:
                     _add(text, start, stop, kind, hits)

@@ -30,6 +30,6 @@ def find_ipv6(text: str, hits: list[Hit]) -> None:
             continue
         address = match[0] if match[0].endswith("::") else match[0].rstrip(":")
         # Code has its own "a::b" and "[1::2]", and a fingerprint is all pairs.
-        if len(address) > 7 and max(map(len, address.split(":"))) > 2 and any(map(str.isdigit, address)):
+        if len(address) > 6 and max(map(len, address.split(":"))) > 2 and any(map(str.isdigit, address)):
             done = start + len(address)
             hits.append((start, done, Kind.IP))

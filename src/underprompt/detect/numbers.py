@@ -20,7 +20,7 @@ _LETTER = ord("a")
 # Letters apart from their digits open a code if they are capitals, or an NIE's in lower case.
 _LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 
-# Six or more digits and separators, or the digits of a code. It opens with a literal, which `re` finds fastest.
+# Six or more digits and separators, or the digits of a code. `re` is fastest with a literal first.
 _RUN = re.compile(
     rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ .-](?:[0a]{4}[ .-]?){1,2}[0a]{0,3}0)))"
 )
@@ -74,7 +74,7 @@ class Numbers:
         if not test and count < 6:
             return None
         label = surroundings.label_for(text, raw, start, hits)
-        if label in LABELLED_DIGITS and count in LABELLED_DIGITS[label]:
+        if label and label in LABELLED_DIGITS and count in LABELLED_DIGITS[label]:
             if label in DOCUMENTS and raw[start] not in b"+(":
                 found = labelled_document(text, start, label)
                 return found and (start, max(end, found[1]), label)

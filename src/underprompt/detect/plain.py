@@ -15,14 +15,17 @@ _ESCAPE = lazy(
     r"%(?:[0-7][0-9A-F]|[CD][0-9A-F]%[89AB][0-9A-F]|E[0-9A-F](?:%[89AB][0-9A-F]){2}"
     r"|F[0-4](?:%[89AB][0-9A-F]){3}|[C-F][0-9A-F])"
     r"|\\(?-i:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[\\/\"nrt])"
-    r"|&(?:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});",
+    r"|&(?:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});"
+    r"|\x1b\[[0-9;]{0,20}m",  # a terminal's colours
     re.I | re.A,
 )
 _ESCAPE_STARTS = (
     ("%", lazy(r"%[0-9A-Fa-f]{2}")),
     ("\\", lazy(r'\\[\\/"nrtu]')),
     ("&", lazy(r"&#?[0-9A-Za-z]{2,7};")),
+    ("\x1b", lazy(r"\x1b\[")),
 )
+_LONE_RETURN = lazy(r"\r(?!\n)")
 _JSON_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 # Cyrillic and Greek letters that pass for Latin ones. They are folded only inside a Latin word or a number.
@@ -76,9 +79,11 @@ class Layer:
 def see_through(text: str) -> tuple[str, list[Layer]]:
     """The text as a reader would take it, and the layers that were undone, last first."""
     layers: list[Layer] = []
-    while ("%" in text or "\\" in text or "&" in text) and len(layers) < _MOST_LAYERS and _has_escape(text):
+    while len(layers) < _MOST_LAYERS and _has_escape(text):
         layers.insert(0, Layer())
         text = layers[0].rewrite(text, _ESCAPE(), _unescaped)
+    if "\r" in text:
+        text = _LONE_RETURN().sub("\n", text)
     if text.isascii() or _is_plain_latin(text):
         return text, layers
     unusual = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
@@ -107,6 +112,8 @@ def _is_plain_latin(text: str) -> bool:
 
 
 def _has_escape(text: str) -> bool:
+    if not ("%" in text or "\\" in text or "&" in text or "\x1b" in text):
+        return False
     return any(mark in text and pattern().search(text) for mark, pattern in _ESCAPE_STARTS)
 
 
@@ -119,6 +126,8 @@ def _unescaped(escape: str) -> str:
         import html  # Its table of entities is slow to load.
 
         plain = html.unescape(escape)
+    elif escape[0] == "\x1b":
+        plain = ""
     elif escape[1] == "u":
         plain = bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
     else:

@@ -6,7 +6,7 @@ from functools import partial
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import EDGE, Hit, texts_in
+from underprompt.detect.common import EDGE, Hit
 from underprompt.detect.cues import cues_for
 from underprompt.detect.emails import find_emails
 from underprompt.detect.fields import find_columns, find_quoted_keys, find_tags_and_queries
@@ -25,9 +25,8 @@ MAX_TEXT_LENGTH = 10_000_000
 _ALL_KINDS = frozenset(Kind) - {Kind.COMPANY_TAX_ID}
 _PAD = len(EDGE)
 
-_Finder = Callable[[str], list[Span]]
 # Half the cost of calling Span.
-_span: Callable[[Hit], Span] = partial(tuple.__new__, Span)  # pyright: ignore
+_span: Callable[[Hit], Span] = partial(tuple.__new__, Span)  # pyright: ignore[reportUnknownMemberType]
 
 
 class Scanner:
@@ -51,16 +50,7 @@ class Scanner:
         self._trust_shape = trust_shape
         self._patterns = Patterns(patterns) if patterns else None
         self._allowed = AllowList(allow) if allow else None
-        self._people: _Finder | None = None
-        self._model: _Finder | None = None
-        if Kind.NAME in kinds or Kind.ADDRESS in kinds:
-            from underprompt.detect.people import find_people
-
-            self._people = find_people
-            if ner:
-                from underprompt.detect.ner import Model
-
-                self._model = Model().find
+        self._people = _people_finder(ner=ner) if Kind.NAME in kinds or Kind.ADDRESS in kinds else None
 
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Sorted spans that don't overlap. `label` is the key, header or column that the text stood under."""
@@ -80,7 +70,8 @@ class Scanner:
 
     def _scan(self, written: str, labelled: Kind | None) -> list[Hit]:
         text, layers = see_through(written)
-        hits = (labelled and labelled in self._kinds and _whole_value(text, labelled)) or self._detect(text)
+        whole = _whole_value(text, labelled) if labelled and labelled in self._kinds else None
+        hits = whole or self._detect(text)
         if hits:
             hits = self._settled(text, hits)
         return self._as_written(written, layers, hits) if layers else hits
@@ -88,7 +79,7 @@ class Scanner:
     def _as_written(self, written: str, layers: list[Layer], hits: list[Hit]) -> list[Hit]:
         for layer in layers:
             hits = list(map(layer.back, hits))
-        # What was undone may have been meant as it stood: a password may hold "%20", and a pattern ask for "–".
+        # What was undone may have been meant as it stood: a password may hold "%20".
         literal: list[Hit] = []
         self._cues.find(written, written.encode("latin-1", "replace"), literal)
         literal = [hit for hit in literal if hit[2] is Kind.SECRET]
@@ -120,9 +111,6 @@ class Scanner:
             find_columns(text, raw, hits)
         if self._people:
             hits += self._people(text)
-        if self._model:
-            for base, one in texts_in(text):
-                hits += [(base + start, base + end, kind) for start, end, kind in self._model(one)]
         if self._patterns:
             self._patterns.find(text, hits)
         return hits
@@ -138,6 +126,16 @@ class Scanner:
         if len(hits) > 1:
             hits = merged(hits)
         return around_tokens(text, hits) if "_" in text else hits
+
+
+def _people_finder(*, ner: bool) -> Callable[[str], list[Span]]:
+    if ner:
+        from underprompt.detect.ner import Model
+
+        return Model().find  # It adds to what `find_people` gives.
+    from underprompt.detect.people import find_people
+
+    return find_people
 
 
 def _checked(text: str) -> str:

@@ -15,6 +15,7 @@ _CLOSERS = r"""</|\\[nrt"]|"[,:}\]]"""
 _BARE = lazy(rf"(?:\\\\|(?!{_CLOSERS})[^\s\0])++")
 # After "=", it also ends at the next pair of a query or a connection string.
 _PAIRED = lazy(rf"(?:\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
+_GROUPED_DIGITS = lazy(r"\d{1,4}(?: \d{1,4}){1,5}\b")
 _GAP = lazy(r"[ \t]{0,4}(?:\r?\n[ \t]{0,8}){1,2}|[ \t]{1,8}")
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")
 _PLACEHOLDER = lazy(
@@ -27,11 +28,11 @@ _ORDINARY = lazy(
     r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?i:aes|sha|rsa|oauth|base|utf|iso)-?\d\S*"
 )
 
-_COPULAS = frozenset(("is", "was", "to", "es", "era", "será"))
+_COPULAS = frozenset(("is", "was", "to", "of", "es", "era", "será"))
 _GRAMMAR = frozenset(
-    """a an the and or but not no to for of in on at is are was be has have will must should can may please your
-    our their this that it you we if use enter see same as minimum el la los las un una y o que de del en es por
-    para con su tu se debe mínimo""".split()  # noqa: SIM905
+    """a an the and or but not no to for of in on at is are was be has have will must should can may please
+    your our their this that it you we if use enter see same as minimum el la los las un una y o que de del
+    en es por para con su tu se debe mínimo""".split()  # noqa: SIM905
 )
 _REMARKS = _GRAMMAR | frozenset(
     """wrong correct incorrect invalid valid weak strong safe secure long short new old ok fine reset sent set
@@ -56,6 +57,8 @@ def value_after(text: str, at: int, sort: str) -> tuple[int, int]:
     value = text[start:end]
     if not value or is_placeholder(value) or ("\n" in assignment[0] and value.endswith(":")):
         return at, at
+    if sort == "digits" and (grouped := _GROUPED_DIGITS().match(text, start)):
+        return grouped.span()
     explicit = quoted or paired or bool(assignment["scheme"])
     if sort == "password" and (explicit or value.lower() not in _GRAMMAR):
         rest = not explicit and value.isalpha() and _REST_OF_PHRASE().match(text, end)
@@ -86,7 +89,9 @@ def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
             if _looks_secret(value, sort, stated=stated) and not is_placeholder(value):
                 return start, end
             # A plain word is a password only in quotes, or as in "my password is sunshine."
-            closing = introduced and previous != "to" and text[end] in ".,\r\n\0" and len(value) > 3
+            closing = (
+                introduced and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
+            )
             remark = value.lower() in _REMARKS or value.endswith(("ed", "ing")) or is_placeholder(value)
             if sort == "password" and not remark and (closing or (quoted and stated)):
                 return start, end
@@ -122,5 +127,5 @@ def _looks_secret(value: str, sort: str, *, stated: bool) -> bool:
     if (not stated or sort == "any_key") and len(value) < 100 and _ORDINARY().fullmatch(value):
         return False
     has_symbol = not set("!@#$%^&*+=~").isdisjoint(value.strip("*")[:-1])
-    jumbled = len(value) >= 20 and 4 < sum(map(str.isupper, value)) and " " not in value
+    jumbled = len(value) >= 20 and sum(map(str.isupper, value)) > 4 and " " not in value
     return has_symbol or jumbled or any(map(str.isdigit, value))

@@ -9,20 +9,22 @@ from underprompt.detect.secret_values import value_after
 STEMS = (
     "passw|passph|passcode|pass |pwd|contrase|clave |secret|token |key |pin |pincode|cvv|cvc|otp |bearer "
     "|authorization |cookie |security code|verification code|access code|recovery code|login code|time code"
-    "|codigo de |codigo secreto|begin "
+    "|codigo de |codigo secreto|credential|security answer|session id|sessionid|begin "
 )
 
 # Matched at a stem, on the lower-case text. The group that matches says what sort of value to expect.
 _LABEL = lazy(
     r"""(?:
-      (?P<password> pass(?:word|wd|phrase|code)s? | pwd | contrase(?:n|ny|nh)as? | (?<![a-z])pass(?=[ ]?[:=])
+      (?P<password> pass(?:word|wd|phrase|code)s? | security[ _]answer | pwd
+        | contrase(?:n|ny|nh)as? | (?<![a-z])pass(?=[ ]?[:=])
         | clave[ ](?:de[ ]acceso|secreta|wifi|temporal|nueva) | (?<![a-z][ ])(?<![a-z])clave(?=[ ]?:) )
     | (?P<digits> pin(?:code)? | cv[vc]2? | otp | [a-z]{4,12}[ _-]code
         | codigo[ ](?:de[ ](?:seguridad|verificacion|acceso)|secreto) )
-    | (?P<key> secret[oa]? | token | (?<![a-z])clave | bearer | authorization(?=["']?:[ ]?["']?basic[ ]) )
+    | (?P<key> credentials? | session[ _-]?id | secret[oa]? | token
+        | (?<![a-z])clave | bearer | authorization(?=["']?:[ ]?["']?basic[ ]) )
     | (?P<any_key> key )
     | (?P<cookies> cookie(?=:[ ][\w.-]{1,64}=) )
-    ) (?:[_-]?(?:key|hash|base|value|confirmation|number|code|\d))? (?![a-z])""",
+    ) (?:[_-]?(?:key|hash|base|value|confirmation|\d)|[ _-]?(?:number|code))? (?![a-z])""",
     re.VERBOSE,
 )
 _KEY_OWNERS = tuple(

@@ -11,7 +11,8 @@ _PHONE = Kind.PHONE
 
 _EXTENSION = re.compile(rb",? ?\(?(?:x|ext\.?|extensi[o\xf3]n) ?\d{1,6}\b", re.I)
 _UNIT_AFTER = re.compile(
-    r",\d\d(?![\d.,]| \d)|(?:[.,]\d\d?)? ?(?:[€$£%]|(?i:eur|euros?|usd|gbp|mxn|dollars|pesos|kg|km|bytes|units|unidades)\b)"
+    r",\d\d(?![\d.,]| \d)|(?:[.,]\d\d?)? ?"
+    r"(?:[€$£%]|(?i:eur|euros?|usd|gbp|mxn|dollars|pesos|kg|km|bytes|units|unidades)\b)"
 )
 _UNITS_BEFORE = tuple(
     unit + gap for unit in ("€", "$", "£", "¥", "EUR", "USD", "GBP", "MXN") for gap in ("", " ")

@@ -7,7 +7,7 @@ from typing import Any
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, speller, squeeze
-from underprompt.detect.common import Hit, texts_in
+from underprompt.detect.common import EDGE, Hit
 from underprompt.detect.plain import plain_value
 
 
@@ -39,11 +39,13 @@ class Patterns:
             raise SetupError("invalid_policy", f"Pattern {number} {problem}.")
 
     def find(self, texts: str, hits: list[Hit]) -> None:
+        base = 0
         # RE2 reads UTF-8, which has no lone surrogates.
-        for base, text in texts_in(texts.encode(errors="replace").decode()):
-            for pattern in self._patterns:
+        for text in texts.encode(errors="replace").decode().split(EDGE):
+            for pattern in self._patterns if text else ():
                 spans = (match.span() for match in pattern.finditer(text))
                 hits.extend((base + start, base + end, Kind.VALUE) for start, end in spans if start < end)
+            base += len(text) + len(EDGE)
 
 
 class AllowList:

@@ -36,27 +36,29 @@ LABELS = {
         cuenta banco"""
     ),
     Kind.CARD: _phrases(
-        "card, credit card, debit card, cc number, cc num, tarjeta, tarjeta credito, tarjeta debito"
+        """card, credit card, debit card, cc number, cc num, tarjeta, tarjeta credito,
+        tarjeta debito"""
     ),
     Kind.NATIONAL_ID: _phrases(
         """ssn, social security, social insurance, national id, national identity, national identification,
         national insurance, national number, ni number, nino, nhs, id card, identity card, id document,
-        identity document, identity number, id number, personal id, government id, tax id, taxpayer id,
-        tax identification, tax number, itin, driver license, drivers license, driver s license,
-        driver licence, drivers licence, driver s licence, driving licence, driving license,
-        dni, nie, nif, nuss, naf, nss, seguridad social, numero afiliacion, documento identidad,
-        documento nacional identidad, identificacion fiscal, numero identificacion, cedula, carnet conducir,
-        carne conducir, permiso conducir, licencia conducir, tarjeta sanitaria, tarjeta residencia,
-        curp, rfc, rut, cuil, cpf, aadhaar, aadhar, pan card, codice fiscale, nir, insee, securite sociale, steuer id,
+        identity document, identity number, id number, personal id, government id, tax id, taxpayer id, tax
+        identification, tax number, itin, driver license, drivers license, driver s license, driver licence,
+        drivers licence, driver s licence, driving licence, driving license, dni, nie, nif, nuss, naf, nss,
+        seguridad social, seguro social, numero afiliacion, voter id, medicare, documento identidad, documento
+        nacional identidad, identificacion fiscal, numero identificacion, cedula, carnet conducir, carne
+        conducir, permiso conducir, licencia conducir, tarjeta sanitaria, tarjeta residencia, curp, rfc, rut,
+        cuil, cpf, aadhaar, aadhar, pan card, codice fiscale, nir, insee, securite sociale, steuer id,
         steueridentifikationsnummer, personalausweis, bsn, pesel, personnummer, cnp"""
     ),
     Kind.PASSPORT: _phrases("passport, passports, pasaporte, pasaportes, passeport, reisepass, passaporto"),
     Kind.BIRTH_DATE: _phrases(
         """dob, date birth, birth date, birthday, born, fecha nacimiento, fecha nac, f nac, f nacimiento,
-        nacimiento, cumpleanos"""
+        nacimiento, cumpleanos, dateofbirth, fechadenacimiento"""
     ),
     Kind.IP: _phrases(
-        "ip, ipv4, ipv6, ip address, ip addr, ipv4 address, ipv6 address, remote addr, direccion ip"
+        """ip, ipv4, ipv6, ip address, ip addr, ipv4 address, ipv6 address, remote addr,
+        direccion ip"""
     ),
     Kind.SECRET: _phrases(
         """password, passwd, pwd, passphrase, passcode, password hash, password digest, secret, token,
@@ -82,17 +84,18 @@ CUES = {
     ),
     Kind.CARD: _phrases("cc, cards, tarjetas, visa, mastercard, amex, maestro, pan"),
     Kind.IBAN: _phrases("account number, account no, acct, cuenta"),
-    Kind.NATIONAL_ID: _phrases("ss, seg social, afiliacion, identidad, identity, pan number, pan no"),
+    Kind.NATIONAL_ID: _phrases("""ss, soc sec, identity, pan number, pan no, license number, license no, licence number, licence no,
+        seg social, afiliacion, identidad, n documento, numero documento"""),
 }
 
 # A number straight after one of these belongs to the business.
 BUSINESS = _phrases(
     """invoice, invoices, inv, order, orders, po, ref, reference, sku, ean, upc, gtin, isbn, product, item,
     part, serial, batch, lot, tracking, shipment, ticket, case, booking, transaction, receipt, quote,
-    contract, policy, claim, version, release, build, firmware, rv, v, ver, section, clause, total, amount, sum,
-    balance, price, revenue, quantity, qty, timestamp, routing, vat, factura, facturas, fra, pedido, pedidos,
-    albaran, referencia, producto, articulo, serie, lote, seguimiento, expediente, reserva, operacion, recibo,
-    presupuesto, contrato, poliza, apartado, importe, saldo, precio, cantidad"""
+    contract, policy, claim, version, release, build, firmware, rv, v, ver, section, clause, total, amount,
+    sum, balance, price, revenue, quantity, qty, timestamp, routing, vat, factura, facturas, fra, pedido,
+    pedidos, albaran, referencia, producto, articulo, serie, lote, seguimiento, expediente, reserva,
+    operacion, recibo, presupuesto, contrato, poliza, apartado, importe, saldo, precio, cantidad"""
 )
 
 # Words that join the parts of a label, and are left out of the phrases above.
