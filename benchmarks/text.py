@@ -116,7 +116,7 @@ def speed(corpus):
     engine = AnalyzerEngine()
     engine.analyze(FIRST_CALL, "en")
     quick = {"all": Scanner().find, "shared": Scanner(kinds=SHARED_KINDS).find, "datafog": datafog_core.scan}
-    print(f"{'µs a text':10}{'ours':>9}{'Presidio':>11}{'≥300×':13}{'shared':>15}{'datafog':>9}{'≥2×':>7}")
+    print(f"{'µs a text':10}{'ours':>9}{'Presidio':>11}{' ≥300×':13}{'shared':>15}{'datafog':>9}{'≥2×':>7}")
     for label, (size, count) in SIZES.items():
         texts = [corpus[start : start + size] for start in range(0, size * count, size)]
         rounds = [{name: seconds(scan, texts) for name, scan in quick.items()} for _ in range(15)]

@@ -183,6 +183,12 @@ def test_allowed_values_stay_in_any_spelling_but_not_inside_others():
     ]
 
 
+def test_an_endless_row_of_numbers_loses_none_at_any_offset():
+    text = "1 22 4111 1111 1111 1111 7 " * 2_000
+    hidden = {at for start, end, _ in Scanner().find(text) for at in range(start, end)}
+    assert hidden >= {at for at in range(len(text)) if 5 <= at % 27 < 24}
+
+
 def test_too_large():
     for scan in (Scanner().find, lambda text: Scanner().find_many(["", text])):
         with pytest.raises(Refusal) as error:

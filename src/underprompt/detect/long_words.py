@@ -44,6 +44,9 @@ def find_long_words(text: str, raw: bytes, scan: Callable[[str], list[Hit]], hit
         start, end = stretches.rfind(b" ", 0, start) + 1, stretches.find(b" ", end)
         for key in _KEY().finditer(text, start, end) if end - start >= _SHORTEST_KEY else ():
             hits.append((*key.span(), Kind.SECRET))
+        stretch = raw[start:end]
+        if stretch.islower() or stretch.upper() == stretch:
+            continue
         while run := _BASE64().search(text, start, end):
             encoded = (run.end() == end and _WRAPPED().match(text, run.start())) or run
             start = encoded.end()

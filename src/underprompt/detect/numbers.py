@@ -5,7 +5,7 @@ import re
 from underprompt.core.kinds import Kind
 from underprompt.detect import surroundings
 from underprompt.detect.codes import DOCUMENTS, code_before, labelled_document, spanish_id
-from underprompt.detect.common import SHAPE, Hit
+from underprompt.detect.common import EDGE, SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import BUSINESS, label_before
 from underprompt.detect.readings import Reading, Test, known_readings, read, tests_for
@@ -17,6 +17,8 @@ NUMBER_KINDS = frozenset({*LABELLED_DIGITS, Kind.IP})
 _PHONE, _IP, _CARD = Kind.PHONE, Kind.IP, Kind.CARD
 _NOT_DIGITS = b" ./()-+\r\n"
 _LETTER = ord("a")
+_LONGEST_RUN = 2_000
+_OVERLAP = 64
 # Letters apart from their digits open a code if they are capitals, or an NIE's in lower case.
 _LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 
@@ -40,6 +42,9 @@ class Numbers:
             start, end = run.span()
             if end <= done:
                 continue
+            if end - start > _LONGEST_RUN:
+                self._in_windows(text, raw, start, end, hits)
+                continue
             shape = shapes[start - 2 : end + 2]
             if start >= done and (
                 shape[1] == _LETTER or (shape[1] in b" -" and raw[start - 2] in _LEADS_A_CODE)
@@ -61,6 +66,16 @@ class Numbers:
         if "\n" in text:
             for rest in _LINE_BREAK.finditer(shapes):
                 self._wrapped(raw, shapes, *rest.span(), hits)
+
+    def _in_windows(self, text: str, raw: bytes, start: int, end: int, hits: list[Hit]) -> None:
+        """Reads an endless run in overlapping windows, to bound the memory that it takes."""
+        for at in range(start, end, _LONGEST_RUN - 2 * _OVERLAP):
+            first = max(at - _OVERLAP, text.rfind("\0", max(at - _OVERLAP, 0), at) + 1)
+            last = min(first + _LONGEST_RUN, end + 2)
+            found: list[Hit] = []
+            self.find(f"{EDGE}{text[first:last]}{EDGE}", b"\0\0%s\0\0" % raw[first:last], found)
+            shift = first - len(EDGE)
+            hits += [(left + shift, right + shift, kind) for left, right, kind in found]
 
     def _number(self, text: str, raw: bytes, base: int, reading: Reading, hits: list[Hit]) -> Hit | None:
         start, end, count, tests, parts, may_be_dni = reading

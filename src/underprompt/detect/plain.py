@@ -11,13 +11,14 @@ from underprompt.detect.common import Hit, lazy
 _MOST_LAYERS = 3
 _ASCII = bytes(range(128))
 
+# Each branch opens with a literal, outside any flag, which lets `re` skip the rest of the text quickly.
 _ESCAPE = lazy(
-    r"%(?:[0-7][0-9A-F]|[CD][0-9A-F]%[89AB][0-9A-F]|E[0-9A-F](?:%[89AB][0-9A-F]){2}"
+    r"%(?i:[0-7][0-9A-F]|[CD][0-9A-F]%[89AB][0-9A-F]|E[0-9A-F](?:%[89AB][0-9A-F]){2}"
     r"|F[0-4](?:%[89AB][0-9A-F]){3}|[C-F][0-9A-F])"
-    r"|\\(?-i:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[\\/\"nrt])"
-    r"|&(?:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});"
+    r"|\\(?:u(?i:D[89AB][0-9A-F]{2}(?-i:\\u)D[C-F][0-9A-F]{2}|[0-9A-F]{4})|[\\/\"nrt])"
+    r"|&(?i:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});"
     r"|\x1b\[[0-9;]{0,20}m",  # a terminal's colours
-    re.I | re.A,
+    re.ASCII,
 )
 _ESCAPE_STARTS = (
     ("%", lazy(r"%[0-9A-Fa-f]{2}")),

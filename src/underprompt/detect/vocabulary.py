@@ -84,7 +84,8 @@ CUES = {
     ),
     Kind.CARD: _phrases("cc, cards, tarjetas, visa, mastercard, amex, maestro, pan"),
     Kind.IBAN: _phrases("account number, account no, acct, cuenta"),
-    Kind.NATIONAL_ID: _phrases("""ss, soc sec, identity, pan number, pan no, license number, license no, licence number, licence no,
+    Kind.NATIONAL_ID: _phrases("""ss, soc sec, identity, pan number, pan no, license number, license no,
+    licence number, licence no,
         seg social, afiliacion, identidad, n documento, numero documento"""),
 }
 
