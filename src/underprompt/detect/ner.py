@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind, Span
 from underprompt.detect.people import find_people, lexicon, spans_of
-from underprompt.detect.people.addresses import is_known_place
+from underprompt.detect.people.addresses import is_known_place, whole_address
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.phrases import (
     RUN,
@@ -95,22 +95,31 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
             yield start, end
 
 
+def _is_large(place: str) -> bool:
+    """A country, a region, a large city, or the code of one."""
+    return len(place) <= 3 or bool(lexicon.flags_of(lexicon.place_key(place)) & lexicon.CITY)
+
+
 def _address_parts(flat: str, places: list["Entity"], addresses: list[Stretch]) -> list[Stretch]:
-    """Places that are a street, or the town of an address. A large city or a country stays visible."""
+    """The addresses, grown by the places that are a street or go on from one, and by their towns."""
     ends = sorted(end for _, end in addresses)
-    parts: list[Stretch] = []
+    parts = list(addresses)
     reach = 0
     for start, end, label, _ in places:
         if index := bisect(ends, start):
             reach = max(reach, ends[index - 1])
-        large = end - start <= 3 or lexicon.flags_of(lexicon.place_key(flat[start:end])) & lexicon.CITY
+        large = _is_large(flat[start:end])
         if reach and _BETWEEN_PARTS.fullmatch(flat, reach, start):
             parts += [] if large else [(start, end)]
             reach = end
         elif label == "LOC" and not large and (street := street_at_place(flat, start, end)):
             parts.append(street)
             reach = street[1]
-    return parts
+    hidden: list[Stretch] = []
+    for part in parts:
+        rest, towns = whole_address(flat, *part)
+        hidden += rest + [(start, end) for start, end in towns if not _is_large(flat[start:end])]
+    return hidden
 
 
 class Model:
@@ -130,5 +139,5 @@ class Model:
         ]
         entities = sorted(self._tagger.tag(text, sentences))
         names += [name for entity in entities if entity.label == "PER" for name in _names(flat, entity)]
-        addresses += _address_parts(flat, [entity for entity in entities if entity.label != "PER"], addresses)
+        addresses = _address_parts(flat, [entity for entity in entities if entity.label != "PER"], addresses)
         return spans_of(flat, names, addresses, [])

@@ -39,7 +39,7 @@ _PIECE = lazy(
     r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}| ?, ?| - )|(?P<stop>\.)?\)?,? \(?)"
     rf"(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
     rf"|(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
-    rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
+    rf"(?>(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}})(?![\w:@])"
     r"|[a-z]{2,20}(?=(?:,? [a-z]{2,20}){0,2},? \d{5}\b)))"
 )
 NUMBERS_BEFORE = lazy(rf"(?=\d){FREE}(?:{NUMBER} )?{NUMBER},? \Z")

@@ -21,7 +21,8 @@ from underprompt.detect.people.words import word_set
 # The letters are those of `roles`.
 _NAME = re.compile(
     r"""
-    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | Ap{0,2}(?=[GS]) | ^s(?=[GS]) | P(?=S) | p{1,2}(?=[SU]) )? [GgSU]
+    (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | Ap{0,2}(?=[GS])
+              | ^s(?=[GS]) | P(?=S) | p{1,2}(?=[SU]) )? [GgSU]
       | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
     (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wcp]$) | (?<=[gSsU])r$ | r(?=[SU]) ){0,7}
     """,

@@ -7,12 +7,12 @@ from underprompt.detect.people.words import LEGAL_FORMS, PARTICLES
 
 Stretch = tuple[int, int]
 
-_REST = r"[A-Za-z]*+(?:-[A-Za-z]++|'(?![sS]\b)[A-Za-z]++)*"
+_REST = r"[A-Za-z]*+(?:-[A-Za-z]++|'(?![sS]\b)[A-Za-z]++){0,9}"
 PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
-# Capitalised words in a row, with the initials and particles between them.
-RUN = re.compile(
-    rf"[A-Z](?<!\w.){_REST}(?:(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])(?:\.\^?|\^) ?)[A-Z]{_REST})*"
-)
+_LINK = rf"(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])(?:\.\^?|\^) ?)"
+# Capitalised words in a row, with the initials and particles between them. Unbounded, the
+# matcher's stack would grow with the text.
+RUN = re.compile(rf"[A-Z](?<!\w.){_REST}(?:{_LINK}[A-Z]{_REST}){{0,999}}")
 _NEXT_WORD = re.compile(r" ([A-Za-z]{1,20})")
 _LEGAL_FORM = re.compile(
     r"(?: & [A-Z][a-z]{1,20})?(?:,| &| and| y)? ((?:[A-Z][A-Za-z]{0,3}\.?){1,4})(?![\w-])"
