@@ -41,6 +41,8 @@ def fate(draft, table, column):
         ("users", "visa_no text", "('V-1200345')", "left out"),
         ("users", "ape1 text", "(NULL)", "left out"),
         ("users", "user_number text", "('U-1200345')", "label"),
+        ("reviews", "name text", "('Zed'), ('Q. R.')", "name"),
+        ("visits", "who text", "('Jennifer'), ('Carlos'), ('Emily')", "name"),
         ("messages", "sender text", ", ".join(["('system')", "('user')"] * 3), "label"),
         ("parcels", "weight numeric", "(2)", "decimal"),
         ("contracts", "annual_amount numeric, employee_id int REFERENCES employees", "(1, NULL)", "left out"),

@@ -166,7 +166,8 @@ class Classifier:
         is_goods = self._is_goods(table, shared)
         kinds = {names.declared_kind(table, column) for column in table.columns.values()} - {None}
         is_holders = bool(kinds & {Kind.CARD, Kind.IBAN}) and not words.TENANTS.heads(table.id.name)
-        is_doubtful = kinds or not values or (shaped_like_names(values) and not shared)
+        is_signed = names.is_named_for_documents(table) and not are_codes(values)
+        is_doubtful = kinds or is_signed or not values or (shaped_like_names(values) and not shared)
         if is_holders or (is_doubtful and not names.is_named_for_things(table)):
             return Verdict(Field(kind=Kind.NAME))
         has_namesakes = is_goods or any(

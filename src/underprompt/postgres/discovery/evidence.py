@@ -8,6 +8,7 @@ from datetime import date
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
 from underprompt.detect import Scanner
+from underprompt.detect.people.lexicon import EVERYDAY, USUAL_GIVEN, flags_of
 
 _VALUES_SCANNED = 40
 _ADULT_YEARS = 18
@@ -27,6 +28,11 @@ _TELLING_LENGTH = 7
 
 def _share(found: Iterable[object], values: list[str]) -> float:
     return sum(map(bool, found)) / len(values) if values else 0
+
+
+def _is_given_name(word: str) -> bool:
+    """The scanner passes over a first name that stands alone, but a column of them is plain."""
+    return flags_of(word) & (USUAL_GIVEN | EVERYDAY) == USUAL_GIVEN
 
 
 def _is_name_shaped(value: str) -> bool:
@@ -94,7 +100,8 @@ class Evidence:
         if spans and sum(span.end - span.start for span in spans) >= 0.6 * len(value.strip()):
             return max(spans, key=lambda span: span.end - span.start).kind
         parts = [word for word in _WORD.findall(fold(value)) if word not in _PARTICLES]
-        if parts and self._name_words.issuperset(parts) and not any(map(str.isdigit, value)):
+        is_known = all(word in self._name_words or _is_given_name(word) for word in parts)
+        if parts and is_known and not any(map(str.isdigit, value)):
             return Kind.NAME
         return None
 

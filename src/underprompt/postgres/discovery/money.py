@@ -15,6 +15,7 @@ _NOT_AMOUNTS = Words(
     weight points pages score rating year month day bytes size type status version position stock""",
     "cantidad numero porcentaje tipo tasa dias horas unidades peso puntos",
 )
+_IN_UNITS = "Read and filtered in whole units of its currency: 12.50, not 1250."
 _MAX_HOPS = 3
 
 
@@ -90,4 +91,8 @@ def with_money(entity: Entity, entities: Mapping[str, Entity], tenant_table: str
             scale = 2 if _CENTS.within(name) else 0
             money = Money(scale=scale, currency_field=_currency_of(name, entity, entities, tenant_table))
             fields[name] = field.model_copy(update={"money": money})
+            if scale:
+                # The model would take the column's name at its word.
+                description = " ".join(filter(None, (field.description, _IN_UNITS)))
+                fields[name] = Field(type=FieldType.DECIMAL, description=description, money=money)
     return entity.model_copy(update={"fields": fields})
