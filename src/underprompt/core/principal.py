@@ -10,7 +10,7 @@ from underprompt.core.errors import SetupError
 MAX_ID_LENGTH = 255
 
 
-def _checked_id(value: object, what: str) -> str:
+def checked_id(value: object, what: str) -> str:
     text = "" if value is None else str(value)
     if not 0 < len(text) <= MAX_ID_LENGTH or not text.isprintable():
         raise SetupError(
@@ -47,12 +47,12 @@ class Principal:
             raise SetupError(
                 "invalid_principal", "Unknown time zone. Use a name like Europe/Madrid."
             ) from None
-        tenants = {_checked_id(name, "tenant"): _role_names(roles) for name, roles in self.tenants.items()}
-        object.__setattr__(self, "user", _checked_id(self.user, "user"))
+        tenants = {checked_id(name, "tenant"): _role_names(roles) for name, roles in self.tenants.items()}
+        object.__setattr__(self, "user", checked_id(self.user, "user"))
         object.__setattr__(self, "roles", _role_names(self.roles))
         object.__setattr__(self, "tenants", tenants)
         if self.tenant is not None:
-            object.__setattr__(self, "tenant", _checked_id(self.tenant, "tenant"))
+            object.__setattr__(self, "tenant", checked_id(self.tenant, "tenant"))
 
     def in_each_tenant(self) -> list[Self]:
         """This person as a member of one tenant at a time."""

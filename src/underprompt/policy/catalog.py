@@ -13,6 +13,9 @@ from underprompt.core.kinds import Kind
 from underprompt.core.validation import Closed
 from underprompt.policy.roles import Role
 
+# The key under which every row carries its own token.
+REF = "ref"
+
 
 class FieldType(StrEnum):
     TEXT = "text"
@@ -157,6 +160,33 @@ class Catalog(Closed):
 
     def references(self, relation: Relation) -> tuple[str, ...]:
         return relation.references or self.entities[relation.to].key
+
+    def owners(self, name: str) -> set[str]:
+        """The entities whose rows decide whether a row of this one is in a tenant's view."""
+        entity = self.entities[name]
+        parents = {
+            entity.relations[relation].to for relation in (entity.tenant_via, entity.part_of) if relation
+        }
+        return parents | {route.partition(".")[0] for route in entity.tenant_from}
+
+    def used_field(self, entity: str, use: str) -> tuple[str, str] | None:
+        """The entity and field that an entry of `uses` names: `total`, or `payment.amount`."""
+        if use in self.entities[entity].fields:
+            return entity, use
+        other, _, field = use.partition(".")
+        return (other, field) if other in self.entities and field in self.entities[other].fields else None
+
+    @cached_property
+    def link_columns(self) -> dict[str, list[str]]:
+        """Each entity's columns that keys, relations and roles compare."""
+        found = {name: set(entity.key) for name, entity in self.entities.items()}
+        for name, entity in self.entities.items():
+            for relation in entity.relations.values():
+                found[name].update(relation.columns)
+                found[relation.to].update(relation.references)
+            for role in self.roles.values():
+                found[name].update(role.rows.get(name, ()))
+        return {name: sorted(columns) for name, columns in found.items()}
 
     @cached_property
     def to_many(self) -> dict[str, dict[str, ToMany]]:

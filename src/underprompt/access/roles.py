@@ -1,0 +1,113 @@
+"""What the catalog's roles let one person read, and be shown for one purpose. Anything else is denied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple, cast
+
+from underprompt.core.kinds import Kind
+from underprompt.core.principal import Principal
+from underprompt.policy.catalog import Catalog
+from underprompt.policy.patterns import parse_pattern, path_of
+from underprompt.policy.roles import Permission, Role
+
+
+class RowRule(NamedTuple):
+    """The rows of an entity that one role reads. Every part must hold."""
+
+    # The column holds one of these.
+    equals: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # The to-one relation is empty, or leads to a row that passes the rule.
+    parents: tuple[tuple[str, RowRule], ...] = ()
+    # Some `entity.relation` points here from a row that passes the rule.
+    owners: tuple[tuple[str, RowRule], ...] = ()
+
+
+EVERY_ROW = RowRule()
+
+# A row passes if it passes any of them.
+RowRules = tuple[RowRule, ...]
+
+
+class Access:
+    def __init__(self, catalog: Catalog, principal: Principal, purpose: str) -> None:
+        self._catalog = catalog
+        self._principal = principal
+        self._purpose = purpose
+        self._roles = [catalog.roles[name] for name in principal.roles if name in catalog.roles]
+        # Whoever holds the install's secrets may administer any tenant.
+        self.is_operator = False
+
+    @property
+    def has_role(self) -> bool:
+        return bool(self._roles)
+
+    def can(self, permission: Permission) -> bool:
+        return self.is_operator or any(permission in role.can for role in self._roles)
+
+    def may_read(self, entity: str) -> bool:
+        return bool(self._readers(entity))
+
+    def readable_rows(self, entity: str) -> RowRules:
+        return self._any_of(self._readers(entity), entity)
+
+    def revealable_rows(self, entity: str, field: str, kind: Kind) -> RowRules:
+        """The rows whose field may be shown. One role must both read the row and reveal the field."""
+        path = path_of(entity, field)
+        return self._any_of(
+            [role for role in self._readers(entity) if self._reveals(role, path, kind)], entity
+        )
+
+    def may_be_shown(self, kind: Kind) -> bool:
+        """Whether a value of this kind may be shown in text, where its field and record aren't known."""
+        paths = [
+            path_of(name, field)
+            for name, entity in self._catalog.entities.items()
+            for field, spec in entity.fields.items()
+            if spec.kind is kind
+        ] or [path_of("text", kind)]
+        return any(all(self._reveals(role, path, kind) for path in paths) for role in self._roles)
+
+    def _readers(self, entity: str) -> list[Role]:
+        return [role for role in self._roles if "*" in role.read or entity in role.read]
+
+    def _reveals(self, role: Role, path: tuple[str, ...], kind: Kind) -> bool:
+        patterns = {*role.reveal.get("*", ()), *role.reveal.get(self._purpose, ())}
+        matching = [text for text in patterns if parse_pattern(text.removeprefix("!")).matches(path, kind)]
+        return kind is not Kind.SECRET and bool(matching) and not any(text[0] == "!" for text in matching)
+
+    def _any_of(self, roles: list[Role], entity: str) -> RowRules:
+        rules = tuple(self._row_rule(role, entity, ()) if role.rows else EVERY_ROW for role in roles)
+        return (EVERY_ROW,) if EVERY_ROW in rules else rules
+
+    def _row_rule(self, role: Role, name: str, visited: tuple[str, ...]) -> RowRule:
+        """Narrowing customers also narrows what points at them (invoices) and what they own (addresses)."""
+        if name in role.rows:
+            return RowRule(
+                tuple((column, self._values(source)) for column, source in role.rows[name].items())
+            )
+        entity, visited = self._catalog.entities[name], (*visited, name)
+        parents = [
+            (relation_name, self._row_rule(role, relation.to, visited))
+            for relation_name, relation in entity.relations.items()
+            if relation.to not in visited
+            and f"{name}.{relation_name}" not in self._catalog.entities[relation.to].tenant_from
+        ]
+        owners = [
+            (route, self._row_rule(role, owner, visited))
+            for route in entity.tenant_from
+            if (owner := route.partition(".")[0]) not in visited
+        ]
+        is_narrowed = any(rule != EVERY_ROW for _, rule in owners)
+        return RowRule(
+            parents=tuple(parent for parent in parents if parent[1] != EVERY_ROW),
+            owners=tuple(owners) if is_narrowed else (),
+        )
+
+    def _values(self, source: str) -> tuple[str, ...]:
+        if source == "user":
+            return (self._principal.user,)
+        value = self._principal.attributes.get(source.removeprefix("attributes."))
+        if isinstance(value, list | tuple | set | frozenset):
+            return tuple(map(str, cast(Iterable[object], value)))
+        return () if value is None else (str(value),)

@@ -1,0 +1,107 @@
+"""Envelope encryption: a root key wraps each tenant's keyring, which seals and hashes its data."""
+
+from __future__ import annotations
+
+import base64
+import os
+from hashlib import blake2s
+from typing import NoReturn, Protocol
+
+import orjson
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from underprompt.core.errors import SetupError
+
+KEY_BYTES = 32
+_NONCE_BYTES = 12
+_VERSION_BYTES = 2
+
+
+class Unopenable(Exception):
+    """The key is wrong or gone, or the bytes were changed."""
+
+
+class _HoldsKeys:
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("Keys can't be pickled.")
+
+
+def _encrypt(cipher: AESGCM, data: bytes, context: bytes) -> bytes:
+    nonce = os.urandom(_NONCE_BYTES)
+    return nonce + cipher.encrypt(nonce, data, context)
+
+
+def _decrypt(cipher: AESGCM, sealed: bytes, context: bytes) -> bytes:
+    try:
+        return cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], context)
+    except (InvalidTag, ValueError):
+        raise Unopenable from None
+
+
+class RootKey(Protocol):
+    """Wraps keyrings. `unwrap` raises Unopenable for a wrong key, and Unavailable if its service is down."""
+
+    def wrap(self, keyring: bytes, context: str) -> bytes: ...
+
+    def unwrap(self, wrapped: bytes, context: str) -> bytes: ...
+
+
+def new_root_key() -> str:
+    return base64.urlsafe_b64encode(os.urandom(KEY_BYTES)).decode()
+
+
+class LocalRootKey(_HoldsKeys):
+    def __init__(self, text: str) -> None:
+        try:
+            key = base64.urlsafe_b64decode(text.strip())
+        except ValueError:
+            key = b""
+        if len(key) != KEY_BYTES:
+            raise SetupError(
+                "wrong_key", f"The root key must be {KEY_BYTES} bytes in Base64. Copy it again, whole."
+            )
+        self._cipher = AESGCM(key)
+
+    def wrap(self, keyring: bytes, context: str) -> bytes:
+        return _encrypt(self._cipher, keyring, context.encode())
+
+    def unwrap(self, wrapped: bytes, context: str) -> bytes:
+        return _decrypt(self._cipher, wrapped, context.encode())
+
+
+class Keyring(_HoldsKeys):
+    """One key for hashes, which must stay the same, and numbered keys for sealing. The newest one seals."""
+
+    def __init__(self, hashing: bytes, sealing: dict[int, bytes]) -> None:
+        self._hashing = hashing
+        self._sealing = sealing
+        self._ciphers = {version: AESGCM(key) for version, key in sealing.items()}
+        self._newest = max(sealing)
+
+    @classmethod
+    def generate(cls) -> Keyring:
+        return cls(os.urandom(KEY_BYTES), {1: os.urandom(KEY_BYTES)})
+
+    @classmethod
+    def unwrapped(cls, root: RootKey, wrapped: bytes, context: str) -> Keyring:
+        keys = orjson.loads(root.unwrap(wrapped, context))
+        sealing = {int(version): bytes.fromhex(key) for version, key in keys["sealing"].items()}
+        return cls(bytes.fromhex(keys["hashing"]), sealing)
+
+    def wrapped(self, root: RootKey, context: str) -> bytes:
+        sealing = {str(version): key.hex() for version, key in self._sealing.items()}
+        return root.wrap(orjson.dumps({"hashing": self._hashing.hex(), "sealing": sealing}), context)
+
+    def derive(self, *labels: str | None) -> bytes:
+        """A keyed hash of the labels: a key for one use, or a name that says nothing."""
+        return blake2s(orjson.dumps(labels), key=self._hashing).digest()
+
+    def seal(self, data: bytes, context: bytes) -> bytes:
+        return self._newest.to_bytes(_VERSION_BYTES) + _encrypt(self._ciphers[self._newest], data, context)
+
+    def open(self, sealed: bytes, context: bytes) -> bytes:
+        cipher = self._ciphers.get(int.from_bytes(sealed[:_VERSION_BYTES]))
+        if cipher is None:
+            raise Unopenable
+        return _decrypt(cipher, sealed[_VERSION_BYTES:], context)

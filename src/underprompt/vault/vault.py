@@ -1,0 +1,137 @@
+"""The tokens of one scope, and what each stands for. Holding one is no permission to see it."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from underprompt.core.audit import Key
+from underprompt.core.kinds import Kind
+from underprompt.core.normalise import speller
+from underprompt.core.principal import Principal
+from underprompt.core.stores import SealedBatch, VaultStore
+from underprompt.core.tokens import RESULT_PREFIX
+from underprompt.vault.keys import Keyring, Unopenable
+from underprompt.vault.mint import mint
+
+_HINT_LETTERS = 4
+# Past this many tokens, opening every batch is cheaper than searching for hints.
+_MAX_HINTS = 16
+
+Sort = Literal["ref", "pseudonym", "result"]
+
+
+class Origin(NamedTuple):
+    """Where a value stood. `key` is None for a row without one, and for data from the host."""
+
+    entity: str
+    field: str
+    key: Key | None = None
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Entry:
+    """One issue of a token. A pseudonym has `held`, its text, only where it can't be read again from a record."""
+
+    sort: Sort
+    entity: str | None
+    field: str | None
+    key: Key | None
+    # The text, the (start, end) of the value in its field, or None for the whole field. A result's query.
+    held: Any = None
+
+
+class Scope(NamedTuple):
+    principal: Principal
+    purpose: str
+    conversation: str | None
+    seconds: float
+
+
+# Entries of one column: sort, entity, field, then a list each of tokens, keys and what is held.
+_Group = tuple[Sort, str | None, str | None, Sequence[str], Sequence[Key | None], Sequence[Any] | None]
+
+
+class Vault:
+    """A conversation's entries go to the store. A request's never leave its process, and go when it ends."""
+
+    def __init__(self, scope: Scope, store: VaultStore) -> None:
+        self._scope = scope
+        self._store = store
+        self._request = None if scope.conversation else os.urandom(16).hex()
+        self._pending: list[_Group] = []
+        self._kept: list[_Group] = []
+
+    def use(self, keyring: Keyring, *, stable_pseudonyms: bool) -> None:
+        principal, purpose, conversation, _ = self._scope
+        self._keyring = keyring
+        self._key = keyring.derive("tokens", principal.user, conversation, self._request)
+        self._pseudonym_key = keyring.derive("stable tokens") if stable_pseudonyms else self._key
+        self._holder = keyring.derive("holder", principal.user, principal.session, conversation, purpose)[:16]
+
+    def refs(self, entity: str, keys: Sequence[Key]) -> list[str]:
+        tokens = mint(self._key, "ref", entity, map("\0".join, keys))
+        self._pending.append(("ref", entity, None, tokens, keys, None))
+        return tokens
+
+    def result(self, entity: str, query: str) -> str:
+        tokens = mint(self._key, "result", RESULT_PREFIX, [query])
+        self._pending.append(("result", entity, None, tokens, [None], [query]))
+        return tokens[0]
+
+    def pseudonyms_of(self, kind: Kind, values: Sequence[str]) -> list[str]:
+        """The tokens that these values have. They stand for nothing until they are issued."""
+        return mint(self._pseudonym_key, "pseudonym", kind, map(speller(kind), values))
+
+    def issue_column(self, tokens: Sequence[str], entity: str, field: str, keys: Sequence[Key]) -> None:
+        self._pending.append(("pseudonym", entity, field, tokens, keys, None))
+
+    def issue(self, token: str, origin: Origin | None, held: str | tuple[int, int]) -> None:
+        entity, field, key = origin or (None, None, None)
+        self._pending.append(("pseudonym", entity, field, [token], [key], [held]))
+
+    def look_up(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
+        """The entries of the tokens that this person holds here and now. Any other token is left out."""
+        wanted = set(tokens)
+        found: dict[str, list[Entry]] = {}
+        for sort, entity, field, issued, keys, held in (*self._kept, *self._pending, *self._stored(wanted)):
+            if wanted.isdisjoint(issued):
+                continue
+            for position, token in enumerate(issued):
+                if token in wanted:
+                    key = keys[position]
+                    entry = Entry(
+                        sort, entity, field, tuple(key) if key else None, held[position] if held else None
+                    )
+                    found.setdefault(token, []).append(entry)
+        return found
+
+    def _stored(self, tokens: set[str]) -> list[_Group]:
+        if self._request or not tokens:
+            return []
+        hints = [token[-_HINT_LETTERS:] for token in tokens if token[-_HINT_LETTERS:].isalnum()]
+        groups: list[_Group] = []
+        for sealed in self._store.batches(self._holder, hints if len(hints) <= _MAX_HINTS else None):
+            try:
+                groups += orjson.loads(self._keyring.open(sealed, self._holder))
+            except Unopenable:
+                continue
+        return groups
+
+    def sealed(self) -> SealedBatch | None:
+        """This step's entries, for the store."""
+        if self._request or not self._pending:
+            return None
+        hints = "".join([token[-_HINT_LETTERS:] for group in self._pending for token in group[3]])
+        sealed = self._keyring.seal(orjson.dumps(self._pending), self._holder)
+        return SealedBatch(self._holder, hints, sealed, self._scope.seconds)
+
+    def end_step(self, *, released: bool) -> None:
+        if released and self._request:
+            self._kept += self._pending
+        self._pending = []
+
+    def close(self) -> None:
+        self._kept = []
