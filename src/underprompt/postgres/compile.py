@@ -1,0 +1,241 @@
+"""The SQL compiler. Names come from the catalog and values are bound: the model writes no SQL."""
+
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from underprompt.policy.catalog import DATES, STRINGS, Catalog, FieldType
+from underprompt.postgres.names import Viewer, quoted
+from underprompt.postgres.sources import Sources
+from underprompt.postgres.statement import Statement
+from underprompt.query.checked import (
+    Admitted,
+    CheckedQuery,
+    Column,
+    Condition,
+    Labels,
+    Measure,
+    Output,
+    Source,
+)
+
+_COMPARISONS = {"lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
+_MAX_BIGINT = 2**63
+
+
+class Compiler:
+    """Compiles one statement. It casts no column: a failed cast would tell something of a row."""
+
+    def __init__(
+        self,
+        checked: CheckedQuery,
+        catalog: Catalog,
+        not_null: Mapping[str, Collection[str]],
+        viewer: Viewer,
+        *,
+        zone: str,
+        salt: str,
+    ) -> None:
+        self._checked = checked
+        self._viewer = viewer
+        self._zone = zone
+        self._salt = salt
+        self._not_null = not_null
+        self._statement = Statement()
+        self._sources = Sources(catalog, not_null, viewer, self._statement)
+
+    def compile(self, outputs: Sequence[Output]) -> tuple[Statement, list[int]]:
+        """The statement, and how many SQL columns each output takes. It reads one row past the limit."""
+        checked = self._checked
+        selected = [self._selected(output) for output in outputs]
+        clauses = [
+            ("GROUP BY", ", ", self._groups(outputs)),
+            ("HAVING", " AND ", [self._condition(condition) for condition in checked.having]),
+            ("ORDER BY", ", ", self._order()),
+        ]
+        tail = "".join(f" {word} {joiner.join(items)}" for word, joiner, items in clauses if items)
+        tail += f" LIMIT {'ALL' if checked.limit is None else checked.limit + 1}"
+        if checked.offset:
+            tail += f" OFFSET {self._statement.bind(checked.offset)}"
+        columns = ", ".join(sql for each in selected for sql in each)
+        self._statement.text = f"SELECT {columns} {self._from_where(checked.root)}{tail}"
+        return self._statement, [len(each) for each in selected]
+
+    def _from_where(self, anchor: Source) -> str:
+        tests = [self._condition(condition) for condition in anchor.conditions]
+        for source in anchor.walk():
+            if source.many and source.parent and source.parent.anchor is anchor:
+                tests.append(
+                    f"{'NOT ' if source.many == 'without' else ''}EXISTS (SELECT {self._from_where(source)})"
+                )
+        return self._sources.from_where(anchor, tests)
+
+    def _selected(self, output: Output) -> list[str]:
+        if isinstance(output, Admitted):
+            return [self._sources.admits(output.source, output.rules)]
+        if isinstance(output, Measure):
+            return [
+                self._as_loaded(self._measure(output), output.column if output.fn in ("min", "max") else None)
+            ]
+        if output.field is None:
+            return [f"{column}::text" for column in self._sources.key(output.source)]
+        value = self._value(output)
+        if output in self._checked.groups and self._labels(output):
+            # Labels that look the same to the model are one group.
+            return [f"min({value})" if self._viewer == "reader" else f"string_agg(DISTINCT {value}, ', ')"]
+        return [value if output.as_text else self._as_loaded(value, output)]
+
+    def _as_loaded(self, sql: str, column: Column | None) -> str:
+        if not (column and column.field and column.field.spec.type in DATES):
+            return sql
+        # Python has no infinite date.
+        finite = f"CASE WHEN isfinite({sql}) THEN {sql} END"
+        return f"({finite} AT TIME ZONE 'UTC')" if column.field.spec.utc and not column.bucket else finite
+
+    def _value(self, column: Column) -> str:
+        assert column.field
+        spec = column.field.spec
+        sql = f"{self._sources.alias(column.source)}.{quoted(column.field.name)}"
+        if column.bucket:
+            if spec.utc:
+                sql += " AT TIME ZONE 'UTC'"
+            if spec.utc or spec.type is FieldType.TIMESTAMPTZ:
+                sql += f" AT TIME ZONE {self._statement.bind_once('zone', self._zone)}"
+            return f"date_trunc('{column.bucket}', ({sql})::timestamp)::date"
+        return f"{sql}::text" if column.as_text else sql
+
+    def _labels(self, column: Column) -> Labels | None:
+        return self._checked.labels.get(column.field) if column.field else None
+
+    def _as_seen(self, column: Column, *, comparable: bool = False) -> str:
+        """A field as the model would see it, which for a label may be masked."""
+        sql = self._value(column)
+        if labels := self._labels(column):
+            table = labels.comparable if comparable else labels.masked
+            return f"coalesce({self._statement.bind_once(id(table), orjson.dumps(table).decode())}::jsonb ->> {sql}, {sql})"
+        return sql
+
+    def _identity(self, column: Column) -> list[str]:
+        return [self._as_seen(column)] if column.field else self._sources.key(column.source)
+
+    def _measure(self, measure: Measure) -> str:
+        if measure.column is None:
+            return "count(*)"
+        first, *others = self._identity(measure.column)
+        if measure.fn == "count_distinct":
+            return f"count(DISTINCT ({', '.join([first, *others])})) FILTER (WHERE {first} IS NOT NULL)"
+        field = measure.column.field
+        if measure.fn == "avg" and field and field.spec.type in (FieldType.INTEGER, FieldType.DECIMAL):
+            return f"trim_scale(round(avg({first}), 8))"
+        return f"{measure.fn}({first})"
+
+    def _groups(self, outputs: Sequence[Output]) -> list[str]:
+        checked = self._checked
+        if not checked.is_grouped:
+            return []
+        # A reveal adds fields of the grouped records, which split no group.
+        columns = [*checked.groups, *(output for output in outputs if isinstance(output, Column))]
+        groups = [sql for column in columns for sql in self._identity(column)]
+        groups += (
+            self._as_seen(column, comparable=True) for column in checked.groups if self._labels(column)
+        )
+        groups += (str(position + 1) for position in self._admitted_positions(outputs))
+        return list(dict.fromkeys(groups))
+
+    def _admitted_positions(self, outputs: Sequence[Output]) -> list[int]:
+        flags = [
+            isinstance(output, Admitted)
+            for output in outputs
+            for _ in (self._identity(output) if isinstance(output, Column) else [""])
+        ]
+        return [position for position, is_admitted in enumerate(flags) if is_admitted]
+
+    def _order(self) -> list[str]:
+        checked = self._checked
+        if checked.order is None:
+            return []
+        # Ties are broken by what the model can see, never by where a row happens to lie.
+        last = checked.groups if checked.is_grouped else [Column(checked.root)]
+        terms: dict[str, str] = {}
+        for target, descends in (*checked.order, *((column, False) for column in last)):
+            direction = "" if not descends else " DESC" if self._is_never_null(target) else " DESC NULLS LAST"
+            for sql in self._sort_keys(target):
+                terms.setdefault(sql, sql + direction)
+        for column in checked.groups:
+            if self._labels(column):
+                terms.setdefault(self._as_seen(column), self._as_seen(column))
+        return list(terms.values())
+
+    def _sort_keys(self, target: Column | Measure) -> list[str]:
+        if isinstance(target, Measure):
+            return [self._measure(target)]
+        if target.field:
+            return [self._as_seen(target, comparable=True)]
+        key = self._sources.key(target.source)
+        if key and not target.source.is_key_hidden:
+            return key
+        salt = self._statement.bind_once("salt", self._salt)
+        row = f"ROW({', '.join(key)})" if key else self._sources.row_identity(target.source)
+        return [f"sha256(convert_to({salt} || {row}::text, 'UTF8'))"]
+
+    def _is_never_null(self, target: Column | Measure) -> bool:
+        """`NULLS LAST` would keep an index from serving a descending page."""
+        if isinstance(target, Measure) or target.source is not self._checked.root:
+            return False
+        field = target.field
+        return not field or (
+            not field.spec.sql and (field.spec.column or field.name) in self._not_null[field.entity]
+        )
+
+    def _condition(self, condition: Condition) -> str:
+        target, op, values = condition.target, condition.op, condition.values
+        assert not condition.has_tokens
+        if isinstance(target, Measure):
+            sql, type_ = self._measure(target), None
+        elif target.field is None:
+            return self._key_condition(self._sources.key(target.source), condition)
+        else:
+            sql = self._as_seen(target, comparable=op not in ("eq", "ne"))
+            type_ = FieldType.TEXT if target.as_text else target.field.spec.type
+        if op in ("is_empty", "not_empty"):
+            sql = f"nullif({sql}, '')" if type_ in STRINGS else sql
+            return f"{sql} IS {'NULL' if op == 'is_empty' else 'NOT NULL'}"
+        bound = self._constants(values, type_)
+        match op:
+            case "contains":
+                return f"strpos(lower({sql}), lower({bound})) > 0"
+            case "starts_with":
+                return f"starts_with(lower({sql}), lower({bound}))"
+            case "eq" | "ne":
+                equals = f"{sql} = {bound}" if len(values) == 1 else f"{sql} = ANY({bound})"
+                return equals if op == "eq" else f"({equals}) IS NOT TRUE"
+            case _:
+                return f"{sql} {_COMPARISONS[op]} {bound}"
+
+    def _constants(self, values: list[Any], type_: FieldType | None) -> str:
+        cast = ""
+        if values and isinstance(values[0], Decimal):
+            is_whole = type_ is FieldType.INTEGER and all(
+                v == int(v) and abs(v) < _MAX_BIGINT for v in values
+            )
+            # A float column reads the constant at its own precision.
+            cast = "::bigint" if is_whole else "" if type_ is FieldType.FLOAT else "::numeric"
+            values = [str(int(value) if is_whole else value) for value in values]
+        if len(values) == 1:
+            return self._statement.bind(values[0]) + cast
+        return self._statement.bind(values) + (cast and cast + "[]")
+
+    def _key_condition(self, key: list[str], condition: Condition) -> str:
+        if condition.op != "eq":
+            return f"{key[0]} IS {'NULL' if condition.op == 'is_empty' else 'NOT NULL'}"
+        bind, keys = self._statement.bind, condition.values
+        if len(key) == 1:
+            return (
+                f"{key[0]} = {bind(keys[0][0])}"
+                if len(keys) == 1
+                else f"{key[0]} = ANY({bind([k[0] for k in keys])})"
+            )
+        rows = ", ".join(f"({', '.join(map(bind, each))})" for each in keys)
+        return f"({', '.join(key)}) IN ({rows})" if keys else "false"

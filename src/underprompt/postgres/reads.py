@@ -1,0 +1,86 @@
+"""Scoped reads for one tenant, as one role."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from underprompt.core.audit import Key
+from underprompt.core.kinds import Kind
+from underprompt.core.normalise import speller, squeeze
+from underprompt.policy.rulebook import RuledField
+from underprompt.postgres.compile import Compiler
+from underprompt.postgres.database import Database
+from underprompt.postgres.names import Viewer, quoted
+from underprompt.postgres.sources import Sources
+from underprompt.postgres.statement import Statement
+from underprompt.query.checked import CheckedQuery, Column, Output, Source
+
+
+class Fetched(NamedTuple):
+    """Raw values, by column. A key's column holds tuples, and None where a join found nothing."""
+
+    columns: dict[Output, Sequence[Any]]
+    length: int
+    more: bool
+
+    def __repr__(self) -> str:
+        return f"<{self.length} rows>"
+
+
+class Reads:
+    def __init__(self, database: Database, viewer: Viewer, tenant: str, *, zone: str, salt: str) -> None:
+        self._database = database
+        self._viewer: Viewer = viewer
+        self._tenant = tenant
+        self._zone = zone
+        self._salt = salt
+
+    def fetch(self, checked: CheckedQuery, outputs: Sequence[Output]) -> Fetched:
+        database, outputs = self._database, list(dict.fromkeys(outputs))
+        compiler = Compiler(
+            checked, database.catalog, database.not_null, self._viewer, zone=self._zone, salt=self._salt
+        )
+        statement, widths = compiler.compile(outputs)
+        found = database.read(self._viewer, self._tenant, statement)
+        rows = found[: checked.limit]
+        raw: list[tuple[Any, ...]] = list(zip(*rows, strict=True)) if rows else [()] * sum(widths)
+        columns: dict[Output, Sequence[Any]] = {}
+        position = 0
+        for output, width in zip(outputs, widths, strict=True):
+            is_key = isinstance(output, Column) and output.field is None
+            columns[output] = _keys(raw[position : position + width]) if is_key else raw[position]
+            position += width
+        return Fetched(columns, len(rows), len(found) > len(rows))
+
+    def labels(self, source: Source, field: RuledField, among: Sequence[str] | None, limit: int) -> list[str]:
+        """A label's distinct values, or those of `among` that it has."""
+        statement = Statement()
+        test = "{} IS NOT NULL" if among is None else f"{{}} = ANY({statement.bind(list(among))})"
+        return self._distinct(statement, source, field, test, str(limit))
+
+    def spellings(self, source: Source, field: RuledField, values: Sequence[str]) -> list[str]:
+        """Every way that the field spells one of these values."""
+        spell, statement = speller(field.kind), Statement()
+        wanted = set(map(spell, values))
+        # PostgreSQL narrows the candidates without knowing our folding: any other character is a wildcard.
+        pattern = "regexp_replace(lower({} COLLATE \"C\"), '[^a-z0-9]+', '%', 'g')"
+        test = f"wanted LIKE {pattern}"
+        if field.kind is Kind.PHONE:
+            test = f"strpos(replace({pattern}, '%', ''), wanted) > 0 OR {test}"
+        letters = statement.bind([squeeze(value) for value in wanted])
+        test = f"EXISTS (SELECT FROM unnest({letters}::text[]) wanted WHERE {test})"
+        return [
+            found for found in self._distinct(statement, source, field, test, "ALL") if spell(found) in wanted
+        ]
+
+    def _distinct(
+        self, statement: Statement, source: Source, field: RuledField, test: str, limit: str
+    ) -> list[str]:
+        sources = Sources(self._database.catalog, self._database.not_null, self._viewer, statement)
+        value = f"{sources.alias(source)}.{quoted(field.name)}::text"
+        rows = sources.from_where(source, [test.replace("{}", value)])
+        statement.text = f"SELECT DISTINCT {value} {rows} LIMIT {limit}"
+        return [found for (found,) in self._database.read(self._viewer, self._tenant, statement)]
+
+
+def _keys(columns: list[tuple[Any, ...]]) -> list[Key | None]:
+    return [None if None in key else key for key in zip(*columns, strict=True)]

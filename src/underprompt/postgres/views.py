@@ -1,0 +1,173 @@
+"""The views: all that the reader and the revealer can see. Each scopes its rows to the signed tenant."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from psycopg.sql import quote
+
+from underprompt.core.kinds import Kind
+from underprompt.policy.catalog import DATES, NUMBERS, Catalog, Entity, Field, FieldType
+from underprompt.postgres.names import Viewer, link_name, quoted, view_name
+from underprompt.postgres.sources import ROW_IDENTITY
+
+_SQL_TYPES = {FieldType.DECIMAL: "numeric", FieldType.FLOAT: "float8", FieldType.INTEGER: "numeric::bigint"}
+_NOT_IN_VIEWS = {"description", "public", "visible", "utc"}
+
+
+class HostColumn(NamedTuple):
+    # With no length and no domain: a cast to varchar(4) would cut one tenant's id down to another's.
+    base_type: str
+    not_null: bool
+
+
+HostColumns = Mapping[str, Mapping[str, HostColumn]]
+
+
+def table_name(name: str, entity: Entity) -> str:
+    return f"{quoted(entity.schema_name)}.{quoted(entity.table or name)}"
+
+
+def table_alias(name: str, entity: Entity) -> str:
+    """What a `where` or a computed field calls its own table."""
+    return quoted(entity.table or name)
+
+
+def fingerprint(catalog: Catalog) -> str:
+    """Changes when the catalog changes in a way that needs `apply`."""
+    ignored = {"description": True, "left_out": True, "fields": {"__all__": _NOT_IN_VIEWS}}
+    shape = catalog.model_dump_json(
+        include={"tenant", "entities"}, exclude={"entities": {"__all__": ignored}}, exclude_defaults=True
+    )
+    return sha256(f"{shape}{catalog.link_columns}".encode()).hexdigest()
+
+
+class Views:
+    def __init__(self, catalog: Catalog, columns: HostColumns) -> None:
+        self._catalog = catalog
+        self._columns = columns
+
+    def create(self, viewer: Viewer, name: str) -> str:
+        entity = self._catalog.entities[name]
+        selected = [
+            f"{self.field(name, field_name, cut=viewer == 'reader')} AS {quoted(field_name)}"
+            for field_name, field in entity.fields.items()
+            if not self._is_secret(entity, field_name, field)
+        ]
+        selected += (
+            f"{quoted(column)} AS {link_name(column)}" for column in self._catalog.link_columns[name]
+        )
+        if not entity.key:
+            values = [
+                self.field(name, each, cut=True)
+                for each, field in entity.fields.items()
+                if not self._is_secret(entity, each, field)
+            ]
+            values += map(quoted, self._catalog.link_columns[name])
+            selected.append(f'ROW({", ".join(values)})::text AS "{ROW_IDENTITY}"')
+        return f"CREATE VIEW {view_name(viewer, name)} AS\nSELECT {', '.join(selected)}\n{self.scoped_rows(name)}"
+
+    def scoped_rows(self, name: str) -> str:
+        """The FROM and WHERE of an entity's view."""
+        tenant = f"underprompt.tenant({quote(name)})"
+        # PostgreSQL runs this test once, before it reads a row. So without a scope, a caller's own
+        # predicate never meets a row, and can't quote one in an error.
+        return self._rows(name, tenant, f"(SELECT {tenant}) IS NOT NULL")
+
+    def _rows(self, name: str, tenant: str | None, *tests: str) -> str:
+        entity = self._catalog.entities[name]
+        found = [*tests, *([f"({entity.where}\n)"] if entity.where else [])]
+        if tenant and entity.tenant_column:
+            base_type = self._columns[name][entity.tenant_column].base_type
+            found.append(f"{quoted(entity.tenant_column)} = (SELECT {tenant}::{base_type})")
+        for relation_name in dict.fromkeys(filter(None, (entity.tenant_via, entity.part_of))):
+            relation = entity.relations[relation_name]
+            is_route = relation_name == entity.tenant_via
+            parents = self._rows(relation.to, tenant if is_route else None)
+            test = f"({_list(relation.columns)}) IN (SELECT {_list(self._catalog.references(relation))} {parents})"
+            nullable = [c for c in relation.columns if not is_route and not self._columns[name][c].not_null]
+            found.append(f"({' OR '.join([*(f'{quoted(column)} IS NULL' for column in nullable), test])})")
+        if entity.tenant_from and tenant:
+            found.append(self._pointed_at(entity, tenant))
+        source = f"FROM {table_name(name, entity)} AS {table_alias(name, entity)}"
+        return f"{source} WHERE {' AND '.join(found)}" if found else source
+
+    def _pointed_at(self, entity: Entity, tenant: str) -> str:
+        owners: dict[tuple[str, ...], list[str]] = {}
+        for route in entity.tenant_from:
+            owner, _, relation_name = route.partition(".")
+            relation = self._catalog.entities[owner].relations[relation_name]
+            select = f"SELECT {_list(relation.columns)} {self._rows(owner, tenant)}"
+            owners.setdefault(self._catalog.references(relation), []).append(select)
+        return f"({' OR '.join(f'({_list(key)}) IN ({_union(selects)})' for key, selects in owners.items())})"
+
+    def _is_secret(self, entity: Entity, name: str, field: Field) -> bool:
+        root = entity.json_root(name)
+        return field.kind is Kind.SECRET or (root is not None and entity.fields[root].kind is Kind.SECRET)
+
+    def field(self, entity_name: str, name: str, *, cut: bool) -> str:
+        """A field's value, as an expression over its table."""
+        entity = self._catalog.entities[entity_name]
+        field = entity.fields[name]
+        if root := entity.json_root(name):
+            sql = _json_path(
+                self.field(entity_name, root, cut=cut and entity.fields[root].is_cut), name, field.type
+            )
+        elif field.sql:
+            sql = _typed(f"({field.sql}\n)", field.type, "")
+        else:
+            column = field.column or name
+            sql = _typed(quoted(column), field.type, self._columns[entity_name][column].base_type)
+        for other, inner in entity.fields.items():
+            if entity.json_root(other) == name and (inner.kind is Kind.SECRET or (cut and inner.is_cut)):
+                # `#-` raises on a scalar, or on an array where it expects a key.
+                path = _path(other)
+                sql = f"CASE WHEN {sql} #> {path} IS NULL THEN {sql} ELSE {sql} #- {path} END"
+        if field.money and field.money.scale:
+            sql = f"({sql} * 0.{'1':0>{field.money.scale}})"
+        if cut and field.is_cut:
+            letters = f"regexp_replace({sql}::text, '[^[:alnum:]]', '', 'g')"
+            sql = f"upper(right({letters}, least(4, length({letters}) / 2)))"
+        return sql
+
+
+def _list(columns: tuple[str, ...]) -> str:
+    return ", ".join(map(quoted, columns))
+
+
+def _union(selects: list[str]) -> str:
+    return " UNION ALL ".join(selects)
+
+
+def _path(field: str) -> str:
+    return f"ARRAY[{', '.join(map(quote, field.split('.')[1:]))}]"
+
+
+def _typed(sql: str, type_: FieldType, base_type: str) -> str:
+    match type_:
+        case FieldType.TEXT | FieldType.LABEL:
+            return f"abbrev({sql})" if base_type == "inet" else f"{sql}::text"
+        case FieldType.JSON:
+            return f"to_jsonb({sql})"
+        case FieldType.DECIMAL if base_type != "numeric":
+            return f"{sql}::numeric"
+        case _:
+            return sql
+
+
+def _json_path(root: str, field: str, type_: FieldType) -> str:
+    """A value inside JSON, or null where it has another type. It must never raise."""
+    value = f"(to_jsonb({root}) #> {_path(field)})"
+    if type_ is FieldType.JSON:
+        return value
+    if type_ in NUMBERS:
+        return f"CASE WHEN jsonb_typeof({value}) = 'number' THEN {value}::{_SQL_TYPES[type_]} END"
+    if type_ is FieldType.BOOLEAN:
+        return f"CASE WHEN jsonb_typeof({value}) = 'boolean' THEN {value}::boolean END"
+    if type_ in DATES:
+        text = f"replace({value} #>> '{{}}', 'Z', '+00')"
+        # The date part is checked by PostgreSQL, silently, and the rest by its shape.
+        is_date = f"jsonb_path_exists(to_jsonb(left({text}, 10)), '$.datetime(\"YYYY-MM-DD\")', '{{}}', true)"
+        shape = r"'^\d{4}-\d\d-\d\d([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?([+-](0\d|1[0-4])(:?[0-5]\d)?)?)?$'"
+        return f"CASE WHEN {text} ~ {shape} AND {is_date} THEN {text}::{type_} END"
+    return f"CASE WHEN jsonb_typeof({value}) NOT IN ('object', 'array') THEN {value} #>> '{{}}' END"
