@@ -1,0 +1,39 @@
+"""`underprompt policy`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Typer
+
+from underprompt.cli._person import OptionalUser, Roles, Tenant, administering
+from underprompt.core.validation import read_toml, settings_from
+from underprompt.gate.policies import current_policy, save_policy
+from underprompt.policy.review import as_toml
+from underprompt.policy.rules import Policy
+
+app = Typer(help="Show or set what a tenant's assistant never sees.", no_args_is_help=True)
+
+
+@app.command()
+def show(user: OptionalUser = None, tenant: Tenant = None, role: Roles = None) -> None:
+    """Print the tenant's policy as TOML."""
+    with administering(user, tenant, role) as request:
+        version, policy = current_policy(request)
+    print(
+        f"# Version {version}. The defaults apply as well, less those that are disabled.\n{as_toml(policy)}",
+        end="",
+    )
+
+
+@app.command("set")
+def set_(
+    file: Annotated[Path, Argument(help="A TOML file, as `policy show` prints.")],
+    user: OptionalUser = None,
+    tenant: Tenant = None,
+    role: Roles = None,
+) -> None:
+    """Replace the tenant's policy. It applies to the next call on every worker."""
+    policy = settings_from(Policy, read_toml(file, "invalid_policy"), "invalid_policy", str(file))
+    with administering(user, tenant, role) as request:
+        saved = save_policy(request, policy)
+    print(f"Saved as version {saved.version}.", *saved.remarks, sep="\n")

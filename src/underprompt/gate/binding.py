@@ -1,0 +1,75 @@
+"""What a checked query still needs from the vault and the data before it can be compiled."""
+
+from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.tokens import TOKEN, prefix_of
+from underprompt.gate.pseudonyms import values_of
+from underprompt.gate.request import Request
+from underprompt.masking.replace import STARS
+from underprompt.policy.rulebook import RuledField
+from underprompt.query.checked import CheckedQuery, Column, Condition, Labels
+from underprompt.vault.vault import Entry
+
+MAX_DISTINCT_LABELS = 20_000
+_ANY_PSEUDONYM = "\ufffc"
+
+
+def bind(request: Request, checked: CheckedQuery) -> None:
+    if conditions := checked.token_conditions():
+        tokens = {token for condition in conditions for token in condition.values}
+        entries = request.look_up(tokens)
+        if len(entries) < len(tokens):
+            raise unknown_token()
+        for condition in conditions:
+            _swap_tokens(request, condition, {token: entries[token] for token in condition.values})
+    for field, constants in checked.compared_labels.items():
+        if labels := _masked_labels(request, field, constants):
+            checked.labels[field] = labels
+
+
+def _swap_tokens(request: Request, condition: Condition, entries: dict[str, list[Entry]]) -> None:
+    assert isinstance(condition.target, Column)
+    source, field = condition.target.source, condition.target.field
+    firsts = [found[0] for found in entries.values()]
+    if field is None:
+        if any(entry.sort != "ref" or entry.entity != source.entity for entry in firsts):
+            raise Refusal(
+                "invalid_query",
+                f"A {source.entity} is matched against its refs only. To get them from a pseudonym, use search.",
+            )
+        condition.values = [entry.key for entry in firsts]
+    else:
+        if any(entry.sort != "pseudonym" for entry in firsts) or {*map(prefix_of, entries)} != {field.kind}:
+            name = f"{field.entity}.{field.name}"
+            raise Refusal(
+                "hidden_field", f"{name} is hidden, and is matched against {field.kind} pseudonyms only."
+            )
+        values = list(values_of(request, entries).values())
+        condition.values = request.reads("reader").spellings(
+            request.sight.source(source.entity), field, values
+        )
+    condition.has_tokens = False
+
+
+def _masked_labels(request: Request, field: RuledField, constants: set[str] | None) -> Labels | None:
+    """Masks the labels that a comparison can meet, so that it runs on what the model would see."""
+    # Masking leaves a mark, so a constant without one can only equal a label that spells it.
+    is_plain = constants is not None and not any(
+        "[" in text or STARS in text or TOKEN.search(text) for text in constants
+    )
+    among = sorted(constants) if is_plain and constants is not None else None
+    if among == []:
+        return None
+    raw = request.reads("reader").labels(
+        request.sight.source(field.entity), field, among, MAX_DISTINCT_LABELS + 1
+    )
+    if len(raw) > MAX_DISTINCT_LABELS:
+        raise Refusal(
+            "too_large",
+            f"{field.entity}.{field.name} has over {MAX_DISTINCT_LABELS:,} different values. "
+            "Match it with eq or in, and sort or group by another field.",
+        )
+    masked = {
+        label: seen for label, seen in zip(raw, request.text.preview(raw), strict=True) if label != seen
+    }
+    comparable = dict(zip(masked, request.text.preview(list(masked), pseudonym=_ANY_PSEUDONYM), strict=True))
+    return Labels(masked, comparable) if masked else None

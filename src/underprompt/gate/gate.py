@@ -1,0 +1,79 @@
+"""The gate: one for each process, shared by its threads."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from underprompt.answer import Answer
+from underprompt.core.errors import SetupError
+from underprompt.core.principal import Principal
+from underprompt.gate.request import Occasion, Request
+from underprompt.gate.services import Services
+from underprompt.gate.session import Session
+from underprompt.gate.tools import BUILT_IN_TOOLS
+from underprompt.policy.catalog import Catalog
+from underprompt.policy.config import CONFIG_NAME, load_catalog
+from underprompt.postgres.credentials import Credentials
+from underprompt.postgres.database import Database
+
+DEFAULT_PURPOSE = "general"
+
+
+class Gate:
+    def __init__(self, catalog: Catalog, credentials: Credentials) -> None:
+        self.catalog = catalog
+        self.services = Services(Database(catalog, credentials))
+        self.tools = {tool.name: tool for tool in BUILT_IN_TOOLS}
+
+    @classmethod
+    def from_config(cls, path: str | Path = CONFIG_NAME) -> Self:
+        """Raises `SetupError` unless the catalog, the root key and the install agree."""
+        return cls(load_catalog(Path(path)), Credentials(Path(path).parent))
+
+    def session(
+        self,
+        principal: Principal,
+        *,
+        purpose: str = DEFAULT_PURPOSE,
+        conversation: str | None = None,
+        context: Mapping[str, Any] | None = None,
+        rules: Iterable[Mapping[str, Any]] = (),
+        exclude: Iterable[str] = (),
+        channel: str = "python",
+        on_show: Callable[[Answer], object] | None = None,
+    ) -> Session:
+        """One request. Its tokens end with it, unless it names a `conversation`.
+
+        `rules` and `exclude` tighten the policy from here on. `on_show` gets each answer of the `show` tool.
+        """
+        members = principal.in_each_tenant()
+        if self.catalog.tenant and any(member.tenant is None for member in members):
+            raise SetupError(
+                "invalid_principal", f"Name the person's tenant: a value of {self.catalog.tenant}."
+            )
+        if not self.catalog.tenant and any(member.tenant is not None for member in members):
+            raise SetupError("invalid_principal", "This catalog has no tenants. Leave the tenant out.")
+        occasion = Occasion.checked(purpose, conversation, channel, context or {})
+        session = Session(
+            [Request(self.services, member, occasion) for member in members], self.tools, on_show
+        )
+        if rules or exclude:
+            session.tighten(rules, exclude=exclude)
+        return session
+
+    def operator(self, tenant: str | None = None) -> Request:
+        """For whoever runs the install and holds its secrets. It administers a tenant, and reads no records."""
+        request = self.session(
+            Principal("operator", tenant), purpose="administration", channel="cli"
+        ).request()
+        request.access.is_operator = True
+        return request
+
+    def close(self) -> None:
+        self.services.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

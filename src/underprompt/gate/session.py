@@ -1,0 +1,197 @@
+"""A session: one request of one person. Every method that gives the model anything writes the log first."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from underprompt.answer import Answer, Plan
+from underprompt.core.arguments import as_object
+from underprompt.core.audit import AuditEvent
+from underprompt.core.errors import Refusal, SetupError, Unavailable
+from underprompt.core.results import ToolResult
+from underprompt.core.validation import settings_from
+from underprompt.gate.instructions import instructions
+from underprompt.gate.request import Request
+from underprompt.gate.reveal import export_table, reveal
+from underprompt.gate.tool import Call, Tool, ToolDefinition
+from underprompt.masking.hits import merged
+from underprompt.masking.protect import Protector
+from underprompt.policy.review import check_exclusions
+from underprompt.policy.rules import Tightening
+from underprompt.query.sight import listed
+
+T = TypeVar("T")
+RawArguments = str | bytes | Mapping[str, Any] | None
+RawPlan = str | bytes | Mapping[str, Any] | Plan
+
+
+async def in_thread(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
+    """A cancelled caller waits for the step to end, so a step is never left half done."""
+    from anyio.to_thread import run_sync
+
+    return await run_sync(partial(function, *arguments, **options))
+
+
+class Session:
+    def __init__(
+        self, requests: list[Request], tools: Mapping[str, Tool], on_show: Callable[[Answer], object] | None
+    ) -> None:
+        self._requests = requests
+        for request in requests:
+            request.siblings = [other for other in requests if other is not request]
+        self._tools = tools
+        self._on_show = on_show
+        # Frameworks run a turn's tool calls in parallel.
+        self._lock = threading.RLock()
+        self._calls = 0
+        self._is_closed = False
+        # What the `show` tool has rendered for the person, in order.
+        self.shown: list[Answer] = []
+
+    def request(self, tenant: object = None) -> Request:
+        """The part of this session that belongs to one of the person's tenants."""
+        if self._is_closed:
+            raise SetupError("closed", "This session has ended. Open a new one for each request.")
+        for request in self._requests:
+            if str(tenant) == request.tenant or (tenant is None and len(self._requests) == 1):
+                return request
+        tenants = listed(request.tenant for request in self._requests if request.tenant)
+        raise Refusal("unknown_tenant", f"Set `tenant` to one of this person's: {tenants}.")
+
+    def _first(self) -> Request:
+        return self.request(self._requests[0].tenant)
+
+    @property
+    def tools(self) -> list[ToolDefinition]:
+        """Each tool's `name`, `description` and `parameters`. They are the same for every tenant."""
+        return [tool.definition(names_tenant=len(self._requests) > 1) for tool in self._tools.values()]
+
+    @property
+    def instructions(self) -> str:
+        """For the model's system prompt, under the policy as it is now."""
+        with self._lock:
+            for request in self._requests:
+                request.refresh()
+            return instructions(self._requests)
+
+    def mask(self, text: str) -> str:
+        """The person's words, or any other text from outside, as the model may get them."""
+
+        def work(_: AuditEvent) -> str:
+            for sibling in first.siblings:
+                sibling.refresh()
+            hits = [hit for request in self._requests for hit in request.text.find_many([text])[0]]
+            return first.text.replace(text, merged(text, hits))
+
+        with self._lock:
+            first = self._first()
+            return first.step("mask", work)
+
+    def protect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
+        """The host's own data as the model may get it. With `entity`, keys that the catalog doesn't list are left out."""
+
+        def work(event: AuditEvent) -> Any:
+            if entity is not None:
+                request.sight.require(entity)
+            return Protector(request.batch(), request.sight.sees, event).protect(data, entity)
+
+        with self._lock:
+            request = self.request(tenant)
+            return request.step("protect", work)
+
+    def call(self, tool: str, arguments: RawArguments = None) -> ToolResult:
+        """One tool call, as the model sees it. A refusal or an outage is a result too: `{"error": ...}`."""
+        with self._lock:
+            try:
+                return self._call(tool, arguments)
+            except (Refusal, Unavailable) as error:
+                return ToolResult(error.as_result())
+
+    def _call(self, name: str, raw: RawArguments) -> ToolResult:
+        request, tool = self._first(), self._tools.get(name)
+        try:
+            self._calls += 1
+            if self._calls > (budget := request.services.catalog.limits.calls_per_request):
+                raise Refusal(
+                    "budget_exceeded", f"A request may make {budget} tool calls. Answer with what you have."
+                )
+            if tool is None:
+                raise Refusal("unknown_tool", f"There is no such tool. Use one of: {listed(self._tools)}.")
+            arguments = as_object(raw)
+            if tool.is_per_tenant:
+                request = self.request(arguments.pop("tenant", None))
+        except Refusal as refusal:
+            # The name is the model's text, so only a known one is logged.
+            return request.step(tool.name if tool else "unknown", partial(_refuse, refusal))
+        shown: list[Answer] = []
+
+        def work(event: AuditEvent) -> ToolResult:
+            shown.clear()
+            return ToolResult(tool.run(Call(request, event, shown.append), arguments))
+
+        result = request.step(tool.name, work)
+        for answer in shown:
+            self.shown.append(answer)
+            if self._on_show:
+                self._on_show(answer)
+        return result
+
+    def reveal(self, plan: RawPlan) -> Answer:
+        """The model's plan, filled with the real values that the person may see now. Raises `Refusal` for a bad one."""
+        with self._lock:
+            return reveal(self._first(), plan)
+
+    def export(self, result: str, fields: Iterable[str] = (), *, tenant: str | None = None) -> str:
+        """A query's rows as CSV with real values, for a person whose role can `export`."""
+        with self._lock:
+            return export_table(self.request(tenant), result, tuple(fields))
+
+    def tighten(self, rules: Iterable[Mapping[str, Any]] = (), *, exclude: Iterable[str] = ()) -> None:
+        """Hides more, for the rest of the conversation and on every worker. Nothing here can show more."""
+        given = {"rules": list(rules), "exclude": [exclude] if isinstance(exclude, str) else list(exclude)}
+        tightening = settings_from(Tightening, given, "invalid_policy", "The conversation's rules")
+        with self._lock:
+            check_exclusions(self._first().services.catalog, tightening.exclude)
+            for request in self._requests:
+                request.tighten(tightening.model_dump_json())
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            for request in self._requests:
+                request.close()
+
+    async def ainstructions(self) -> str:
+        return await in_thread(lambda: self.instructions)
+
+    async def amask(self, text: str) -> str:
+        return await in_thread(self.mask, text)
+
+    async def aprotect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
+        return await in_thread(self.protect, data, entity, tenant=tenant)
+
+    async def acall(self, tool: str, arguments: RawArguments = None) -> ToolResult:
+        return await in_thread(self.call, tool, arguments)
+
+    async def areveal(self, plan: RawPlan) -> Answer:
+        return await in_thread(self.reveal, plan)
+
+    async def aexport(self, result: str, fields: Iterable[str] = (), *, tenant: str | None = None) -> str:
+        return await in_thread(self.export, result, fields, tenant=tenant)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.close()
+
+
+def _refuse(refusal: Refusal, _: AuditEvent) -> ToolResult:
+    raise refusal

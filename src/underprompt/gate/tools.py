@@ -1,0 +1,7 @@
+"""The tools that every model gets."""
+
+from underprompt.gate.describe import DESCRIBE
+from underprompt.gate.querying import QUERY, READ
+from underprompt.gate.reveal import SHOW
+
+BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SHOW)
