@@ -74,8 +74,11 @@ class Project:
 
 
 @contextmanager
-def installed(server, folder, sql=BUSINESS, tenant="contact.organisation_id", shared=()):
+def installed(server, folder, sql=BUSINESS, tenant="contact.organisation_id", shared=(), before=None):
+    """`before(dsn)` may add rows ahead of `init`."""
     dsn = new_database(server, sql)
+    if before:
+        before(dsn)
     project = Project(dsn, folder, tenant, shared)
     try:
         yield project

@@ -38,6 +38,7 @@ def _field(field: RuledField) -> dict[str, Any]:
         "type": spec.type.value,
         "kind": None if field.kind is Kind.VALUE else field.kind.value,
         "seen_as": seen_as(field),
+        "unit": spec.money and spec.money.scale and "whole currency units, whatever its name says",
         "currency": spec.money and spec.money.currency,
         "currency_field": spec.money and spec.money.currency_field,
         "description": spec.description,

@@ -12,8 +12,6 @@ from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import RuledField
 from underprompt.vault.vault import Origin
 
-_ALREADY_JSON = frozenset({FieldType.INTEGER, FieldType.BOOLEAN})
-
 
 class RawColumn(NamedTuple):
     """`field` is an entity's name for a column of keys, and None for figures. `keys` are the rows' owners."""
@@ -53,9 +51,9 @@ def _begin(batch: Batch, column: RawColumn) -> Sequence[Any]:
         return batch.hide(values, field.kind, field.treatment, origin, keys, is_cut=field.spec.is_cut)
     if _is_scanned(field):
         batch.will_scan(values)
-    if field.spec.type in STRINGS or field.spec.type in _ALREADY_JSON:
+    if field.spec.type in STRINGS or field.spec.type is FieldType.BOOLEAN:
         return values
-    return [json_scalar(value, batch.zone) for value in values]
+    return [value if type(value) is int else json_scalar(value, batch.zone) for value in values]
 
 
 def _finish(batch: Batch, column: RawColumn, values: Sequence[Any]) -> Sequence[Any]:

@@ -1,0 +1,110 @@
+"""What the benchmarks share: a durable server, the floor that a call is held to, and timing side by side."""
+
+import statistics
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+from tests.fixtures import installed
+from underprompt.postgres.embedded import EmbeddedPostgres
+
+# Each tenant's people differ, and each note names its contact or holds one of their values.
+CONTACTS = """
+CREATE TABLE organisation (id integer PRIMARY KEY);
+CREATE TABLE contact (
+  id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation,
+  first_name text, last_name text, email text, phone text, address text, iban text,
+  city text, balance numeric(12, 2), joined_on date, notes text
+);
+CREATE INDEX ON contact (organisation_id, id);
+CREATE TABLE floor_log (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, at timestamptz DEFAULT now(), entry text);
+"""
+NOTE_ENDINGS = (
+    "{first_name} asked us to send the receipt to {email} instead.",
+    "Left a voicemail on {phone}, and will try again tomorrow.",
+    "Hablar con {first_name} {last_name} antes de emitir la factura.",
+    "Nothing else to report on this account for now.",
+)
+NOTE_STARTS = (
+    "The replacement part left the warehouse this morning and should arrive within three working days.",
+    "El cliente prefiere recibir las facturas a final de mes y pagar por transferencia bancaria.",
+    "We checked the account and can see no further charges since the statement of 2026-03-14.",
+)
+
+
+def fill_contacts(dsn, tenants, each):
+    from faker import Faker
+
+    fake = Faker(["es_ES", "en_GB"])
+    fake.seed_instance(11)
+    with psycopg.connect(dsn) as connection, connection.cursor() as cursor:
+        cursor.execute("INSERT INTO organisation SELECT generate_series(1, %s)", [tenants])
+        columns = "first_name, last_name, email, phone, address, iban, city, balance, joined_on, notes, organisation_id"
+        with cursor.copy(f"COPY contact ({columns}) FROM STDIN") as copy:
+            for number in range(tenants * each):
+                person = {
+                    "first_name": fake.first_name(),
+                    "last_name": fake.last_name(),
+                    "email": fake.safe_email(),
+                    "phone": fake.phone_number(),
+                    "address": fake.street_address(),
+                    "iban": fake.iban(),
+                }
+                note = (
+                    f"{fake.random_element(NOTE_STARTS)} Order {number}. {fake.random_element(NOTE_ENDINGS)}"
+                )
+                rest = fake.city(), number * 7 % 900 + 0.5, fake.date_object(), note.format(**person)
+                copy.write_row((*person.values(), *rest, number % tenants + 1))
+        cursor.execute("ANALYZE")
+
+
+@contextmanager
+def contacts(tenants=5, each=200):
+    """An installed project of contacts with notes, on a server that syncs its commits to disk."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        EmbeddedPostgres() as server,
+        installed(
+            server, Path(folder), CONTACTS, before=lambda dsn: fill_contacts(dsn, tenants, each)
+        ) as project,
+    ):
+        yield project
+
+
+@contextmanager
+def floor(dsn):
+    """Gives `fetch(rows)`: a bare fetch of that many contacts, plus one committed insert."""
+    with psycopg.connect(dsn, autocommit=True) as connection:
+
+        def fetch(rows):
+            query = "SELECT * FROM contact WHERE organisation_id = %s ORDER BY id LIMIT %s"
+            found = connection.execute(query, [1, rows]).fetchall()
+            connection.execute("INSERT INTO floor_log (entry) VALUES (%s)", ["read contacts"])
+            return found
+
+        yield fetch
+
+
+def medians(*jobs, rounds=200, warm_up=10):
+    """Each job's median seconds. They take turns, so that a busy moment slows them all."""
+    times = [[] for _ in jobs]
+    for _ in range(warm_up + rounds):
+        for job, taken in zip(jobs, times, strict=True):
+            started = time.perf_counter()
+            job()
+            taken.append(time.perf_counter() - started)
+    return [statistics.median(taken[warm_up:]) for taken in times]
+
+
+def report(work, ours, against, theirs, *, at_most=None, faster=None):
+    """Prints one ratio beside its target, and returns whether it is met."""
+    if faster:
+        ratio, target, is_met = f"{theirs / ours:.1f}x faster", f"{faster}x faster", theirs / ours >= faster
+    else:
+        ratio, target, is_met = f"{ours / theirs:.2f}x", f"at most {at_most}x", ours / theirs <= at_most
+    times = f"{ours * 1000:.3f} ms against {theirs * 1000:.3f} ms for {against}"
+    print(f"{work}: {ratio} ({times}); target {target}: {'met' if is_met else 'MISSED'}", flush=True)
+    return is_met
