@@ -8,6 +8,7 @@ INSTALL := $(UV) pip install --python $(BIN)/python --constraints requirements-d
 export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
 # Trust what the system trusts, such as a company's proxy.
 export UV_SYSTEM_CERTS ?= true
+export UV_COMPILE_BYTECODE ?= true
 
 .PHONY: demo test lint bench install lock
 

@@ -10,6 +10,7 @@ from underprompt.core.kinds import Kind
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SEPARATORS = re.compile(r"[\W_]+")
+_NORTH_AMERICAN = re.compile(r"1[ .(-]+\d{3}\D*\d{3}\D?\d{4}$")
 _COUNTRY_CODE = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
 
 
@@ -44,6 +45,8 @@ def _national_number(phone: str) -> str:
         digits = digits.lstrip("0")
         if country := _COUNTRY_CODE.match(digits):
             digits = digits[country.end() :]
+    elif _NORTH_AMERICAN.match(phone):
+        digits = digits[1:]
     return digits.lstrip("0") or digits
 
 

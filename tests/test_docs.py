@@ -1,0 +1,37 @@
+"""The manual's Python examples run, a page at a time, on the sample business. Its TOML parses and its links lead somewhere."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_python_examples_run(page, business, monkeypatch):
+    monkeypatch.chdir(business.folder)
+    namespace = {"__name__": "example"}
+    try:
+        for block in blocks(page, "python"):
+            exec(compile(block, page.name, "exec"), namespace)
+    finally:
+        if "gate" in namespace:
+            namespace["gate"].close()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_toml_parses_and_links_lead_somewhere(page):
+    for block in blocks(page, "toml"):
+        assert tomllib.loads(block)
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
