@@ -1,0 +1,78 @@
+"""The first promise: the model gets the same from twin databases, up to renaming tokens."""
+
+import tomllib
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from tests.fixtures import installed
+from tests.twin import harness, policies
+from underprompt.masking.text import TextMasker
+from underprompt.policy.catalog import Catalog
+from underprompt.policy.catalog_writer import to_toml
+from underprompt.query import guard
+
+harness.load_routes()
+
+
+@pytest.fixture(scope="module")
+def twins(postgres, tmp_path_factory):
+    schema = (harness.HERE / "schema.sql").read_text()
+    with installed(postgres, tmp_path_factory.mktemp("twin"), schema, "customer.org_id") as project:
+        catalog = tomllib.loads((harness.HERE / "catalog.toml").read_text())
+        project.config.write_text(
+            to_toml(Catalog.model_validate(catalog | {"database": project.gate.catalog.database}))
+        )
+        project.apply()
+        found = harness.Twins(project)
+        yield found
+        found.close()
+
+
+def check_twins(twins, examples):
+    outputs = []
+
+    # A failure names its step, and shrinking would replay whole databases for minutes.
+    @settings(max_examples=examples, phases=[Phase.generate], report_multiple_bugs=False)
+    @given(policies.settings, st.integers(0, 2**32), harness.steps(40))
+    def twins_look_alike(setting, seed, steps):
+        outputs.extend(twins.check(setting, seed, steps))
+
+    twins_look_alike()
+    return outputs
+
+
+def assert_told_apart(twins):
+    with pytest.raises(AssertionError, match="tells the twins apart"):
+        check_twins(twins, 40)
+
+
+def test_the_model_cannot_tell_twins_apart(twins):
+    outputs = check_twins(twins, 100)
+    # Refusals, outages and empty results would look alike too.
+    assert sum('"rows":[{' in output.replace(" ", "") for output in outputs) > len(outputs) / 10
+    assert not [output for output in outputs if '"unavailable"' in output]
+
+
+def test_it_fails_without_the_guard(twins, monkeypatch):
+    monkeypatch.setattr(guard._Guard, "_require_visible", lambda *_: None)
+    assert_told_apart(twins)
+
+
+def test_it_fails_without_the_text_net(twins, monkeypatch):
+    monkeypatch.setattr(TextMasker, "find_many", lambda _, texts, **__: [[] for _ in texts])
+    assert_told_apart(twins)
+
+
+def test_it_fails_without_the_scope(twins):
+    project = twins.project
+    view = 'underprompt_reader."invoice"'
+    [(definition,)] = project.sql("SELECT pg_get_viewdef(%s::regclass)", view)
+    project.sql(
+        f"CREATE OR REPLACE VIEW {view} AS {definition.rpartition('WHERE')[0]} WHERE deleted_at IS NULL"
+    )
+    try:
+        assert_told_apart(twins)
+    finally:
+        project.sql(f"CREATE OR REPLACE VIEW {view} AS {definition}")
