@@ -1,0 +1,3 @@
+GRANT SELECT ON underprompt.digest_key TO :keeper;
+GRANT SELECT, INSERT, UPDATE, DELETE
+  ON underprompt.feeds, underprompt.feed_buckets, underprompt.known_records, underprompt.known_values TO :keeper;
