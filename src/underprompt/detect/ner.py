@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind, Span
+from underprompt.detect.hub import hub_folder
 from underprompt.detect.people import find_people, lexicon, spans_of
 from underprompt.detect.people.addresses import is_known_place, whole_address
 from underprompt.detect.people.letters import flatten
@@ -40,13 +41,7 @@ _SURE = 0.98
 
 
 def _hub_folder() -> Path:
-    """The hub is asked only if the model isn't in its cache yet."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache  # pyright: ignore
-
-    cached = [try_to_load_from_cache(MODEL, name, revision=_REVISION) for name in _FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
-    return Path(snapshot_download(MODEL, revision=_REVISION, allow_patterns=_FILES))
+    return hub_folder(MODEL, _REVISION, _FILES)
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
-from underprompt.detect.people.bert import Bert
+from underprompt.detect.bert import Bert
 from underprompt.detect.people.phrases import Stretch
 
 _WINDOW_TOKENS = 192

@@ -1,4 +1,4 @@
-"""Runs a BERT token classifier from its safetensors file. NumPy does it, so the extra needs no PyTorch."""
+"""Runs a BERT model from its safetensors file. NumPy does it, so no extra needs PyTorch."""
 
 import json
 from itertools import accumulate, pairwise
@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import safetensors
 from numpy.typing import NDArray
-from safetensors import numpy as safetensors
 
 _Array = NDArray[np.floating[Any]]
+_WORDS = "embeddings.word_embeddings.weight"
 
 
 def _softmax(scores: _Array) -> _Array:
@@ -26,12 +27,19 @@ class Bert:
         config = json.loads((folder / "config.json").read_bytes())
         if config["model_type"] != "bert":
             raise ValueError("not a BERT model")
-        self.labels: list[str] = [config["id2label"][str(index)] for index in range(len(config["id2label"]))]
+        labels = config.get("id2label", {})
+        self.labels: list[str] = [labels[str(index)] for index in range(len(labels))]
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
-        stored: dict[str, _Array] = safetensors.load_file(folder / "model.safetensors")  # pyright: ignore
-        self._weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
+        file: Any = safetensors.safe_open(folder / "model.safetensors", "numpy")  # pyright: ignore
+        # A model with a head keeps the rest under "bert.".
+        names: dict[str, str] = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118
+        # This table is most of a multilingual model, so it stays on disk and is read a row at a time.
+        self._words = file.get_slice(names.pop(_WORDS))
+        self._weights: dict[str, _Array] = {
+            name: file.get_tensor(stored).astype(np.float32, copy=False) for name, stored in names.items()
+        }
 
     def _linear(self, name: str, x: _Array) -> _Array:
         return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
@@ -49,24 +57,31 @@ class Bert:
         mixed = [_softmax(query[:, a:b] @ key[:, a:b].transpose(0, 2, 1)) @ value[:, a:b] for a, b in bounds]
         return np.concatenate(mixed, axis=1).transpose(1, 0, 2).reshape(x.shape)
 
-    def chances(self, sequences: list[list[int]]) -> list[list[list[float]]]:
-        """Each label's chance for each token. Sequences lie end to end and never see each other."""
+    def _states(self, sequences: list[list[int]]) -> list[_Array]:
+        """The last layer's state for each token. Sequences lie end to end and never see each other."""
         bounds = list(pairwise(accumulate(map(len, sequences), initial=0)))
         tokens = [token for sequence in sequences for token in sequence]
         positions = [position for sequence in sequences for position in range(len(sequence))]
         x = self._normal(
-            "bert.embeddings",
-            self._weights["bert.embeddings.word_embeddings.weight"][tokens]
-            + self._weights["bert.embeddings.position_embeddings.weight"][positions]
-            + self._weights["bert.embeddings.token_type_embeddings.weight"][0],
+            "embeddings",
+            np.concatenate([self._words[token : token + 1] for token in tokens])
+            + self._weights["embeddings.position_embeddings.weight"][positions]
+            + self._weights["embeddings.token_type_embeddings.weight"][0],
         )
         for number in range(self._layers):
-            layer = f"bert.encoder.layer.{number}"
+            layer = f"encoder.layer.{number}"
             attended = self._attention(f"{layer}.attention.self", x, bounds)
             x = self._normal(
                 f"{layer}.attention.output", x + self._linear(f"{layer}.attention.output.dense", attended)
             )
             widened = _gelu(self._linear(f"{layer}.intermediate.dense", x))
             x = self._normal(f"{layer}.output", x + self._linear(f"{layer}.output.dense", widened))
-        chances = _softmax(self._linear("classifier", x))
-        return [chances[start:end].tolist() for start, end in bounds]
+        return [x[start:end] for start, end in bounds]
+
+    def chances(self, sequences: list[list[int]]) -> list[list[list[float]]]:
+        """Each label's chance for each token."""
+        return [_softmax(self._linear("classifier", states)).tolist() for states in self._states(sequences)]
+
+    def meanings(self, sequences: list[list[int]]) -> list[list[float]]:
+        """One vector for each sequence: the mean of its tokens' states."""
+        return [states.mean(0).tolist() for states in self._states(sequences)]
