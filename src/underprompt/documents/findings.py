@@ -1,0 +1,113 @@
+"""What a document holds, before any policy: each part's fields, its text, and places in it that detectors miss."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from underprompt.core.kinds import Kind
+from underprompt.detect.codes import is_company_tax_id
+from underprompt.documents import limits
+from underprompt.documents.dates import DATE
+from underprompt.documents.identity import Identity, echoes, find_identity
+from underprompt.documents.labels import after_colons, kind_of
+from underprompt.documents.layout import Part, Sheet
+
+_LEGIBLE = 60
+_AMOUNT = r"\d{1,3}(?:[.,]?\d{3})*[.,]\d\d(?!\d)"
+_TOTAL = re.compile(
+    rf"^(?:grand |importe )?total(?: due| a pagar| to pay| amount| factura| eur| usd| gbp)?\W{{1,6}}?(-?{_AMOUNT})",
+    re.IGNORECASE | re.MULTILINE,
+)
+# What is left of an email whose @ was misread, or that gained spaces.
+_EMAIL = re.compile(
+    r"(?<!\S)(?:[\w-]+[._] )*(?:\S+ ?[@©®] ?[\w-]+(?: ?[.,] ?[a-z][\w-]*)*|(?!www|http)\S{6,}\.(?:com|org|net|es|uk)\b)"
+)
+_LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
+_SHORTEST_IDENTIFIER = 9
+_SHAPED_BY_DIGITS = (Kind.PHONE, Kind.IBAN, Kind.CARD, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.BIRTH_DATE)
+
+
+class Mark(NamedTuple):
+    """A value in the text. It is hidden as strictly as its kind, and as the fields at `paths`."""
+
+    start: int
+    end: int
+    kind: Kind | None
+    paths: tuple[str, ...] = ()
+
+
+class Findings(NamedTuple):
+    page: int
+    is_scanned: bool
+    is_withheld: bool = False
+    sort: str | None = None
+    fields: dict[str, str] = {}
+    text: str = ""
+    marks: list[Mark] = []
+    # Hidden only where nothing else claims them: what may be a broken identifier, and what OCR doubts.
+    suspects: list[Mark] = []
+    illegible: list[tuple[int, int]] = []
+    # Machine-readable zones, which are never given.
+    zones: list[tuple[int, int]] = []
+
+    def __repr__(self) -> str:
+        return f"<Findings of page {self.page}>"
+
+
+def examine(parts: list[Part]) -> list[Findings]:
+    """Raises `unreadable_document` if no part has anything to give."""
+    sheets = [Sheet(part.rows or []) for part in parts]
+    identities = [find_identity(sheet) for sheet in sheets]
+    holders = list(filter(None, identities))
+    found = [_findings(*each, holders) for each in zip(parts, sheets, identities, strict=True)]
+    if not any(each.text or each.fields for each in found):
+        raise limits.withheld()
+    return found
+
+
+def _findings(part: Part, sheet: Sheet, identity: Identity | None, holders: list[Identity]) -> Findings:
+    page, is_scanned, text = part.page, part.is_scanned, sheet.text
+    if part.rows is None or (identity and identity.is_whole_sheet and not identity.fields):
+        return Findings(page, is_scanned, is_withheld=True)
+    if identity and identity.is_whole_sheet:
+        return Findings(page, is_scanned, sort=identity.sort, fields=identity.fields)
+    illegible = [(at, at + len(word.text)) for at, word in sheet.words if word.confidence < _LEGIBLE]
+    marks = list(_labelled(sheet, is_scanned))
+    for holder in holders:
+        for start, end, names, kind in echoes(holder, text):
+            marks.append(Mark(start, end, kind, tuple(f"{holder.sort}.{name}" for name in names)))
+    sort, fields = (identity.sort, identity.fields) if identity else ("receipt", {})
+    for name, (start, end) in () if identity else _receipt(text).items():
+        if not any(left < end and start < right for left, right in illegible):
+            fields[name] = text[start:end]
+        same = re.finditer(rf"(?<!\d){re.escape(text[start:end])}(?!\d)", text)
+        marks += (Mark(*each.span(), None, (f"receipt.{name}",)) for each in same)
+    suspects = list(_suspects(text)) if is_scanned else []
+    zones = [(zone.start, zone.end) for zone in identity.zones] if identity else []
+    return Findings(
+        page, is_scanned, False, sort if fields else None, fields, text, marks, suspects, illegible, zones
+    )
+
+
+def _labelled(sheet: Sheet, is_scanned: bool) -> Iterator[Mark]:
+    """After OCR a value may have no shape left, so all that follows its label counts. In clean text, only a name needs it."""
+    for label, value, start in after_colons(sheet):
+        kind = kind_of(label, loosely=is_scanned)
+        if kind is None or not (is_scanned or kind is Kind.NAME) or is_company_tax_id(value):
+            continue
+        if kind not in _SHAPED_BY_DIGITS or any(map(str.isdigit, value)):
+            yield Mark(start, start + len(value), kind)
+
+
+def _receipt(text: str) -> dict[str, tuple[int, int]]:
+    totals = [total.span(1) for total in _TOTAL.finditer(text)]
+    date = DATE.search(text) if totals else None
+    return ({"date": date.span()} if date else {}) | ({"total": totals[-1]} if totals else {})
+
+
+def _suspects(text: str) -> Iterator[Mark]:
+    yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text) if "." in email[0])
+    undated = DATE.sub(lambda date: "\n" * len(date[0]), text)
+    for number in _LONG_NUMBER.finditer(undated):
+        if sum(map(str.isdigit, number[0])) >= _SHORTEST_IDENTIFIER:
+            yield Mark(*number.span(), Kind.VALUE)

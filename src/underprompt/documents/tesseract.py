@@ -1,0 +1,77 @@
+"""Reading a picture with Tesseract, and judging whether the reading can be trusted."""
+
+import io
+import subprocess
+
+from PIL import Image
+
+from underprompt.core.errors import SetupError
+from underprompt.documents import limits
+from underprompt.documents.layout import Word
+from underprompt.documents.pictures import prepared
+from underprompt.documents.zones import is_zone_line
+
+# Spanish first, or ñ is read as n. Tesseract carries on if only one is installed.
+_OPTIONS = ("-l", "spa+eng", "--psm", "6", "--dpi", "300", "-c", "tessedit_do_invert=0")
+_AS_TABLE = ("-c", "tessedit_create_tsv=1")
+_SURE = 70
+_SURE_SHARE = 0.8
+_SURE_LETTERS = 8
+
+
+def read_picture(picture: Image.Image, program: str | None) -> list[list[Word]] | None:
+    """Its rows of words, or None if they can't be read with confidence either way up."""
+    level = prepared(picture)
+    if level is None:
+        return []
+    for angle in (0, 180):
+        if _is_confident(rows := _rows(level.rotate(angle), program)):
+            return rows
+    return None
+
+
+def _rows(picture: Image.Image, program: str | None) -> list[list[Word]]:
+    if program is None:
+        raise SetupError(
+            "no_ocr",
+            "Reading scans needs Tesseract: put `tesseract` on PATH, or its path in UNDERPROMPT_TESSERACT.",
+        )
+    # Through a pipe, so that no copy is ever on disk.
+    picture.save(file := io.BytesIO(), "PPM")
+    done = subprocess.run(
+        [program, "stdin", "stdout", *_OPTIONS, *_AS_TABLE],
+        input=file.getvalue(),
+        capture_output=True,
+        timeout=limits.MAX_SECONDS,
+    )
+    if done.returncode:
+        raise SetupError("no_ocr", "Tesseract failed. Check that `tesseract --list-langs` shows eng and spa.")
+    lines: dict[tuple[str, ...], list[Word]] = {}
+    for entry in done.stdout.decode().split("\n")[1:-1]:
+        *place, left, top, width, height, confidence, text = entry.rstrip("\r").split("\t")
+        if text.strip():
+            x, y = int(left), int(top)
+            word = Word(text.strip(), x, y, x + int(width), y + int(height), float(confidence))
+            lines.setdefault(tuple(place[:5]), []).append(word)
+    # Specks and the edges of a card come out as doubtful punctuation.
+    rows = ([word for word in line if not _is_speck(word)] for line in lines.values())
+    return list(filter(None, rows))
+
+
+def _is_speck(word: Word) -> bool:
+    return (
+        not any(map(str.isalnum, word.text))
+        and (word.confidence < _SURE or word.text in "|—_")
+        and not (set(word.text) & set("<«@"))
+    )
+
+
+def _is_confident(rows: list[list[Word]]) -> bool:
+    sure = total = 0
+    for row in rows:
+        # Tesseract doubts whatever its dictionary lacks. A zone has check digits, and is never shown.
+        is_zone = is_zone_line("".join(word.text for word in row))
+        for word in row:
+            total += len(word.text)
+            sure += len(word.text) * (is_zone or word.confidence >= _SURE)
+    return sure >= max(_SURE_LETTERS, _SURE_SHARE * total)

@@ -1,0 +1,1 @@
+"""Underprompt inside other libraries. Each module imports its own, so import only the one you use."""
