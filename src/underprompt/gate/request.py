@@ -12,6 +12,7 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.principal import Principal, checked_id
 from underprompt.gate.services import Services
+from underprompt.gate.telemetry import observed
 from underprompt.masking.batch import Batch
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
@@ -68,6 +69,7 @@ class Request:
         self._has_released = False
         self._rows_read = 0
 
+    @observed
     def step(self, tool: str, work: Callable[[AuditEvent], T]) -> T:
         """Does the work, writes its log entry and tokens, and only then gives back its result or its error.
 

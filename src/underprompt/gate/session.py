@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from underprompt.answer import Answer, Plan
 from underprompt.core.arguments import as_object
@@ -20,6 +20,9 @@ from underprompt.masking.protect import Protector
 from underprompt.policy.review import check_exclusions
 from underprompt.policy.rules import Tightening
 from underprompt.query.sight import listed
+
+if TYPE_CHECKING:
+    from underprompt.documents.reader import Source
 
 T = TypeVar("T")
 RawArguments = str | bytes | Mapping[str, Any] | None
@@ -100,6 +103,12 @@ class Session:
             request = self.request(tenant)
             return request.step("protect", work)
 
+    def read_document(self, source: "Source", *, tenant: str | None = None) -> ToolResult:
+        """A PDF, scan or photo (bytes, a path or an open file) as the model may get it. Raises `Refusal` if it is withheld."""
+        from underprompt.gate.documents import read_document
+
+        return read_document(source, partial(self.request, tenant), self._lock)
+
     def call(self, tool: str, arguments: RawArguments = None) -> ToolResult:
         """One tool call, as the model sees it. A refusal or an outage is a result too: `{"error": ...}`."""
         with self._lock:
@@ -170,6 +179,9 @@ class Session:
 
     async def aprotect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
         return await in_thread(self.protect, data, entity, tenant=tenant)
+
+    async def aread_document(self, source: "Source", *, tenant: str | None = None) -> ToolResult:
+        return await in_thread(self.read_document, source, tenant=tenant)
 
     async def acall(self, tool: str, arguments: RawArguments = None) -> ToolResult:
         return await in_thread(self.call, tool, arguments)

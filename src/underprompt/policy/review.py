@@ -6,6 +6,7 @@ import tomlkit
 
 from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog, FieldType
+from underprompt.policy.documents import is_document_path
 from underprompt.policy.patterns import parse_pattern, path_of, plain
 from underprompt.policy.rulebook import Match, Rulebook
 from underprompt.policy.rules import Policy, Rule
@@ -41,6 +42,8 @@ def _remark(catalog: Catalog, rule: Rule, winners: list[Match]) -> str | None:
     if not winners:
         if parse_pattern(rule.pattern).kind:
             return f'The rule "{rule.pattern}" matches no field. It still applies to values found in text.'
+        if is_document_path(rule.pattern):
+            return None
         if _is_inside_json(catalog, rule.pattern):
             return f'The rule "{rule.pattern}" matches no listed field. It still applies to keys inside JSON.'
         return f'The rule "{rule.pattern}" matches nothing. Check its spelling.'
