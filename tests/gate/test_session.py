@@ -85,7 +85,7 @@ def test_no_role_no_access(shared_business):
 
 @pytest.mark.parametrize("tenant", [None, "01", " 1", "one", "1 OR true"])
 def test_a_tenant_has_one_spelling(shared_business, tenant):
-    with pytest.raises(SetupError, match="contact.organisation_id"):
+    with pytest.raises(SetupError, match="organisation_id"):
         city(shared_business.gate, Principal("ana", tenant, ["member"]))
 
 

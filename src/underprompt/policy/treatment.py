@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import reduce
 from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
@@ -32,8 +33,13 @@ class Treatment(NamedTuple):
         return _RANK[self.strategy], -self.keep
 
 
+def stricter(one: Treatment, other: Treatment) -> Treatment:
+    return one if one == other or one.strictness > other.strictness else other
+
+
 def strictest(treatments: Iterable[Treatment | None]) -> Treatment | None:
-    return max(filter(None, treatments), key=lambda treatment: treatment.strictness, default=None)
+    hidden = list(filter(None, treatments))
+    return reduce(stricter, hidden) if hidden else None
 
 
 LAST_FOUR = Treatment(Strategy.MASK_PARTIAL, DEFAULT_KEEP)
