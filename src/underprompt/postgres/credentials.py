@@ -1,14 +1,14 @@
 """The root key and the roles' passwords: from the environment, or else from `.underprompt/`."""
 
 import os
-import re
 import secrets
-from hashlib import sha256
+import tempfile
 from pathlib import Path
 
 from underprompt.core.errors import SetupError
 from underprompt.postgres.names import LOGINS, Login
-from underprompt.vault.keys import LocalRootKey, RootKey, new_root_key
+from underprompt.vault.keys import new_root_key
+from underprompt.vault.root_keys import RootKeys
 
 FOLDER = ".underprompt"
 ROOT_KEY = "UNDERPROMPT_ROOT_KEY"
@@ -44,23 +44,52 @@ class Credentials:
             return value
         raise SetupError(
             "no_secrets",
-            f"{name} is neither set nor in {FOLDER}/. Set it, or run `underprompt apply --dsn DSN`.",
+            f"{name} is neither set nor in {FOLDER}/. The first `underprompt apply --dsn DSN` creates it, "
+            "and `underprompt apply --print-env` prints it where that ran.",
         )
 
-    def root_key(self) -> RootKey:
-        return LocalRootKey(self.require(ROOT_KEY))
+    def root_key(self) -> RootKeys:
+        return RootKeys(lambda: self.reread().get(ROOT_KEY) or self.require(ROOT_KEY))
+
+    def reread(self) -> "Credentials":
+        return Credentials(self._path.parent.parent)
+
+    def replace(self, name: str, value: str) -> None:
+        """Changes a stored secret. A crash leaves the old file or the new one."""
+        self._stored[name] = value
+        try:
+            with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
+                file.writelines(f"{each}={text}\n" for each, text in self._stored.items() if text)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(file.name).replace(self._path)
+            folder = os.open(self._path.parent, os.O_RDONLY)
+            os.fsync(folder)
+            os.close(folder)
+        except OSError as error:
+            raise SetupError(
+                "no_secrets", f"Can't write {self._path}: {error.strerror}. Check the folder."
+            ) from None
 
     def role(self, login: Login) -> str:
         return f"{self.require(ROLE_PREFIX)}_{login}"
 
-    def generate_missing(self, database: str, *, root_key: bool) -> None:
-        # Roles belong to the whole cluster, so each install has its own.
-        readable = re.sub(r"[^a-z0-9]+", "_", database.lower())[:24]
-        wanted = {password_name(login): secrets.token_urlsafe(32) for login in LOGINS}
-        wanted[ROLE_PREFIX] = f"underprompt_{readable}_{sha256(database.encode()).hexdigest()[:6]}"
-        if root_key:
-            wanted[ROOT_KEY] = new_root_key()
-        self._generated |= {name: value for name, value in wanted.items() if not self.get(name)}
+    def set_if_missing(self, name: str, value: str) -> None:
+        if not self.get(name):
+            self._generated[name] = value
+
+    def generate_root_key(self) -> None:
+        self.set_if_missing(ROOT_KEY, new_root_key())
+
+    def password_or_new(self, login: Login) -> str:
+        self.set_if_missing(password_name(login), secrets.token_urlsafe(32))
+        return self.require(password_name(login))
+
+    def environment(self) -> dict[str, str]:
+        """Every secret that this machine has."""
+        self.require(ROLE_PREFIX)
+        names = (ROOT_KEY, ROLE_PREFIX, *map(password_name, LOGINS))
+        return {name: value for name in names if (value := self.get(name))}
 
     def save(self) -> None:
         """Writes what was generated. What came from the environment stays there."""

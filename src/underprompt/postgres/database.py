@@ -26,7 +26,8 @@ class Database:
 
         self.root_key = credentials.root_key()
         self.keeper = pool("keeper", primary)
-        self._viewers: dict[Viewer, Pool] = {"reader": pool("reader", replica or primary)}
+        self._viewers: dict[Viewer, Pool] = {"reader": pool("reader", primary)}
+        self._replica = pool("reader", replica) if replica else None
         # A process that only talks to the model can go without, and then can't reveal.
         if credentials.get(password_name("revealer")):
             self._viewers["revealer"] = pool("revealer", primary)
@@ -34,14 +35,15 @@ class Database:
             keyring, self.not_null = read_install(connection, catalog, self.root_key)
         self.signer = Signer(keyring)
 
-    def read(self, viewer: Viewer, tenant: str, statement: Statement) -> Rows:
-        """Runs a statement over the views, scoped to one tenant."""
+    def read(self, viewer: Viewer, tenant: str, statement: Statement, *, primary: bool = False) -> Rows:
+        """Runs a statement over the views, scoped to one tenant. The reader uses the replica unless told not to."""
         if viewer not in self._viewers:
             raise Unavailable(
                 "unavailable", "This process can't reveal: it has no password for the revealer."
             )
-        return self._viewers[viewer].run(*self.signer.scoped(statement, tenant))
+        replica = self._replica if viewer == "reader" and not primary else None
+        return (replica or self._viewers[viewer]).run(*self.signer.scoped(statement, tenant))
 
     def close(self) -> None:
-        for pool in (self.keeper, *self._viewers.values()):
+        for pool in filter(None, (self.keeper, self._replica, *self._viewers.values())):
             pool.close()

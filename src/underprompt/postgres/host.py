@@ -1,11 +1,13 @@
 """Checking the catalog against the host's real tables, so that `apply` can name what is wrong."""
 
+from collections.abc import Iterator
+
 import psycopg
 
 from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog, Entity, FieldType
 from underprompt.postgres.connect import Connection, fault_name
-from underprompt.postgres.names import quoted, view_name
+from underprompt.postgres.names import quoted, view_schema
 from underprompt.postgres.views import HostColumn, HostColumns, table_alias, table_name
 
 _COLUMNS = """
@@ -18,7 +20,9 @@ WITH RECURSIVE found AS (
   UNION ALL
   SELECT entity, attname, attnotnull, typbasetype FROM found JOIN pg_type ON pg_type.oid = type AND typtype = 'd'
 )
-SELECT entity, attname, format_type(type, -1), attnotnull
+SELECT entity, attname, attnotnull, CASE typnamespace
+  WHEN 'pg_catalog'::regnamespace THEN format_type(type, -1)
+  ELSE typnamespace::regnamespace::text || '.' || quote_ident(typname) END
 FROM found JOIN pg_type ON pg_type.oid = type AND typtype <> 'd'
 """
 
@@ -26,8 +30,37 @@ _READ_BY_PROBE = """
 SELECT nspname, relname, attname FROM pg_rewrite
 JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid AND refclassid = 'pg_class'::regclass
 JOIN pg_class ON pg_class.oid = refobjid JOIN pg_namespace ON pg_namespace.oid = relnamespace
-JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
-WHERE ev_class = 'underprompt.probe'::regclass
+LEFT JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+WHERE ev_class = 'underprompt_probe.probe'::regclass AND refobjid <> ev_class
+"""
+
+# A view that runs as its caller would ask the reader for a privilege on the host's tables.
+_UNREADABLE = """
+WITH RECURSIVE read AS (
+  SELECT name, name::regclass::oid AS relation FROM unnest(%s::text[]) name
+  UNION
+  SELECT name, refobjid FROM read JOIN pg_class ON pg_class.oid = relation AND relkind = 'v'
+  JOIN pg_rewrite ON ev_class = relation
+  JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid AND refclassid = 'pg_class'::regclass
+)
+SELECT name, 'is or reads a view with security_invoker, which can''t work behind ours; list its tables instead'
+FROM read JOIN pg_class ON pg_class.oid = relation, pg_options_to_table(reloptions)
+WHERE CASE option_name WHEN 'security_invoker' THEN option_value::boolean END
+UNION ALL
+SELECT name, 'can''t be read by the DSN''s user; grant it SELECT' FROM read
+WHERE relation = name::regclass AND NOT has_table_privilege(relation, 'SELECT')
+"""
+
+_VIEW_TYPES = """
+SELECT relname, attname, base_name FROM pg_class
+JOIN pg_attribute ON attrelid = pg_class.oid JOIN pg_type declared ON declared.oid = atttypid,
+LATERAL (
+  WITH RECURSIVE types AS (
+    SELECT declared.typname AS name, declared.typbasetype AS base
+    UNION ALL SELECT pg_type.typname, typbasetype FROM types JOIN pg_type ON oid = base
+  ) SELECT name FROM types WHERE base = 0
+) base(base_name)
+WHERE relnamespace = %s::regnamespace
 """
 
 # Strings and JSON are cast in the views. Nothing else is scanned, so it must be what the catalog says.
@@ -56,7 +89,7 @@ def host_columns(connection: Connection, catalog: Catalog) -> HostColumns:
         [e.table or n for n, e in entities.items()],
     ]
     found: dict[str, dict[str, HostColumn]] = {name: {} for name in entities}
-    for name, column, base_type, not_null in connection.execute(_COLUMNS, wanted):
+    for name, column, not_null, base_type in connection.execute(_COLUMNS, wanted):
         found[name][column] = HostColumn(base_type, not_null)
     for name, entity in entities.items():
         if not found[name]:
@@ -69,6 +102,13 @@ def host_columns(connection: Connection, catalog: Catalog) -> HostColumns:
     return found
 
 
+def not_null_columns(columns: HostColumns) -> dict[str, list[str]]:
+    return {
+        name: sorted(column for column, found in each.items() if found.not_null)
+        for name, each in columns.items()
+    }
+
+
 def listed_columns(catalog: Catalog, name: str) -> list[str]:
     entity = catalog.entities[name]
     own = (
@@ -79,34 +119,44 @@ def listed_columns(catalog: Catalog, name: str) -> list[str]:
     return [*own, *catalog.link_columns[name], *filter(None, [entity.tenant_column])]
 
 
-def check_expressions(connection: Connection, catalog: Catalog, name: str) -> None:
+def check_host(connection: Connection, catalog: Catalog) -> set[str]:
+    """Checks that the views can read what they need. Returns those tables, quoted."""
+    tables = {table_name(name, entity) for name, entity in catalog.entities.items()}
+    for name in catalog.entities:
+        tables.update(
+            f"{quoted(place[0])}.{quoted(place[1])}" for place in _checked_reads(connection, catalog, name)
+        )
+    for table, fault in connection.execute(_UNREADABLE, [sorted(tables)]):
+        raise SetupError("invalid_catalog", f"underprompt.toml: {table} {fault}.")
+    return tables
+
+
+def _checked_reads(connection: Connection, catalog: Catalog, name: str) -> Iterator[tuple[str, ...]]:
     """A `where` must compile, and a computed field may read only what it `uses`, whose rules it inherits."""
     entity = catalog.entities[name]
     if entity.where:
-        _columns_read(connection, name, entity, f"true AND ({entity.where}\n)", "its `where`")
+        yield from _columns_read(connection, name, entity, f"true AND ({entity.where}\n)", "its `where`")
     for field_name, field in entity.fields.items():
         if not field.sql:
             continue
-        allowed = {
-            _place(catalog, other, column)
-            for other, columns in catalog.link_columns.items()
-            for column in columns
-        }
+        allowed: set[tuple[str, ...]] = set()
         for other, used in filter(None, (catalog.used_field(name, use) for use in field.uses)):
             column = catalog.entities[other].json_root(used) or used
             allowed.add(_place(catalog, other, catalog.entities[other].fields[column].column or column))
         for place in _columns_read(connection, name, entity, field.sql, f"the sql of {field_name}"):
-            if place not in allowed and not _is_tested_by_where(catalog, place):
+            if place[2] and place not in allowed and not _is_plumbing(catalog, place):
                 raise catalog_fault(name, f"{field_name} reads {place[1]}.{place[2]}; add it to `uses`")
+            yield place
 
 
-def _is_tested_by_where(catalog: Catalog, place: tuple[str, ...]) -> bool:
-    """A subquery repeats its table's `where`, and such a column (`deleted_at`) is often not listed."""
+def _is_plumbing(catalog: Catalog, place: tuple[str, ...]) -> bool:
+    """A subquery joins by keys and repeats its table's `where`, whose column (`deleted_at`) is often not listed."""
+    column = place[2]
     return any(
-        _place(catalog, name, place[2]) == place
-        and place[2] in (entity.where or "")
-        and place[2] not in entity.fields
+        column in (*catalog.link_columns[name], entity.tenant_column)
+        or (column in (entity.where or "") and column not in entity.fields)
         for name, entity in catalog.entities.items()
+        if _place(catalog, name, column) == place
     )
 
 
@@ -120,28 +170,25 @@ def _columns_read(
     source = f"{table_name(name, entity)} AS {table_alias(name, entity)}"
     try:
         with connection.transaction(force_rollback=True):
+            connection.execute("CREATE SCHEMA underprompt_probe")
             # Binary results need the extended protocol, which runs a single statement only.
             connection.execute(
-                f"CREATE VIEW underprompt.probe AS SELECT ({sql}\n) AS probe FROM {source}".encode(),
+                f"CREATE VIEW underprompt_probe.probe AS SELECT ({sql}\n) AS probe FROM {source}".encode(),
                 binary=True,
             )
             return connection.execute(_READ_BY_PROBE).fetchall()
+    except psycopg.errors.InsufficientPrivilege:
+        raise
     except (psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError) as error:
         raise catalog_fault(name, f"{what} is not valid here ({fault_name(error)}); correct it") from None
 
 
-def check_types(connection: Connection, catalog: Catalog, name: str) -> None:
-    described = connection.execute(
-        f"SELECT * FROM {view_name('revealer', name)} LIMIT 0".encode()
-    ).description
-    for column in described or ():
-        field = catalog.entities[name].fields.get(column.name)
-        actual = connection.adapters.types.get(column.type_code)
-        if (
-            field
-            and field.type in _TYPES
-            and (not actual or actual.name not in _TYPES[field.type] or actual.oid != column.type_code)
-        ):
+def check_types(connection: Connection, catalog: Catalog) -> None:
+    """Compares the views that were made with the types that the catalog gives their fields."""
+    for name, column, actual in connection.execute(_VIEW_TYPES, [view_schema("revealer")]):
+        entity = catalog.entities.get(name)
+        field = entity and entity.fields.get(column)
+        if field and field.type in _TYPES and actual not in _TYPES[field.type]:
             raise catalog_fault(
-                name, f"{quoted(column.name)} is not of type {field.type} in the database; correct its type"
+                name, f"{quoted(column)} is not of type {field.type} in the database; correct its type"
             )

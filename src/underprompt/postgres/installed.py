@@ -1,4 +1,4 @@
-"""What a worker checks before it starts: the schema's version, the root key and the catalog."""
+"""What a database says of its install, and what a worker checks before it starts."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -13,10 +13,32 @@ from underprompt.postgres.views import fingerprint
 from underprompt.vault.keys import Keyring, RootKey, Unopenable
 
 INSTALL_CONTEXT = "install"
-_RUN_APPLY = "Run `underprompt apply --dsn DSN`."
-_INSTALL = """
-SELECT keyring, catalog_fingerprint, not_null, ARRAY(SELECT name FROM underprompt.migrations) FROM underprompt.install
+SCHEMA_FILES = Path(__file__).parent / "schema"
+RUN_APPLY = "Run `underprompt apply --dsn DSN`."
+_RECORD = """
+SELECT keyring, catalog_fingerprint, not_null, role_prefix, row_security, ARRAY(SELECT name FROM underprompt.migrations)
+FROM underprompt.install
 """
+
+
+class Record(NamedTuple):
+    """What `apply` last wrote."""
+
+    keyring: bytes
+    catalog_fingerprint: str
+    not_null: dict[str, list[str]]
+    role_prefix: str
+    row_security: bool
+    migrations: list[str]
+
+    def open(self, root_key: RootKey) -> Keyring:
+        return open_install_keyring(root_key, self.keyring)
+
+    def check_is_current(self, catalog: Catalog) -> None:
+        if pending_migrations(self.migrations):
+            raise not_installed("An older release of Underprompt set up this database.")
+        if self.catalog_fingerprint != fingerprint(catalog):
+            raise not_installed("underprompt.toml has changed since it was applied.")
 
 
 class Installed(NamedTuple):
@@ -24,8 +46,12 @@ class Installed(NamedTuple):
     not_null: dict[str, list[str]]
 
 
+def not_installed(why: str = "Underprompt isn't installed in this database.") -> SetupError:
+    return SetupError("not_installed", f"{why} {RUN_APPLY}")
+
+
 def pending_migrations(applied: Collection[str]) -> list[str]:
-    ours = sorted(path.stem for path in (Path(__file__).parent / "schema" / "tables").glob("*.sql"))
+    ours = sorted(path.stem for path in (SCHEMA_FILES / "tables").glob("*.sql"))
     if set(applied) - set(ours):
         raise SetupError(
             "not_installed", "A newer release of Underprompt set up this database. Upgrade this one."
@@ -43,23 +69,36 @@ def open_install_keyring(root_key: RootKey, wrapped: bytes) -> Keyring:
         ) from None
 
 
+def read_record(connection: Connection) -> Record | None:
+    """None if there is no install."""
+    if connection.execute("SELECT to_regnamespace('underprompt')").fetchall()[0][0] is None:
+        return None
+    try:
+        row = connection.execute(_RECORD).fetchone()
+    except psycopg.errors.UndefinedTable:
+        raise SetupError(
+            "not_installed",
+            "This database has a schema underprompt that isn't an install. Rename or drop it.",
+        ) from None
+    except psycopg.errors.InsufficientPrivilege:
+        row = None
+    if row is None:
+        raise SetupError(
+            "not_permitted",
+            "This user can't read the install. Run `underprompt apply` as the owner of the schema underprompt.",
+        )
+    return Record(*row)
+
+
 def read_install(keeper: Connection, catalog: Catalog, root_key: RootKey) -> Installed:
     try:
-        row = keeper.execute(_INSTALL).fetchone()
-    except psycopg.ProgrammingError:
-        row = None
+        record = read_record(keeper)
     except psycopg.Error as error:
         raise Unavailable(
             "unavailable", f"The database didn't answer ({fault_name(error)}). Try again."
         ) from None
-    if row is None:
-        raise SetupError("not_installed", f"Underprompt isn't installed in this database. {_RUN_APPLY}")
-    wrapped, applied_catalog, not_null, migrations = row
-    if pending_migrations(migrations):
-        raise SetupError(
-            "not_installed", f"An older release of Underprompt set up this database. {_RUN_APPLY}"
-        )
-    keyring = open_install_keyring(root_key, wrapped)
-    if applied_catalog != fingerprint(catalog):
-        raise SetupError("not_installed", f"underprompt.toml has changed since it was applied. {_RUN_APPLY}")
-    return Installed(keyring, not_null)
+    if record is None:
+        raise not_installed()
+    keyring = record.open(root_key)
+    record.check_is_current(catalog)
+    return Installed(keyring, record.not_null)

@@ -7,6 +7,9 @@ Login = Literal["reader", "revealer", "keeper"]
 LOGINS: tuple[Login, ...] = ("reader", "revealer", "keeper")
 Viewer = Literal["reader", "revealer"]
 VIEWERS: tuple[Viewer, ...] = ("reader", "revealer")
+SCHEMAS = ("underprompt", "underprompt_reader", "underprompt_revealer")
+# A view of one empty row, which every scoped read locks first.
+TURNSTILE = "underprompt.turnstile"
 
 
 @lru_cache(maxsize=16_384)

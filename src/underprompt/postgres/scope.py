@@ -4,6 +4,7 @@ import hmac
 import time
 from collections.abc import Sequence
 
+from underprompt.postgres.names import TURNSTILE
 from underprompt.postgres.statement import Statement
 from underprompt.vault.keys import Keyring
 
@@ -31,6 +32,6 @@ class Signer:
         The outer test runs once, before the subquery starts. If it ever ran later, the views would be empty.
         """
         entering = f"(SELECT underprompt.enter(${len(statement.values) + 1}))"
-        text = f"SELECT * FROM ({statement.text}) scoped WHERE {entering}"
+        text = f"SELECT * FROM {TURNSTILE}, ({statement.text}) scoped WHERE {entering}"
         scope = self.scope(text, tenant, list(statement.entities), int(time.time()) + SCOPE_SECONDS)
         return text, [*statement.values, scope]

@@ -11,7 +11,9 @@ from underprompt.policy.catalog import DATES, NUMBERS, Catalog, Entity, Field, F
 from underprompt.postgres.names import Viewer, link_name, quoted, view_name
 from underprompt.postgres.sources import ROW_IDENTITY
 
-_SQL_TYPES = {FieldType.DECIMAL: "numeric", FieldType.FLOAT: "float8", FieldType.INTEGER: "numeric::bigint"}
+_TIME = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
+_ISO_DATE = f"^(?!0000)[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]([T ]{_TIME}([+-](0[0-9]|1[0-4])(:?[0-5][0-9])?)?)?$"
+_SHAPES = {FieldType.UUID: "^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", FieldType.TIME: f"^{_TIME}$"}
 _NOT_IN_VIEWS = {"description", "public", "visible", "utc"}
 
 
@@ -72,7 +74,9 @@ class Views:
         tenant = f"underprompt.tenant({quote(name)})"
         # PostgreSQL runs this test once, before it reads a row. So without a scope, a caller's own
         # predicate never meets a row, and can't quote one in an error.
-        return self._rows(name, tenant, f"(SELECT {tenant}) IS NOT NULL")
+        return self._rows(
+            name, tenant, "underprompt.has_no_temporary_objects()", f"(SELECT {tenant}) IS NOT NULL"
+        )
 
     def _rows(self, name: str, tenant: str | None, *tests: str) -> str:
         entity = self._catalog.entities[name]
@@ -109,26 +113,31 @@ class Views:
         """A field's value, as an expression over its table."""
         entity = self._catalog.entities[entity_name]
         field = entity.fields[name]
-        if root := entity.json_root(name):
-            sql = _json_path(
-                self.field(entity_name, root, cut=cut and entity.fields[root].is_cut), name, field.type
-            )
-        elif field.sql:
-            sql = _typed(f"({field.sql}\n)", field.type, "")
-        else:
-            column = field.column or name
-            sql = _typed(quoted(column), field.type, self._columns[entity_name][column].base_type)
-        for other, inner in entity.fields.items():
-            if entity.json_root(other) == name and (inner.kind is Kind.SECRET or (cut and inner.is_cut)):
-                # `#-` raises on a scalar, or on an array where it expects a key.
-                path = _path(other)
-                sql = f"CASE WHEN {sql} #> {path} IS NULL THEN {sql} ELSE {sql} #- {path} END"
+        root = entity.json_root(name)
+        sql = self._column(entity_name, root or name)
+        if entity.fields[root or name].type is FieldType.JSON:
+            for other, inner in entity.fields.items():
+                is_withheld = inner.kind is Kind.SECRET or (cut and inner.is_cut)
+                overlaps = other.startswith(f"{name}.") or name.startswith(f"{other}.")
+                if is_withheld and overlaps:
+                    sql = (
+                        f"underprompt.json_without({sql}, {_path(other)})" if "." in other else "NULL::jsonb"
+                    )
+        if root:
+            sql = _json_path(sql, name, field.type)
         if field.money and field.money.scale:
             sql = f"({sql} * 0.{'1':0>{field.money.scale}})"
         if cut and field.is_cut:
             letters = f"regexp_replace({sql}::text, '[^[:alnum:]]', '', 'g')"
             sql = f"upper(right({letters}, least(4, length({letters}) / 2)))"
         return sql
+
+    def _column(self, entity_name: str, name: str) -> str:
+        field = self._catalog.entities[entity_name].fields[name]
+        if field.sql:
+            return _typed(f"({field.sql}\n)", field.type, "")
+        column = field.column or name
+        return _typed(quoted(column), field.type, self._columns[entity_name][column].base_type)
 
 
 def _list(columns: tuple[str, ...]) -> str:
@@ -157,17 +166,25 @@ def _typed(sql: str, type_: FieldType, base_type: str) -> str:
 
 def _json_path(root: str, field: str, type_: FieldType) -> str:
     """A value inside JSON, or null where it has another type. It must never raise."""
-    value = f"(to_jsonb({root}) #> {_path(field)})"
+    value = f"({root} #> {_path(field)})"
     if type_ is FieldType.JSON:
         return value
     if type_ in NUMBERS:
-        return f"CASE WHEN jsonb_typeof({value}) = 'number' THEN {value}::{_SQL_TYPES[type_]} END"
+        number = f"{value}::numeric"
+        fitted = {
+            FieldType.INTEGER: f"CASE WHEN abs({number}) < 9e18 AND {number} % 1 = 0 THEN {number}::bigint END",
+            FieldType.FLOAT: f"CASE WHEN abs({number}) < 1e308 THEN round({number}, 300)::float8 END",
+        }.get(type_, number)
+        return f"CASE WHEN jsonb_typeof({value}) = 'number' THEN {fitted} END"
     if type_ is FieldType.BOOLEAN:
         return f"CASE WHEN jsonb_typeof({value}) = 'boolean' THEN {value}::boolean END"
     if type_ in DATES:
         text = f"replace({value} #>> '{{}}', 'Z', '+00')"
         # The date part is checked by PostgreSQL, silently, and the rest by its shape.
         is_date = f"jsonb_path_exists(to_jsonb(left({text}, 10)), '$.datetime(\"YYYY-MM-DD\")', '{{}}', true)"
-        shape = r"'^\d{4}-\d\d-\d\d([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?([+-](0\d|1[0-4])(:?[0-5]\d)?)?)?$'"
-        return f"CASE WHEN {text} ~ {shape} AND {is_date} THEN {text}::{type_} END"
+        return f"CASE WHEN {text} ~ {quote(_ISO_DATE)} AND {is_date} THEN {text}::{type_} END"
+    if type_ in _SHAPES:
+        return (
+            f"CASE WHEN {value} #>> '{{}}' ~* {quote(_SHAPES[type_])} THEN ({value} #>> '{{}}')::{type_} END"
+        )
     return f"CASE WHEN jsonb_typeof({value}) NOT IN ('object', 'array') THEN {value} #>> '{{}}' END"

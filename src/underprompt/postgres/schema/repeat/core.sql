@@ -12,7 +12,7 @@ BEGIN
   RETURN set_config('underprompt.scope', scope, true) IS NOT NULL;
 END $$;
 
--- The tenant whose rows of this entity the running statement may read, or null.
+-- The tenant whose rows of this entity the running statement may read, or null. A policy names no entity.
 CREATE OR REPLACE FUNCTION underprompt.tenant(entity text) RETURNS text
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -23,15 +23,44 @@ BEGIN
   SELECT * INTO pads FROM underprompt.signing_key;
   IF left(scope, 65) = encode(sha256(pads.outer_pad || sha256(pads.inner_pad || signed)), 'hex') || chr(30) THEN
     IF split_part(scope, chr(30), 2)::bigint >= date_part('epoch', statement_timestamp())
-      AND strpos(split_part(scope, chr(30), 3), chr(31) || entity || chr(31)) > 0 THEN
+      AND (entity IS NULL OR strpos(split_part(scope, chr(30), 3), chr(31) || entity || chr(31)) > 0) THEN
       RETURN split_part(scope, chr(30), 4);
     END IF;
   END IF;
   RETURN NULL;
 END $$;
 
+-- A temporary function or type could run a caller's own code on other tenants' rows, or on their statistics.
+-- This is marked IMMUTABLE so that it runs first, as a statement is planned, and costs nothing afterwards.
+CREATE OR REPLACE FUNCTION underprompt.has_no_temporary_objects() RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF pg_catalog.pg_my_temp_schema() OPERATOR(pg_catalog.<>) 0::pg_catalog.oid THEN
+    RAISE EXCEPTION 'the views are closed to a session with temporary objects' USING ERRCODE = 'insufficient_privilege';
+  END IF;
+  RETURN true;
+END $$;
+
+-- JSON with a path taken out. As in the catalog, an array adds no segment to the path.
+CREATE OR REPLACE FUNCTION underprompt.json_without(document jsonb, path text[]) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  IF jsonb_typeof(document) = 'array' THEN
+    RETURN (SELECT coalesce(jsonb_agg(underprompt.json_without(item, path) ORDER BY place), '[]')
+            FROM jsonb_array_elements(document) WITH ORDINALITY items(item, place));
+  ELSIF document -> path[1] IS NULL THEN
+    RETURN document;
+  ELSIF cardinality(path) = 1 THEN
+    RETURN document - path[1];
+  END IF;
+  RETURN jsonb_set(document, path[:1], underprompt.json_without(document -> path[1], path[2:]));
+END $$;
+
 GRANT USAGE ON SCHEMA underprompt TO :reader, :revealer, :keeper;
-GRANT EXECUTE ON FUNCTION underprompt.enter, underprompt.tenant TO :reader, :revealer;
+GRANT SELECT ON underprompt.turnstile TO :reader, :revealer;
+GRANT EXECUTE ON FUNCTION
+  underprompt.enter, underprompt.tenant, underprompt.has_no_temporary_objects, underprompt.json_without
+  TO :reader, :revealer;
 GRANT SELECT ON underprompt.install, underprompt.migrations TO :keeper;
 GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.tenants, underprompt.policies TO :keeper;
 GRANT SELECT, INSERT, DELETE ON underprompt.vault, underprompt.conversation_rules TO :keeper;

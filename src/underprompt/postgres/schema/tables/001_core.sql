@@ -5,7 +5,17 @@ CREATE TABLE underprompt.install (
   -- Wrapped by the root key, so a worker with the wrong one can't start.
   keyring bytea NOT NULL,
   catalog_fingerprint text NOT NULL,
-  not_null jsonb NOT NULL
+  not_null jsonb NOT NULL,
+  role_prefix text NOT NULL,
+  row_security boolean NOT NULL
+);
+
+-- Keyed hashes, so that `apply` notices a stale password before it locks workers out. No login role can read them.
+CREATE TABLE underprompt.passwords (
+  only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+  reader bytea,
+  revealer bytea,
+  keeper bytea
 );
 
 -- The two pads of an HMAC key. No login role can read them.
