@@ -1,6 +1,6 @@
 """The write that comes before any result is released: its log entry and its vault entries, in one statement."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -8,20 +8,16 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.stores import SealedBatch
 from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import TenantState
+from underprompt.vault.chain import entry_secret, seal_records
 
-_RECORDS = b"audit records"
-_COMMIT = """
-WITH current AS (
-  SELECT FROM underprompt.tenants WHERE tenant = $1 AND revision = $2
-    AND (SELECT count(*) FROM underprompt.conversation_rules WHERE tenant = $1 AND conversation = $3) = $4
-), stored AS (
-  INSERT INTO underprompt.vault (tenant, holder, hints, sealed, expires_at)
-  SELECT $1, $5, $6, $7, now() + make_interval(secs => $8) FROM current WHERE $5::bytea IS NOT NULL
+# The columns that an entry's secret covers, in the order of `_append`'s content.
+CONTENT = (
+    "tenant, actor, channel, tool, purpose, policy_version, outcome, latency_ms, "
+    "arguments::text, masked, denied, records::text"
 )
-INSERT INTO underprompt.audit_log
-  (tenant, actor, channel, tool, purpose, policy_version, outcome, latency_ms, arguments, masked, denied, records)
-SELECT $1, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19 FROM current RETURNING true
-"""
+# In the arguments of an entry whose reason is sealed.
+HAS_REASON = '"reason":true'
+_APPEND = "SELECT underprompt.append($1, $2, $3, $4, $5)"
 
 
 class Premise(NamedTuple):
@@ -34,13 +30,32 @@ class Premise(NamedTuple):
 
 def commit(run: Run, premise: Premise, event: AuditEvent, batch: SealedBatch | None = None) -> bool:
     """False if the tenant's policy or keys have changed. Then nothing is written, and nothing may be released."""
-    state = premise.state
+    state, conversation, rules = premise
+    return _append(run, state, event, (state.revision, conversation and conversation.hex(), rules), batch)
+
+
+def note(run: Run, state: TenantState, tool: str, arguments: dict[str, Any], *, channel: str = "cli") -> None:
+    """Logs the operator's upkeep, which rests on no policy."""
+    event = AuditEvent(state.tenant, "operator", channel, tool, "administration", state.policy_version)
+    event.arguments = arguments
+    _append(run, state, event, (), None)
+
+
+def _append(
+    run: Run, state: TenantState, event: AuditEvent, checks: tuple[object, ...], batch: SealedBatch | None
+) -> bool:
+    counts = {entity: len(keys) for entity, keys in event.records.items()}
+    arguments = event.arguments | {"reason": True} if event.reason else event.arguments
+    content = (
+        *(state.tenant, event.user, event.channel, event.tool, event.purpose, event.policy_version),
+        *(event.outcome, float(event.latency_ms), orjson.dumps(arguments).decode()),
+        *(event.masked, event.denied, orjson.dumps(counts).decode() if counts else None),
+    )
+    secret, tag = entry_secret(state.keyring, content)
     records = (
-        state.keyring.seal(orjson.dumps(event.records, default=list), _RECORDS) if event.records else None
+        seal_records(state.keyring, tag, event.records, event.reason) if counts or event.reason else None
     )
-    entry = (
-        *(event.user, event.channel, event.tool, event.purpose, event.policy_version, event.outcome),
-        *(event.latency_ms, orjson.dumps(event.arguments).decode(), event.masked, event.denied, records),
-    )
-    checks = (state.tenant, state.revision, premise.conversation, premise.conversation_rules)
-    return bool(run(_COMMIT, (*checks, *(batch or (None, None, None, None)), *entry)))
+    # The small values travel as one, since the driver's cost is by parameter.
+    step = (*content, *checks, batch.holder.hex(), batch.seconds) if batch else (*content, *checks)
+    hints, sealed = (batch.hints, batch.sealed) if batch else (None, None)
+    return run(_APPEND, (orjson.dumps(step).decode(), secret, records, hints, sealed))[0][0]

@@ -1,22 +1,40 @@
 """A tenant's keyring and versioned policy, and the rules that a conversation adds."""
 
+import time
+from collections.abc import Generator
+from contextlib import contextmanager
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.postgres.database import Database
+from underprompt.postgres.installed import INSTALL_CONTEXT
 from underprompt.postgres.pool import Run
-from underprompt.vault.keys import Keyring, Unopenable
+from underprompt.vault.chain import chain_starts
+from underprompt.vault.keys import Keyring, RootKey, Unopenable
 
+# How long a worker uses a keyring before it asks the root key again. A withdrawn KMS key counts after this.
+KEY_SECONDS = 60
 _POLICY = b"policy"
 _LOAD = """
-SELECT revision, keyring, policy_version, sealed FROM underprompt.tenants
+SELECT revision, keyring, policy_version, sealed, destroyed_at IS NOT NULL FROM underprompt.tenants
 LEFT JOIN underprompt.policies ON policies.tenant = tenants.tenant AND version = policy_version
 WHERE tenants.tenant = $1
 """
 _CREATE = """
-INSERT INTO underprompt.tenants (tenant, keyring) SELECT $1, $2 WHERE underprompt.is_tenant_id($1) ON CONFLICT DO NOTHING
+WITH created AS (
+  INSERT INTO underprompt.tenants (tenant, keyring) SELECT $1, $2 WHERE underprompt.is_tenant_id($1)
+  ON CONFLICT DO NOTHING RETURNING tenant
+)
+INSERT INTO underprompt.audit_chains (tenant, chain, state)
+SELECT tenant, number - 1, state FROM created, unnest($3::bytea[]) WITH ORDINALITY AS starts (state, number)
+"""
+_IDLE_RULES = """
+DELETE FROM underprompt.conversation_rules WHERE (tenant, conversation) IN (
+  SELECT tenant, conversation FROM underprompt.conversation_rules
+  GROUP BY 1, 2 HAVING max(used_at) < now() - make_interval(days => $1 + 1) LIMIT 10000
+) RETURNING true
 """
 _SAVE_POLICY = """
 WITH bumped AS (
@@ -34,6 +52,12 @@ class TenantState(NamedTuple):
     policy_version: int
     # As JSON.
     policy: str
+    is_destroyed: bool
+    loaded_at: float
+
+    @property
+    def is_fresh(self) -> bool:
+        return time.monotonic() - self.loaded_at < KEY_SECONDS
 
     def __repr__(self) -> str:
         return f"<tenant at policy {self.policy_version}>"
@@ -52,24 +76,70 @@ def keyring_context(tenant: str) -> str:
 
 def load_tenant(database: Database, tenant: str) -> TenantState:
     """A tenant's keys are made the first time that it is seen."""
-    keeper, context = database.keeper, keyring_context(tenant)
-    if not (rows := keeper.run(_LOAD, [tenant])):
-        keeper.run(_CREATE, [tenant, Keyring.generate().wrapped(database.root_key, context)])
-        rows = keeper.run(_LOAD, [tenant])
-    if not rows:
+    keeper = database.keeper
+    if not (state := stored_tenant(database, keeper.run, tenant)):
+        with keeper.transaction() as run:
+            keyring = Keyring.generate()
+            wrapped = keyring.wrapped(root_key_in_use(database, run), keyring_context(tenant))
+            run(_CREATE, [tenant, wrapped, [start.state for start in chain_starts(keyring)]])
+        state = stored_tenant(database, keeper.run, tenant)
+    if not state:
         column = database.catalog.tenant
         raise SetupError(
             "invalid_principal", f"The tenant must be a value of {column}, as PostgreSQL prints it."
         )
-    revision, wrapped, version, sealed = rows[0]
-    try:
-        keyring = Keyring.unwrapped(database.root_key, wrapped, context)
-        policy = keyring.open(sealed or b"", _POLICY).decode() if version else "{}"
-    except Unopenable:
+    # Its policy went with its keys, and the default one may show more than its owner chose.
+    if state.is_destroyed:
         raise Unavailable(
-            "unavailable", "This tenant's keys or policy can't be opened. Check the root key."
-        ) from None
-    return TenantState(tenant, revision, keyring, version, policy)
+            "keys_destroyed",
+            "This tenant's keys were destroyed. An operator can run `underprompt keys reopen`.",
+        )
+    return state
+
+
+def stored_tenant(database: Database, run: Run, tenant: str) -> TenantState | None:
+    if not (rows := run(_LOAD, [tenant])):
+        return None
+    revision, wrapped, version, sealed, is_destroyed = rows[0]
+    try:
+        keyring = Keyring.unwrapped(database.root_key, wrapped, keyring_context(tenant))
+        policy = keyring.open(sealed or b"", _POLICY).decode() if version and not is_destroyed else "{}"
+    except Unopenable:
+        raise _unopenable() from None
+    return TenantState(tenant, revision, keyring, version, policy, is_destroyed, time.monotonic())
+
+
+def existing_tenant(database: Database, run: Run, tenant: str) -> TenantState:
+    """For upkeep, which makes no tenant and goes on after one's keys are destroyed."""
+    if state := stored_tenant(database, run, tenant):
+        return state
+    raise SetupError("unknown_tenant", "Nothing is stored for that tenant. Check its id.")
+
+
+def all_tenants(database: Database) -> list[str]:
+    return [tenant for (tenant,) in database.keeper.run("SELECT tenant FROM underprompt.tenants ORDER BY 1")]
+
+
+@contextmanager
+def upkeep(database: Database, tenant: str) -> Generator[tuple[Run, TenantState]]:
+    """A transaction that no other upkeep of the tenant overlaps, so its keys stay as they are. Calls go on."""
+    with database.keeper.transaction() as run:
+        run("SET LOCAL statement_timeout = '10min'", ())
+        run("SELECT pg_advisory_xact_lock(hashtextextended($1, -1))", [tenant])
+        yield run, existing_tenant(database, run, tenant)
+
+
+def root_key_in_use(database: Database, run: Run) -> RootKey:
+    """The key to wrap with until this transaction ends: the install's, whichever this process lists first."""
+    ((wrapped,),) = run("SELECT keyring FROM underprompt.install FOR SHARE", ())
+    try:
+        return database.root_key.key_of(wrapped, INSTALL_CONTEXT)
+    except Unopenable:
+        raise _unopenable() from None
+
+
+def _unopenable() -> Unavailable:
+    return Unavailable("unavailable", "This tenant's keys or policy can't be opened. Check the root key.")
 
 
 def revision_of(database: Database, tenant: str, conversation: bytes | None) -> tuple[str | None, list[str]]:
@@ -89,6 +159,11 @@ def add_conversation_rules(database: Database, tenant: str, conversation: bytes,
     )
 
 
+def delete_idle_rules(database: Database) -> int:
+    """A conversation can be taken up again at any time, so its rules last as long as its entries in the log."""
+    return len(database.keeper.run(_IDLE_RULES, [database.catalog.limits.log_days]))
+
+
 def save_policy(run: Run, state: TenantState, policy: str, user: str) -> None:
     if not run(
         _SAVE_POLICY, [state.tenant, state.policy_version, user, state.keyring.seal(policy.encode(), _POLICY)]
@@ -106,7 +181,9 @@ def policy_versions(database: Database, state: TenantState) -> list[PolicyVersio
         "SELECT version, saved_at, saved_by, sealed FROM underprompt.policies WHERE tenant = $1 ORDER BY version DESC",
         [state.tenant],
     )
+    # A rotation may have sealed them again since `state` was loaded.
+    keyring = load_tenant(database, state.tenant).keyring
     return [
-        PolicyVersion(version, at, by, state.keyring.open(sealed, _POLICY).decode())
+        PolicyVersion(version, at, by, keyring.open(sealed, _POLICY).decode())
         for version, at, by, sealed in rows
     ]

@@ -16,6 +16,7 @@ from underprompt.core.errors import SetupError
 KEY_BYTES = 32
 _NONCE_BYTES = 12
 _VERSION_BYTES = 2
+_CONTEXT_BYTES = 32
 
 
 class Unopenable(Exception):
@@ -69,39 +70,72 @@ class LocalRootKey(_HoldsKeys):
     def unwrap(self, wrapped: bytes, context: str) -> bytes:
         return _decrypt(self._cipher, wrapped, context.encode())
 
+    def key_of(self, wrapped: bytes, context: str) -> RootKey:
+        self.unwrap(wrapped, context)
+        return self
+
 
 class Keyring(_HoldsKeys):
-    """One key for hashes, which must stay the same, and numbered keys for sealing. The newest one seals."""
+    """Numbered keys for sealing, of which the newest seals, and two keys for hashes, which must stay the same.
 
-    def __init__(self, hashing: bytes, sealing: dict[int, bytes]) -> None:
+    The log has a key of its own, so that it can still be verified when the others are destroyed.
+    """
+
+    def __init__(self, hashing: bytes, sealing: dict[int, bytes], log_key: bytes) -> None:
         self._hashing = hashing
         self._sealing = sealing
-        self._ciphers = {version: AESGCM(key) for version, key in sealing.items()}
-        self._newest = max(sealing)
+        self._ciphers = {version.to_bytes(_VERSION_BYTES): AESGCM(key) for version, key in sealing.items()}
+        self._newest = max(self._ciphers)
+        self.log_key = log_key
 
     @classmethod
-    def generate(cls) -> Keyring:
-        return cls(os.urandom(KEY_BYTES), {1: os.urandom(KEY_BYTES)})
+    def generate(cls, log_key: bytes | None = None) -> Keyring:
+        return cls(os.urandom(KEY_BYTES), {1: os.urandom(KEY_BYTES)}, log_key or os.urandom(KEY_BYTES))
 
     @classmethod
     def unwrapped(cls, root: RootKey, wrapped: bytes, context: str) -> Keyring:
         keys = orjson.loads(root.unwrap(wrapped, context))
         sealing = {int(version): bytes.fromhex(key) for version, key in keys["sealing"].items()}
-        return cls(bytes.fromhex(keys["hashing"]), sealing)
+        return cls(bytes.fromhex(keys["hashing"]), sealing, bytes.fromhex(keys["log"]))
 
     def wrapped(self, root: RootKey, context: str) -> bytes:
         sealing = {str(version): key.hex() for version, key in self._sealing.items()}
-        return root.wrap(orjson.dumps({"hashing": self._hashing.hex(), "sealing": sealing}), context)
+        keys = {"hashing": self._hashing.hex(), "sealing": sealing, "log": self.log_key.hex()}
+        return root.wrap(orjson.dumps(keys), context)
+
+    def with_new_key(self) -> Keyring:
+        sealing = self._sealing | {max(self._sealing) + 1: os.urandom(KEY_BYTES)}
+        return Keyring(self._hashing, sealing, self.log_key)
+
+    def without_old_keys(self) -> Keyring:
+        return Keyring(self._hashing, dict([max(self._sealing.items())]), self.log_key)
+
+    def old_prefixes(self) -> list[bytes]:
+        """What bytes sealed under a replaced key start with."""
+        return [version for version in self._ciphers if version != self._newest]
 
     def derive(self, *labels: str | None) -> bytes:
         """A keyed hash of the labels: a key for one use, or a name that says nothing."""
         return blake2s(orjson.dumps(labels), key=self._hashing).digest()
 
     def seal(self, data: bytes, context: bytes) -> bytes:
-        return self._newest.to_bytes(_VERSION_BYTES) + _encrypt(self._ciphers[self._newest], data, context)
+        # The context travels inside, so that rotation can seal any store's bytes again without knowing it.
+        return self._seal(blake2s(context).digest() + data)
 
     def open(self, sealed: bytes, context: bytes) -> bytes:
-        cipher = self._ciphers.get(int.from_bytes(sealed[:_VERSION_BYTES]))
+        opened = self._open(sealed)
+        if opened[:_CONTEXT_BYTES] != blake2s(context).digest():
+            raise Unopenable
+        return opened[_CONTEXT_BYTES:]
+
+    def resealed(self, sealed: bytes) -> bytes:
+        return self._seal(self._open(sealed))
+
+    def _seal(self, data: bytes) -> bytes:
+        return self._newest + _encrypt(self._ciphers[self._newest], data, b"")
+
+    def _open(self, sealed: bytes) -> bytes:
+        cipher = self._ciphers.get(bytes(sealed[:_VERSION_BYTES]))
         if cipher is None:
             raise Unopenable
-        return _decrypt(cipher, sealed[_VERSION_BYTES:], context)
+        return _decrypt(cipher, sealed[_VERSION_BYTES:], b"")
