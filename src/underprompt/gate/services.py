@@ -27,9 +27,12 @@ class Services:
 
     def tenant(self, tenant: str) -> TenantState:
         """As last seen. The write that releases a result checks that it is still so."""
-        return self._tenants.get(tenant) or self.reload_tenant(tenant)
+        state = self._tenants.get(tenant)
+        return state if state and state.is_fresh else self.reload_tenant(tenant)
 
     def reload_tenant(self, tenant: str) -> TenantState:
+        # If the load fails, keys that were destroyed or withdrawn must not stay in use.
+        self._tenants.pop(tenant, None)
         if len(self._tenants) >= _CACHED_TENANTS:
             self._tenants.clear()
         state = self._tenants[tenant] = load_tenant(self.database, tenant)
