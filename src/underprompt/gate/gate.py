@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from underprompt.answer import Answer
 from underprompt.core.errors import SetupError
@@ -15,6 +15,9 @@ from underprompt.policy.catalog import Catalog
 from underprompt.policy.config import CONFIG_NAME, load_catalog
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.database import Database
+
+if TYPE_CHECKING:
+    from underprompt.gate.erasure import Erased
 
 DEFAULT_PURPOSE = "general"
 
@@ -68,6 +71,18 @@ class Gate:
         ).request()
         request.access.is_operator = True
         return request
+
+    def erase(self, entity: str, key: object, *, tenant: object = None) -> "Erased":
+        """Removes a record, and those that belong to it, from every store of ours. With no tenant, in each."""
+        from underprompt.gate.erasure import erase_record
+
+        return erase_record(self.services.database, self.operator, entity, key, tenant)
+
+    def erase_user(self, user: object, *, tenant: object = None) -> "Erased":
+        """Removes what is stored for a user of the assistant."""
+        from underprompt.gate.erasure import erase_user
+
+        return erase_user(self.services.database, self.operator, user, tenant)
 
     def close(self) -> None:
         self.services.database.close()
