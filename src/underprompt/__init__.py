@@ -4,24 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from underprompt.answer import Answer, Plan
+    from underprompt.access.authorizer import Asking, Authorizer, Resource
+    from underprompt.answer import Answer, Plan, StreamedText
     from underprompt.core.errors import Refusal, SetupError, Unavailable, UnderpromptError
     from underprompt.core.kinds import Kind
     from underprompt.core.principal import Principal
+    from underprompt.gate.actions.approvals import Approval, Exposure
+    from underprompt.gate.actions.markers import Draft, Ref, Token
+    from underprompt.gate.actions.running import Outcome
     from underprompt.gate.gate import Gate
     from underprompt.gate.session import Session
     from underprompt.masking.masker import Masker
 
 __all__ = [
     "Answer",
+    "Approval",
+    "Asking",
+    "Authorizer",
+    "Draft",
+    "Exposure",
     "Gate",
     "Kind",
     "Masker",
+    "Outcome",
     "Plan",
     "Principal",
+    "Ref",
     "Refusal",
+    "Resource",
     "Session",
     "SetupError",
+    "StreamedText",
+    "Token",
     "Unavailable",
     "UnderpromptError",
 ]
@@ -30,6 +44,11 @@ __all__ = [
 _HOMES = {
     "Answer": "answer",
     "Plan": "answer",
+    "StreamedText": "answer",
+    "Outcome": "gate.actions.running",
+    **dict.fromkeys(("Approval", "Exposure"), "gate.actions.approvals"),
+    **dict.fromkeys(("Draft", "Ref", "Token"), "gate.actions.markers"),
+    **dict.fromkeys(("Asking", "Authorizer", "Resource"), "access.authorizer"),
     "Gate": "gate.gate",
     "Session": "gate.session",
     "Masker": "masking.masker",

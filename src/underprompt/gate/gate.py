@@ -1,12 +1,15 @@
 """The gate: one for each process, shared by its threads."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
+from underprompt.access.authorizer import Authorizer
 from underprompt.answer import Answer
 from underprompt.core.errors import SetupError
 from underprompt.core.principal import Principal
+from underprompt.gate.host import Host, RefreshPrincipal
 from underprompt.gate.request import Occasion, Request
 from underprompt.gate.services import Services
 from underprompt.gate.session import Session
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 
 DEFAULT_PURPOSE = "general"
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 
 class Gate:
     def __init__(self, catalog: Catalog, credentials: Credentials) -> None:
@@ -29,9 +34,46 @@ class Gate:
         self.tools = {tool.name: tool for tool in BUILT_IN_TOOLS}
 
     @classmethod
-    def from_config(cls, path: str | Path = CONFIG_NAME) -> Self:
-        """Raises `SetupError` unless the catalog, the root key and the install agree."""
-        return cls(load_catalog(Path(path)), Credentials(Path(path).parent))
+    def from_config(
+        cls,
+        path: str | Path = CONFIG_NAME,
+        *,
+        authorizer: Authorizer | None = None,
+        refresh_principal: RefreshPrincipal | None = None,
+    ) -> Self:
+        """Raises `SetupError` unless the catalog, the root key and the install agree.
+
+        Before any value is shown or used, `refresh_principal` gives the person as they are now, and
+        `authorizer` is asked about each field that their roles allow.
+        """
+        catalog, host = load_catalog(Path(path)), Host(authorizer, refresh_principal)
+        host.check(catalog)
+        gate = cls(catalog, Credentials(Path(path).parent))
+        gate.services.host = host
+        return gate
+
+    @overload
+    def action(self, function: F, /) -> F: ...
+
+    @overload
+    def action(
+        self,
+        *,
+        approval: bool = True,
+        roles: Iterable[str] | None = None,
+        minutes: float = 60,
+        share_result: bool = False,
+    ) -> Callable[[F], F]: ...
+
+    def action(self, function: Any = None, /, **options: Any) -> Any:
+        """Makes a typed function a tool. By default it runs only if the person approves within `minutes`.
+
+        `roles` limits who may use it. With `share_result` the model gets its return value, masked.
+        """
+        from underprompt.gate.actions.running import register
+
+        decorate = partial(register, self.tools, self.services, **options)
+        return decorate(function) if function else decorate
 
     def session(
         self,

@@ -57,7 +57,7 @@ class Request:
         self.occasion = occasion
         self.tenant = principal.tenant or ""
         self.zone = ZoneInfo(principal.timezone)
-        self.access = Access(services.catalog, principal, occasion.purpose)
+        self.access = Access(services.catalog, principal, occasion.purpose, occasion.context)
         # The same person's requests in their other tenants.
         self.siblings: list[Request] = []
         seconds = services.catalog.limits.conversation_minutes * 60

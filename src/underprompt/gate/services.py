@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner
+from underprompt.gate.host import Host
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.database import Database
@@ -18,6 +19,7 @@ class Services:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.catalog = database.catalog
+        self.host = Host()
         self._tenants: dict[str, TenantState] = {}
         self.rulebook = lru_cache(_CACHED_POLICIES)(self._rulebook)
         self._scanner = lru_cache(_CACHED_POLICIES)(self._new_scanner)

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
-from underprompt.answer import Answer, Plan
+from underprompt.answer import Answer
 from underprompt.core.arguments import as_object
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, SetupError, Unavailable
@@ -13,8 +13,9 @@ from underprompt.core.results import ToolResult
 from underprompt.core.validation import settings_from
 from underprompt.gate.instructions import instructions
 from underprompt.gate.request import Request
-from underprompt.gate.reveal import export_table, reveal
-from underprompt.gate.tool import Call, Tool, ToolDefinition
+from underprompt.gate.threads import in_thread
+from underprompt.gate.tool import Call, Effect, Tool, ToolDefinition
+from underprompt.gate.way_back import WayBack
 from underprompt.masking.hits import merged
 from underprompt.masking.protect import Protector
 from underprompt.policy.review import check_exclusions
@@ -24,19 +25,10 @@ from underprompt.query.sight import listed
 if TYPE_CHECKING:
     from underprompt.documents.reader import Source
 
-T = TypeVar("T")
 RawArguments = str | bytes | Mapping[str, Any] | None
-RawPlan = str | bytes | Mapping[str, Any] | Plan
 
 
-async def in_thread(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
-    """A cancelled caller waits for the step to end, so a step is never left half done."""
-    from anyio.to_thread import run_sync
-
-    return await run_sync(partial(function, *arguments, **options))
-
-
-class Session:
+class Session(WayBack):
     def __init__(
         self, requests: list[Request], tools: Mapping[str, Tool], on_show: Callable[[Answer], object] | None
     ) -> None:
@@ -111,13 +103,15 @@ class Session:
 
     def call(self, tool: str, arguments: RawArguments = None) -> ToolResult:
         """One tool call, as the model sees it. A refusal or an outage is a result too: `{"error": ...}`."""
-        with self._lock:
-            try:
-                return self._call(tool, arguments)
-            except (Refusal, Unavailable) as error:
-                return ToolResult(error.as_result())
+        effects: list[Effect] = []
+        try:
+            with self._lock:
+                result = self._call(tool, arguments, effects)
+            return ToolResult(effects[0](self._lock)) if effects else result
+        except (Refusal, Unavailable) as error:
+            return ToolResult(error.as_result())
 
-    def _call(self, name: str, raw: RawArguments) -> ToolResult:
+    def _call(self, name: str, raw: RawArguments, effects: list[Effect]) -> ToolResult:
         request, tool = self._first(), self._tools.get(name)
         try:
             self._calls += 1
@@ -137,7 +131,8 @@ class Session:
 
         def work(event: AuditEvent) -> ToolResult:
             shown.clear()
-            return ToolResult(tool.run(Call(request, event, shown.append), arguments))
+            effects.clear()
+            return ToolResult(tool.run(Call(request, event, shown.append, effects.append), arguments))
 
         result = request.step(tool.name, work)
         for answer in shown:
@@ -145,16 +140,6 @@ class Session:
             if self._on_show:
                 self._on_show(answer)
         return result
-
-    def reveal(self, plan: RawPlan) -> Answer:
-        """The model's plan, filled with the real values that the person may see now. Raises `Refusal` for a bad one."""
-        with self._lock:
-            return reveal(self._first(), plan)
-
-    def export(self, result: str, fields: Iterable[str] = (), *, tenant: str | None = None) -> str:
-        """A query's rows as CSV with real values, for a person whose role can `export`."""
-        with self._lock:
-            return export_table(self.request(tenant), result, tuple(fields))
 
     def tighten(self, rules: Iterable[Mapping[str, Any]] = (), *, exclude: Iterable[str] = ()) -> None:
         """Hides more, for the rest of the conversation and on every worker. Nothing here can show more."""
@@ -185,12 +170,6 @@ class Session:
 
     async def acall(self, tool: str, arguments: RawArguments = None) -> ToolResult:
         return await in_thread(self.call, tool, arguments)
-
-    async def areveal(self, plan: RawPlan) -> Answer:
-        return await in_thread(self.reveal, plan)
-
-    async def aexport(self, result: str, fields: Iterable[str] = (), *, tenant: str | None = None) -> str:
-        return await in_thread(self.export, result, fields, tenant=tenant)
 
     def __enter__(self) -> Self:
         return self

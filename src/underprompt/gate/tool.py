@@ -1,6 +1,7 @@
 """What a tool is."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypedDict
 
@@ -9,6 +10,9 @@ from underprompt.core.audit import AuditEvent
 from underprompt.gate.request import Request
 
 _TENANT = {"type": "string", "description": "Which of the person's tenants this is for."}
+
+# Runs once, after its call is logged and outside the session's lock, which it is given. The model gets what it returns.
+Effect = Callable[[AbstractContextManager[Any]], dict[str, Any]]
 
 
 class ToolDefinition(TypedDict):
@@ -22,6 +26,7 @@ class Call(NamedTuple):
     event: AuditEvent
     # Hands an answer to the host, once the call is logged.
     show: Callable[[Answer], None]
+    afterwards: Callable[[Effect], None]
 
 
 @dataclass(frozen=True)

@@ -103,12 +103,12 @@ def _field_faults(catalog: Catalog, name: str, entity: Entity) -> Iterator[str]:
             if used and (used.sql or used.kind is Kind.SECRET or (used.is_cut and not field.is_cut)):
                 yield f"{field_name} uses {use}, which is computed, secret or cut to its last four; remove it"
         currency = field.money and field.money.currency_field
-        if currency and not _field_at(catalog, entity, currency):
+        if currency and not field_at(catalog, entity, currency):
             yield f"the currency_field of {field_name} isn't a listed field; correct it"
 
 
-def _field_at(catalog: Catalog, entity: Entity, path: str) -> Field | None:
+def field_at(catalog: Catalog, entity: Entity, path: str) -> Field | None:
     step, _, rest = path.partition(".")
     if rest and step in entity.relations:
-        return _field_at(catalog, catalog.entities[entity.relations[step].to], rest)
+        return field_at(catalog, catalog.entities[entity.relations[step].to], rest)
     return entity.fields.get(path)

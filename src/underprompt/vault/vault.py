@@ -1,7 +1,7 @@
 """The tokens of one scope, and what each stands for. Holding one is no permission to see it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -127,6 +127,18 @@ class Vault:
         hints = "".join([token[-_HINT_LETTERS:] for group in self._pending for token in group[3]])
         sealed = self._keyring.seal(orjson.dumps(self._pending), self._holder)
         return SealedBatch(self._holder, hints, sealed, self._scope.seconds)
+
+    def packed(self, entries: Mapping[str, Sequence[Entry]]) -> tuple[str | None, list[_Group]]:
+        """These entries as JSON, for a later request of the same person to `unpack`."""
+        return self._request, [
+            (entry.sort, entry.entity, entry.field, [token], [entry.key], [entry.held])
+            for token, each in entries.items()
+            for entry in each
+        ]
+
+    def unpack(self, packed: tuple[str | None, list[_Group]]) -> None:
+        """Call it before `use`."""
+        self._request, self._kept = packed[0], list(packed[1])
 
     def end_step(self, *, released: bool) -> None:
         if released and self._request:
