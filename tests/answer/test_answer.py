@@ -108,7 +108,6 @@ def test_a_choice_has_positions_only():
         "customer", ["name", "city"], [[Cell("Ana"), Cell(city)] for city in ("Vigo", "Lugo")]
     )
     answer = Answer([choice, choice], "")
-    assert answer.parts[1]["choice"] == 2
     assert answer.parts[1]["options"][1] == {"position": 2, "text": "Ana · Lugo"}
     assert [button.get("data-position") for button in page(answer.html).iter("button")] == ["1", "2"] * 2
 

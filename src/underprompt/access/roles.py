@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple, cast
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, cast
 
 from underprompt.core.kinds import Kind
 from underprompt.core.principal import Principal
@@ -30,20 +31,39 @@ RowRules = tuple[RowRule, ...]
 
 
 class Access:
-    def __init__(self, catalog: Catalog, principal: Principal, purpose: str) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        principal: Principal,
+        purpose: str,
+        context: Mapping[str, Any] | None = None,
+        now: datetime | None = None,
+    ) -> None:
         self._catalog = catalog
-        self._principal = principal
+        self.principal = principal
         self._purpose = purpose
-        self._roles = [catalog.roles[name] for name in principal.roles if name in catalog.roles]
+        self._context = context or {}
+        self.roles = {
+            name: role
+            for name in principal.roles
+            if (role := catalog.roles.get(name)) and self._counts(role, now)
+        }
         # Whoever holds the install's secrets may administer any tenant.
         self.is_operator = False
+        # In an emergency, a role that can `break_glass` reveals all that it reads.
+        self.is_glass_broken = False
+
+    def _counts(self, role: Role, now: datetime | None) -> bool:
+        if role.hours and not role.hours.include(now or datetime.now(UTC)):
+            return False
+        return all(set(self._values(fact)) & set(self._values(values)) for fact, values in role.when.items())
 
     @property
     def has_role(self) -> bool:
-        return bool(self._roles)
+        return bool(self.roles)
 
     def can(self, permission: Permission) -> bool:
-        return self.is_operator or any(permission in role.can for role in self._roles)
+        return self.is_operator or any(permission in role.can for role in self.roles.values())
 
     def may_read(self, entity: str) -> bool:
         return bool(self._readers(entity))
@@ -58,21 +78,26 @@ class Access:
             [role for role in self._readers(entity) if self._reveals(role, path, kind)], entity
         )
 
-    def may_be_shown(self, kind: Kind) -> bool:
-        """Whether a value of this kind may be shown in text, where its field and record aren't known."""
-        paths = [
-            path_of(name, field)
-            for name, entity in self._catalog.entities.items()
-            for field, spec in entity.fields.items()
-            if spec.kind is kind
-        ] or [path_of("text", kind)]
-        return any(all(self._reveals(role, path, kind) for path in paths) for role in self._roles)
+    def reveals_everywhere(self, entity: str, field: str, kind: Kind) -> bool:
+        """Whether the field may be shown whichever row it came from, as a value quoted in text must."""
+        if not self.may_read(entity):
+            return any(self._reveals(role, path_of(entity, field), kind) for role in self.roles.values())
+        return self.revealable_rows(entity, field, kind) == self.readable_rows(entity)
+
+    def reveals_all(self) -> bool:
+        """Whether every role reveals every field, secrets aside."""
+        return self.has_role and all(self._patterns(role) == {"*"} for role in self.roles.values())
 
     def _readers(self, entity: str) -> list[Role]:
-        return [role for role in self._roles if "*" in role.read or entity in role.read]
+        return [role for role in self.roles.values() if "*" in role.read or entity in role.read]
+
+    def _patterns(self, role: Role) -> set[str]:
+        if self.is_glass_broken and "break_glass" in role.can:
+            return {"*"}
+        return {*role.reveal.get("*", ()), *role.reveal.get(self._purpose, ())}
 
     def _reveals(self, role: Role, path: tuple[str, ...], kind: Kind) -> bool:
-        patterns = {*role.reveal.get("*", ()), *role.reveal.get(self._purpose, ())}
+        patterns = self._patterns(role)
         matching = [text for text in patterns if parse_pattern(text.removeprefix("!")).matches(path, kind)]
         return kind is not Kind.SECRET and bool(matching) and not any(text[0] == "!" for text in matching)
 
@@ -104,10 +129,16 @@ class Access:
             owners=tuple(owners) if is_narrowed else (),
         )
 
-    def _values(self, source: str) -> tuple[str, ...]:
-        if source == "user":
-            return (self._principal.user,)
-        value = self._principal.attributes.get(source.removeprefix("attributes."))
-        if isinstance(value, list | tuple | set | frozenset):
-            return tuple(map(str, cast(Iterable[object], value)))
-        return () if value is None else (str(value),)
+    def _values(self, source: str | tuple[object, ...]) -> tuple[str, ...]:
+        """A fact's values, or the listed ones, as PostgreSQL prints them. A missing fact has none."""
+        value: object = source
+        if isinstance(source, str):
+            holder, _, name = source.partition(".")
+            facts = self._context if holder == "context" else self.principal.attributes
+            value = self.principal.user if source == "user" else facts.get(name)
+        values = (
+            cast(Iterable[object], value) if isinstance(value, list | tuple | set | frozenset) else [value]
+        )
+        return tuple(
+            str(each).lower() if isinstance(each, bool) else str(each) for each in values if each is not None
+        )

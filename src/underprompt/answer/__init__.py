@@ -15,7 +15,7 @@ from underprompt.answer.plan import (
 from underprompt.answer.planner import aask_for_plan, ask_for_plan
 from underprompt.answer.render.spreadsheet import to_csv
 from underprompt.answer.shown import Cell, Shown, ShownCard, ShownChoice, ShownTable, ShownText, ShownValue
-from underprompt.answer.stream import ProseStream
+from underprompt.answer.stream import ProseStream, StreamedText
 
 __all__ = [
     "PLAN_SCHEMA",
@@ -32,6 +32,7 @@ __all__ = [
     "ShownTable",
     "ShownText",
     "ShownValue",
+    "StreamedText",
     "TablePart",
     "TextPart",
     "ValuePart",

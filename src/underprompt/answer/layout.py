@@ -59,13 +59,13 @@ class Table:
     more: bool
     # Says that there are no rows or more of them, or is empty.
     note: str
+    id: str
 
 
 @dataclass(slots=True, repr=False)
 class Choice:
     entity: str
-    # Which of the answer's choices this is, counted from 1.
-    number: int
+    id: str
     question: str
     options: list[str]
 
@@ -75,7 +75,6 @@ Block: TypeAlias = Prose | Card | Table | Choice
 
 def lay_out(parts: Sequence[Shown], wording: Wording) -> list[Block]:
     blocks: list[Block] = []
-    choices = 0
     for inline, group in groupby(parts, lambda part: isinstance(part, ShownText | ShownValue)):
         run = list(group)
         if inline:
@@ -88,9 +87,8 @@ def lay_out(parts: Sequence[Shown], wording: Wording) -> list[Block]:
             elif isinstance(part, ShownTable):
                 blocks.append(_table(part, wording))
             elif isinstance(part, ShownChoice):
-                choices += 1
                 options = [_record(record, " · ", wording) for record in part.records]
-                blocks.append(Choice(part.entity, choices, message("choose", wording.locale), options))
+                blocks.append(Choice(part.entity, part.id, message("choose", wording.locale), options))
     return blocks
 
 
@@ -148,7 +146,7 @@ def _table(table: ShownTable, wording: Wording) -> Table:
     note = ""
     if table.more or not rows:
         note = message("more_rows" if rows else "no_rows", wording.locale, count=len(rows))
-    return Table(table.fields, [label(field) for field in table.fields], numeric, rows, table.more, note)
+    return Table(table.fields, list(map(label, table.fields)), numeric, rows, table.more, note, table.id)
 
 
 def _is_numeric(column: Iterable[Cell]) -> bool:

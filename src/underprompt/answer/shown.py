@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 
 # Not frozen: a table builds hundreds of cells, and a frozen one costs three times as much.
-@dataclass(slots=True, repr=False)
+@dataclass(slots=True, repr=False, eq=False)
 class Cell:
     """`value` is None, text, a number, a bool, a date, a time, a timedelta, a UUID, a list or a dict."""
 
@@ -43,15 +43,18 @@ class ShownTable:
     fields: Sequence[str]
     rows: Records
     more: bool = False
+    # What the host passes to `export`. Empty if the person can't export.
+    id: str = ""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class ShownChoice:
-    """Options are rendered with their positions, counted from 1. The gate maps a position to its ref."""
+    """Options are rendered with their positions, counted from 1. With `id`, the gate maps one to its ref."""
 
     entity: str
     fields: Sequence[str]
     records: Records
+    id: str = ""
 
 
 Shown: TypeAlias = ShownText | ShownValue | ShownCard | ShownTable | ShownChoice

@@ -1,6 +1,9 @@
 """The model's prose as it streams, with no token or link in it however the chunks split."""
 
 import re
+from dataclasses import dataclass
+from html import escape
+from typing import Any
 
 from underprompt.answer.defuse import plain_prose, without_links, without_tokens
 
@@ -8,6 +11,25 @@ _UNSPACED = "[\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
 # Any word may turn out to begin a token or a domain, so it is held until it ends.
 # Scripts that have no spaces are cut inside a run of letters, where no rule is looking.
 _LAST_CUT = re.compile(rf".*(?:[ \t\n]|{_UNSPACED}{{2}}(?={_UNSPACED}))", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class StreamedText:
+    """A piece of streamed prose, in the same media as an `Answer`."""
+
+    text: str
+
+    @property
+    def markdown(self) -> str:
+        return self.text
+
+    @property
+    def html(self) -> str:
+        return escape(self.text, quote=False).replace("\n", "<br>")
+
+    @property
+    def parts(self) -> list[dict[str, Any]]:
+        return [{"type": "text", "text": self.text}]
 
 
 class ProseStream:

@@ -1,209 +1,241 @@
 """Fields for the person: authorised again, read fresh as the revealer, and made into cells."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from underprompt.answer import Cell
-from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
-from underprompt.gate.request import Request
-from underprompt.masking.shown import ShownTextMasker
-from underprompt.policy.catalog import STRINGS, FieldType
+from underprompt.gate.clearance import NO_RECORD, Clearance, Record
+from underprompt.gate.recipient import OwnRecords, Recipient
+from underprompt.gate.shown_text import denied_kinds, masked, may_quote
 from underprompt.policy.rulebook import RuledField
 from underprompt.postgres.reads import Fetched
 from underprompt.query.checked import Admitted, CheckedQuery, Column, Measure, Output, Source
-from underprompt.query.sight import Paths, Sight
+from underprompt.query.paths import Paths
 
+# Denied, missing, and empty but denied are all this one cell.
 DENIED = Cell(None, available=False)
 
 
-class PersonSight(Sight):
-    """For checking a plan's names. What the person may not read is a denied cell, and not a bad plan."""
+class Quote(NamedTuple):
+    """A field as PostgreSQL prints it, to find a pseudonym's value in. `kind` is None if that is the whole field."""
 
-    def sees(self, entity: str) -> bool:
-        return entity in self.catalog.entities and entity not in self.rulebook.excluded
-
-    def fields(self, entity: str) -> dict[str, RuledField]:
-        return self.rulebook.fields(entity)
+    field: RuledField
+    kind: Kind | None
 
 
 class _Value(NamedTuple):
+    """An output that the roles reveal, of every row or of those that are `admitted`."""
+
     output: Column | Measure
-    admitted: Admitted | None
-    currency: Column | None
+    # What the output is a value of. None for a count of rows.
+    column: Column | None
+    admitted: Admitted | None = None
+    currency: Column | None = None
+    quoted: Kind | None = None
 
 
 class CellReader:
     """Collects the fields wanted of one query's rows, then reads them all in one statement."""
 
-    def __init__(self, request: Request, event: AuditEvent, checked: CheckedQuery) -> None:
-        self._request = request
-        self._event = event
+    def __init__(self, clearance: Clearance, checked: CheckedQuery, recipient: Recipient | None) -> None:
+        self._clearance = clearance
         self._checked = checked
-        self.sight = PersonSight(request.sight.rulebook, request.access)
-        self._paths = Paths(self.sight, checked.root)
+        self._sight = clearance.sight
+        self._paths = Paths(self._sight, checked.root)
+        self._own = None if recipient is None else OwnRecords(self._paths, recipient)
         # A record is shown by its name, so one path may take several values. None is a denied one.
-        self._wanted: dict[str | Column, list[_Value | None]] = {}
+        self._wanted: dict[str | Quote, list[_Value | None]] = {}
 
     def want(self, path: str) -> None:
+        """Raises `invalid_plan` for what the catalog alone shows to be wrong, so the model may hear it."""
         checked = self._checked
         output = checked.outputs.get(path) if checked.is_grouped else None
         try:
             output = output or self._paths.column(path, "A field of the plan")
         except Refusal as refusal:
             raise Refusal("invalid_plan", refusal.message) from None
-        if isinstance(output, Column) and not self._is_one_per_row(output):
+        if isinstance(output, Column) and not self._checked.is_one_per_row(output):
             names = ", ".join(checked.outputs)
             raise Refusal(
                 "invalid_plan", f"A table's fields are its result's, or those of a grouped record: {names}."
             )
-        if isinstance(output, Column) and output.field is None:
-            key = self.sight.fields(output.source.entity).get(path.rpartition(".")[2])
-            outputs = (
-                [Column(output.source, key)]
-                if key and key.name in self._key_of(output)
-                else self._title(output)
-            )
-        else:
-            outputs = [output]
+        if isinstance(output, Column) and output not in checked.groups:
+            output = output._replace(as_text=False)
+        is_record = isinstance(output, Column) and output.field is None
+        outputs = self._title(output.source, path) if is_record else [output]
         self._wanted[path] = [self._authorised(each) for each in outputs]
 
-    def want_text(self, field: RuledField) -> Column:
-        """A field exactly as a pseudonym was made from it."""
-        column = Column(self._checked.root, field, as_text=True)
-        self._wanted[column] = [self._authorised(column)]
-        return column
+    def want_quote(self, quote: Quote) -> None:
+        value = self._authorised(Column(self._checked.root, quote.field, as_text=True))
+        self._wanted[quote] = [value and value._replace(quoted=quote.kind)]
 
-    def _key_of(self, column: Column) -> tuple[str, ...]:
-        return self.sight.catalog.entities[column.source.entity].key
+    def read(self) -> tuple[Fetched, dict[str | Quote, list[Cell]]]:
+        checked, clearance = self._checked, self._clearance
+        if self._own is not None and not self._own:
+            raise Refusal("forbidden", "These records aren't the recipient's.")
+        values = [value for each in self._wanted.values() for value in each if value]
+        sources = dict.fromkeys([checked.root, *(value.column.source for value in values if value.column)])
+        records = {
+            source: self._attributes(source)
+            for source in sources
+            if self._checked.is_one_per_row(Column(source))
+        }
+        keys = [Column(source) for source in records if self._sight.has_refs(source.entity)]
+        outputs: list[Output] = [
+            *(each for value in values for each in (value.output, value.admitted, value.currency) if each),
+            *keys,
+            *(column for attributes in records.values() for column in attributes.values()),
+        ]
+        # A query needs a column, even if every field is denied.
+        fetched = clearance.request.reads("revealer").fetch(checked, outputs or [Admitted(checked.root, ())])
+        for key in keys:
+            clearance.event.saw(key.source.entity, fetched.columns[key])
+        refused = self._refused(values, records, fetched) if clearance.authorizer else {}
+        return fetched, {
+            name: _joined([self._cells(value, fetched, refused) for value in each], fetched.length)
+            for name, each in self._wanted.items()
+        }
 
-    def _is_one_per_row(self, column: Column) -> bool:
-        checked = self._checked
-        if not checked.is_grouped:
-            return column.source.anchor is checked.root
-        source: Source | None = column.source
-        while source and Column(source) not in checked.groups:
-            source = source.parent
-        return column in checked.groups or (source is not None and column.source.anchor is checked.root)
-
-    def _title(self, record: Column) -> list[Column]:
-        fields = self.sight.title_fields(record.source.entity)
-        return [Column(record.source, field) for field in fields]
+    def _title(self, source: Source, path: str) -> list[Column]:
+        """What stands for a record: its key if that was asked for by name, or else what a person calls it."""
+        key = self._sight.fields(source.entity).get(path.rpartition(".")[2])
+        is_key = key and key.name in self._sight.catalog.entities[source.entity].key
+        return [
+            Column(source, field) for field in ([key] if is_key else self._sight.title_fields(source.entity))
+        ]
 
     def _authorised(self, output: Column | Measure) -> _Value | None:
         column = output.column if isinstance(output, Measure) else output
+        if column and self._own and not self._own.include(column):
+            return None
         if column is None or column.field is None:
-            return _Value(output, None, None)
-        field, source = column.field, column.source
-        rules = self._request.access.revealable_rows(field.entity, field.name, field.kind)
-        if not rules or field.name not in self._request.sight.fields(field.entity):
-            return None
-        admitted = None if rules == source.rows else Admitted(source, rules)
+            return _Value(output, None)
+        rules = self._clearance.rows(column.field)
+        admitted = None if rules == column.source.rows else Admitted(column.source, rules)
         # A figure or a group can't be split by which of its rows another role reveals.
-        if admitted and (isinstance(output, Measure) or column in self._checked.groups):
+        if not rules or (admitted and (isinstance(output, Measure) or column in self._checked.groups)):
             return None
-        return _Value(output, admitted, self._currency(output, column))
+        return _Value(output, column, admitted, None if _is_count(output) else self._currency(column))
 
-    def _currency(self, output: Column | Measure, column: Column) -> Column | None:
+    def _currency(self, column: Column) -> Column | None:
         money = column.field and column.field.spec.money
-        if (
-            not money
-            or not money.currency_field
-            or (isinstance(output, Measure) and output.fn.startswith("count"))
-        ):
-            return None
+        currency = (
+            self._beside(column.source, money.currency_field) if money and money.currency_field else None
+        )
+        return currency if currency and self._checked.is_one_per_row(currency) else None
+
+    def _beside(self, source: Source, path: str) -> Column | None:
         try:
-            currency = self._paths.column(money.currency_field, "", start=column.source)
+            return self._paths.column(path, "", start=source)
         except Refusal:
             return None
-        return currency if self._is_one_per_row(currency) else None
 
-    def read(self) -> tuple[Fetched, dict[str | Column, list[Cell]]]:
-        values = [value for each in self._wanted.values() for value in each if value]
-        outputs: list[Output] = [output for value in values for output in value if output]
-        sources = [
-            self._checked.root,
-            *(value.output.source for value in values if isinstance(value.output, Column)),
-        ]
-        keys = [Column(source) for source in sources if self.sight.has_refs(source.entity)]
-        outputs += filter(self._is_one_per_row, keys)
-        # A query needs a column, even if every field is denied.
-        fetched = self._request.reads("revealer").fetch(
-            self._checked, outputs or [Admitted(self._checked.root, ())]
-        )
-        cells = {
-            name: self._joined([self._cells(value, fetched) for value in each], fetched)
-            for name, each in self._wanted.items()
+    def _attributes(self, source: Source) -> dict[str, Column]:
+        authorizer = self._clearance.authorizer
+        paths = authorizer.attributes.get(source.entity, ()) if authorizer else ()
+        return {path: column for path in paths if (column := self._beside(source, path))}
+
+    def _refused(
+        self, values: list[_Value], attributes: dict[Source, dict[str, Column]], fetched: Fetched
+    ) -> dict[_Value, list[frozenset[RuledField]]]:
+        """For each row of each value, the fields that it shows or may quote which the authorizer refuses."""
+        records = {source: list(_records(source, each, fetched)) for source, each in attributes.items()}
+        asked: dict[_Value, list[list[tuple[RuledField, Record]]]] = {}
+        for value in values:
+            if value.column and (own := value.column.field):
+                fields = self._clearance.made_from(own)
+                if may_quote(own) and not _is_count(value.output):
+                    fields += self._clearance.quotable
+                    fields += (
+                        f
+                        for f in self._sight.fields(own.entity).values()
+                        if f.name.startswith(f"{own.name}.")
+                    )
+                asked[value] = [
+                    [(field, record if field.entity == own.entity else NO_RECORD) for field in fields]
+                    for record in records.get(value.column.source) or [NO_RECORD] * fetched.length
+                ]
+        refused = self._clearance.refused(pair for rows in asked.values() for row in rows for pair in row)
+        return {
+            value: [
+                frozenset(field for field, record in row if (field, record.identity) in refused)
+                for row in rows
+            ]
+            for value, rows in asked.items()
         }
-        for output, found in fetched.columns.items():
-            if isinstance(output, Column) and output.field is None:
-                self._event.saw(output.source.entity, found)
-        return fetched, cells
 
-    def _joined(self, parts: list[list[Cell]], fetched: Fetched) -> list[Cell]:
-        if len(parts) == 1:
-            return parts[0]
-        return [_as_one(cells) for cells in zip(*parts, strict=True)] if parts else [DENIED] * fetched.length
-
-    def _cells(self, value: _Value | None, fetched: Fetched) -> list[Cell]:
+    def _cells(
+        self, value: _Value | None, fetched: Fetched, refused: dict[_Value, list[frozenset[RuledField]]]
+    ) -> list[Cell]:
         if value is None:
             return [DENIED] * fetched.length
-        output, admitted, currency = value
-        found = fetched.columns[output]
-        column = (
-            output.column if isinstance(output, Measure) and not output.fn.startswith("count") else output
-        )
-        field = column.field if isinstance(column, Column) else None
-        if field and isinstance(output, Column) and not output.as_text:
-            found = self._without_denied_kinds(field, found)
-        is_hidden = bool(field and field.treatment)
-        fixed = field and field.spec.money and field.spec.money.currency
-        if currency:
-            cells = [
-                Cell(each, code, True, is_hidden)
-                for each, code in zip(found, fetched.columns[currency], strict=True)
-            ]
+        found = fetched.columns[value.output]
+        codes = fetched.columns[value.currency] if value.currency else None
+        if value not in refused:
+            cells = self._made(value, found, codes, ())
         else:
-            cells = [Cell(each, fixed or None, True, is_hidden) for each in found]
-        if admitted:
+            # Rows with the same refusals are masked together.
+            cells = [DENIED] * fetched.length
+            for fields in set(refused[value]):
+                rows = [row for row, each in enumerate(refused[value]) if each == fields]
+                made = self._made(
+                    value, [found[row] for row in rows], codes and [codes[row] for row in rows], fields
+                )
+                for row, cell in zip(rows, made, strict=True):
+                    cells[row] = cell
+        if value.admitted:
             return [
-                cell if is_allowed else DENIED
-                for cell, is_allowed in zip(cells, fetched.columns[admitted], strict=True)
+                cell if ok else DENIED
+                for cell, ok in zip(cells, fetched.columns[value.admitted], strict=True)
             ]
         return cells
 
-    def _without_denied_kinds(self, field: RuledField, values: Sequence[Any]) -> Sequence[Any]:
-        if field.spec.type is FieldType.JSON:
-            return [
-                self._text.json(value, field.name, partial(self._may_show_inside, field)) for value in values
-            ]
-        is_free = field.spec.type in STRINGS and field.kind is Kind.VALUE and not field.spec.public
-        return self._text.texts(values) if is_free else values
+    def _made(
+        self,
+        value: _Value,
+        found: Sequence[object],
+        codes: Sequence[str] | None,
+        refused: Collection[RuledField],
+    ) -> list[Cell]:
+        clearance, field = self._clearance, value.column and value.column.field
+        if field and refused and any(each in refused for each in clearance.made_from(field)):
+            return [DENIED] * len(found)
+        if value.quoted and value.quoted in denied_kinds(clearance, refused):
+            return [DENIED] * len(found)
+        if not field or _is_count(value.output):
+            return list(map(Cell, found))
+        if may_quote(field) and not (value.column and value.column.as_text):
+            found = masked(clearance, field, found, refused)
+        if field.treatment and clearance.operation == "act":
+            clearance.hidden.append(([str(each) for each in found if each], field.kind, field.treatment))
+        is_hidden, fixed = bool(field.treatment), field.spec.money.currency if field.spec.money else None
+        if codes:
+            return [Cell(each, code, True, is_hidden) for each, code in zip(found, codes, strict=True)]
+        return [Cell(each, fixed, True, is_hidden) for each in found]
 
-    def _may_show_inside(self, field: RuledField, path: str, kind: Kind | None) -> bool:
-        access, listed = self._request.access, self.sight.fields(field.entity).get(path)
-        kind = listed.kind if listed else kind or field.kind
-        rules = access.revealable_rows(field.entity, path, kind)
-        return (
-            rules == access.revealable_rows(field.entity, field.name, field.kind)
-            and kind not in self._denied_kinds
-        )
 
-    @cached_property
-    def _denied_kinds(self) -> set[Kind]:
-        return {kind for kind in Kind if not self._request.access.may_be_shown(kind)}
+def _is_count(output: Column | Measure) -> bool:
+    return isinstance(output, Measure) and output.fn.startswith("count")
 
-    @cached_property
-    def _text(self) -> ShownTextMasker:
-        request = self._request
-        scanner = request.services.scanner(request.sight.rulebook.policy, self._denied_kinds)
-        return ShownTextMasker(self._denied_kinds, scanner, request.text.nets, request.principal.locale)
+
+def _records(source: Source, attributes: dict[str, Column], fetched: Fetched) -> Iterator[Record]:
+    keys = fetched.columns.get(Column(source)) or [None] * fetched.length
+    for row, key in enumerate(keys):
+        values = {path: fetched.columns[column][row] for path, column in attributes.items()}
+        plain = {path: ",".join(each) if type(each) is tuple else each for path, each in values.items()}
+        yield Record(key or (source, row), key and ",".join(key), plain)
+
+
+def _joined(parts: list[list[Cell]], length: int) -> list[Cell]:
+    if len(parts) == 1:
+        return parts[0]
+    return [_as_one(cells) for cells in zip(*parts, strict=True)] if parts else [DENIED] * length
 
 
 def _as_one(cells: Sequence[Cell]) -> Cell:
     if not any(cell.available for cell in cells):
         return DENIED
-    text = " ".join(str(cell.value) for cell in cells if cell.value is not None)
+    text = " ".join([str(cell.value) for cell in cells if cell.value is not None])
     return Cell(text or None, hidden_from_model=any(cell.hidden_from_model for cell in cells))

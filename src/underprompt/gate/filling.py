@@ -1,149 +1,152 @@
-"""Filling one tenant's part of a plan, in one statement for each entity and one for each table."""
+"""Filling one tenant's parts of a plan, in one statement for each entity and one for each table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import orjson
 
-from underprompt.answer import Cell, ShownTable, TablePart
+from underprompt.answer import (
+    CardPart,
+    Cell,
+    Part,
+    Shown,
+    ShownCard,
+    ShownChoice,
+    ShownTable,
+    ShownText,
+    ShownValue,
+    TablePart,
+    TextPart,
+    ValuePart,
+)
 from underprompt.core.arguments import parse_arguments
-from underprompt.core.audit import AuditEvent, Key
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
-from underprompt.core.tokens import prefix_of
-from underprompt.core.words import Words
-from underprompt.detect import plain_value
 from underprompt.gate.binding import bind
 from underprompt.gate.cells import DENIED, CellReader
-from underprompt.gate.pseudonyms import by_keys, still_held
-from underprompt.gate.request import Request
+from underprompt.gate.clearance import Clearance
+from underprompt.gate.recipient import Recipient
+from underprompt.gate.records import Records
 from underprompt.policy.catalog import REF
-from underprompt.query.checked import Column
 from underprompt.query.guard import check_query
 from underprompt.query.shape import Query
 from underprompt.vault.vault import Entry
+
+Held = Mapping[str, Sequence[Entry]]
 
 # Its fields were never checked, so they aren't repeated to the person.
 DENIED_TABLE = ShownTable([""], [[DENIED]])
 
 
-class Records:
-    """Ask for refs and pseudonyms with `want_…`, then `read`, then take the cells."""
-
-    def __init__(self, request: Request, event: AuditEvent) -> None:
-        self._request = request
-        self._event = event
-        self._readers: dict[str, tuple[CellReader, list[Key], Column]] = {}
-        self._cells: dict[tuple[str, Key | None, str | Column], Cell] = {}
-        self._texts: dict[tuple[str | None, str | None], Column] = {}
-
-    def _reader(self, entity: str, key: Key) -> CellReader:
-        if entity not in self._readers:
-            root = self._request.sight.source(entity)
-            checked = by_keys(root, [])
-            self._readers[entity] = (
-                CellReader(self._request, self._event, checked),
-                root.conditions[0].values,
-                Column(root),
-            )
-        reader, keys, _ = self._readers[entity]
-        keys.append(key)
-        return reader
-
-    def want_record(self, entry: Entry, paths: Sequence[str]) -> None:
-        if entry.entity and entry.key and self._request.sight.sees(entry.entity):
-            reader = self._reader(entry.entity, entry.key)
-            for path in paths:
-                reader.want(path)
-
-    def want_pseudonym(self, entries: Sequence[Entry]) -> None:
-        sight = self._request.sight
-        for entry in entries:
-            if entry.entity and entry.key and entry.field and sight.sees(entry.entity):
-                fields = sight.rulebook.fields(entry.entity)
-                if field := fields.get(entry.field) or fields.get(entry.field.partition(".")[0]):
-                    self._texts[entry.entity, entry.field] = self._reader(entry.entity, entry.key).want_text(
-                        field
-                    )
-
-    def read(self) -> None:
-        for entity, (reader, _, key_column) in self._readers.items():
-            try:
-                fetched, columns = reader.read()
-            except (Unavailable, Refusal):
-                continue
-            for name, cells in columns.items():
-                self._cells.update(
-                    zip([(entity, key, name) for key in fetched.columns[key_column]], cells, strict=True)
-                )
-
-    def record(self, entry: Entry, paths: Sequence[str]) -> list[Cell]:
-        return [self._cells.get((entry.entity or "", entry.key, path), DENIED) for path in paths]
-
-    def pseudonym(self, token: str, entries: Sequence[Entry]) -> Cell:
-        """One origin must still be allowed, and still hold the value."""
-        for entry in entries:
-            if (value := self._allowed_value(token, entry)) is not None:
-                return Cell(value, hidden_from_model=True)
-        return DENIED
-
-    def _allowed_value(self, token: str, entry: Entry) -> str | None:
-        request, kind = self._request, Kind(prefix_of(token))
-        is_whole_field = entry.held is None
-        if not is_whole_field and not request.access.may_be_shown(kind):
-            return None
-        if entry.entity is None or entry.field is None:
-            return entry.held
-        if not request.sight.sees(entry.entity) or not request.access.revealable_rows(
-            entry.entity, entry.field, kind
-        ):
-            return None
-        if entry.key is None:
-            rules = request.access.revealable_rows(entry.entity, entry.field, kind)
-            return entry.held if rules == request.access.readable_rows(entry.entity) else None
-        cell = self._cells.get(
-            (entry.entity, entry.key, self._texts.get((entry.entity, entry.field), "")), DENIED
-        )
-        text = cell.value if isinstance(cell.value, str) else ""
-        if not cell.available or (isinstance(entry.held, str) and not _occurs(entry.held, text)):
-            return None
-        return still_held(request, token, entry, text)
+def tokens_of(part: Part) -> tuple[str, ...]:
+    return () if isinstance(part, TextPart) else (part.result,) if isinstance(part, TablePart) else part.refs
 
 
-def _occurs(value: str, text: str) -> bool:
-    """Whether the field's text still holds every word of a value that was found inside it."""
-    letters = Words(plain_value(text)).letters
-    return all(word in letters for word in Words(value).words)
-
-
-def table(
-    request: Request, event: AuditEvent, entry: Entry, part: TablePart, *, limit: int | None = None
-) -> ShownTable:
-    """Runs the query again, so its figures are the database's. With `limit`, from its first row."""
-    query = parse_arguments(Query, orjson.loads(entry.held))
-    try:
-        checked = check_query(query, request.sight, request.zone)
-        bind(request, checked)
-    except (Unavailable, Refusal):
+def unavailable(part: Part) -> Shown:
+    if isinstance(part, TextPart):
+        return ShownText(part.text)
+    if isinstance(part, TablePart):
         return DENIED_TABLE
+    if isinstance(part, ValuePart):
+        return ShownValue([[DENIED]])
+    return (ShownCard if isinstance(part, CardPart) else ShownChoice)("", [""], [[DENIED]] * len(part.refs))
+
+
+def denials(shown: Sequence[Shown]) -> int:
+    tables = (
+        part.rows if isinstance(part, ShownTable) else part.records
+        for part in shown
+        if not isinstance(part, ShownText)
+    )
+    return sum([row.count(DENIED) for rows in tables for row in rows])
+
+
+class Filling:
+    """Making one checks the parts and reads no value, so its refusals are safe for the model. `read` refuses nothing."""
+
+    def __init__(
+        self, clearance: Clearance, parts: Sequence[Part], held: Held, recipient: Recipient | None = None
+    ) -> None:
+        self._clearance = clearance
+        self._held = held
+        self._recipient = recipient
+        self._records = Records(clearance, recipient)
+        self._makers = [self._prepared(part) for part in parts]
+
+    def read(self) -> list[Shown]:
+        self._records.read()
+        shown = [make() for make in self._makers]
+        self._clearance.event.denied += denials(shown)
+        return shown
+
+    def _prepared(self, part: Part) -> Callable[[], Shown]:
+        if isinstance(part, TextPart):
+            return partial(unavailable, part)
+        firsts = [self._held[token][0] for token in tokens_of(part)]
+        if fault := _fault(part, firsts):
+            raise Refusal("invalid_plan", f"Invalid plan: {fault}.")
+        if isinstance(part, TablePart):
+            return prepared_table(self._clearance, firsts[0], part, self._recipient)
+        sight, entity = self._clearance.request.sight, firsts[0].entity or ""
+        if not isinstance(part, ValuePart) and not sight.sees(entity):
+            return partial(unavailable, part)
+        fields = part.fields or (sight.default_paths(entity) if isinstance(part, CardPart) else None) or [REF]
+        rows = [
+            self._records.record(first, fields)
+            if first.sort == "ref"
+            else self._records.pseudonym(token, self._held[token])
+            for token, first in zip(part.refs, firsts, strict=True)
+        ]
+        if isinstance(part, ValuePart):
+            return lambda: ShownValue([row() for row in rows])
+        shape = ShownCard if isinstance(part, CardPart) else ShownChoice
+        return lambda: shape(entity, fields, [row() for row in rows])
+
+
+def _fault(part: Part, entries: list[Entry]) -> str | None:
+    sorts = {entry.sort for entry in entries}
+    if isinstance(part, TablePart):
+        return None if sorts == {"result"} else "a table takes the result token of a query"
+    if not isinstance(part, ValuePart):
+        is_right = sorts == {"ref"} and len({entry.entity for entry in entries}) == 1
+        return None if is_right else f"a {part.type} takes refs of one entity"
+    if "result" in sorts:
+        return "a result goes in a table part"
+    if "pseudonym" in sorts and part.fields:
+        return "a pseudonym has no fields, so give it a part of its own"
+    return None
+
+
+def prepared_table(
+    clearance: Clearance, entry: Entry, part: TablePart, recipient: Recipient | None, limit: int | None = None
+) -> Callable[[], ShownTable]:
+    """Runs the query again, so its figures are the database's. With `limit`, from its first row."""
+    request = clearance.request
+    try:
+        checked = check_query(parse_arguments(Query, orjson.loads(entry.held)), request.sight, request.zone)
+    except Refusal:
+        return lambda: DENIED_TABLE
     if limit:
         checked = replace(checked, limit=limit, offset=0)
-    fields = list(part.fields) or [
-        name for name in checked.outputs if name != REF or len(checked.outputs) == 1
-    ]
-    reader = CellReader(request, event, checked)
+    fields = part.fields or [name for name in checked.outputs if name != REF or len(checked.outputs) == 1]
+    reader = CellReader(clearance, checked, recipient)
     for path in (*fields, *filter(None, [part.sort])):
         reader.want(path)
-    try:
-        fetched, columns = reader.read()
-    except (Unavailable, Refusal):
+
+    def read() -> ShownTable:
+        with suppress(Unavailable, Refusal):
+            bind(request, checked)
+            fetched, columns = reader.read()
+            rows = list(zip(*(columns[path] for path in fields), strict=True))
+            if part.sort:
+                rows = _sorted(rows, columns[part.sort], descending=part.dir == "desc")
+            return ShownTable(fields, rows, fetched.more)
         return DENIED_TABLE
-    rows = list(zip(*(columns[path] for path in fields), strict=True))
-    if part.sort:
-        rows = _sorted(rows, columns[part.sort], descending=part.dir == "desc")
-    return ShownTable(fields, rows, fetched.more)
+
+    return read
 
 
 def _sorted(rows: list[tuple[Cell, ...]], by: list[Cell], *, descending: bool) -> list[tuple[Cell, ...]]:
@@ -153,9 +156,8 @@ def _sorted(rows: list[tuple[Cell, ...]], by: list[Cell], *, descending: bool) -
         value = by[position].value
         return fold(str(value)) if is_mixed or type(value) in (str, list, dict) else value
 
-    valued = [position for position, cell in enumerate(by) if cell.value is not None]
-    is_mixed = len({type(by[position].value) for position in valued}) > 1
-    order = sorted(valued, key=key, reverse=descending) + [
-        i for i, cell in enumerate(by) if cell.value is None
-    ]
-    return [rows[position] for position in order]
+    # NaN is not equal to itself, and has no place in an order.
+    valued = [row for row, cell in enumerate(by) if cell.value is not None and cell.value == cell.value]
+    is_mixed = len({type(by[row].value) for row in valued}) > 1
+    order = [*sorted(valued, key=key, reverse=descending), *sorted(set(range(len(by))) - set(valued))]
+    return [rows[row] for row in order]

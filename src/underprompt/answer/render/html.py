@@ -44,7 +44,10 @@ def _table(table: Table) -> str:
     row = ("<tr>" + "".join(f"<td{style}>{{}}</td>" for style in classes) + "</tr>").format
     body = "".join([row(*map(_text, cells)) for cells in table.rows])
     note = f'\n<p class="up-note">{table.note}</p>' if table.note else ""
-    return f'<table class="up-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{note}'
+    export = f' data-export="{table.id}"' if table.id else ""
+    return (
+        f'<table class="up-table"{export}><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{note}'
+    )
 
 
 def _choice(choice: Choice) -> str:
@@ -53,6 +56,6 @@ def _choice(choice: Choice) -> str:
         for position, text in enumerate(choice.options, 1)
     )
     return (
-        f'<fieldset class="up-choice" data-choice="{choice.number}">'
+        f'<fieldset class="up-choice" data-choice="{choice.id}">'
         f"<legend>{choice.question}</legend><ol>{options}</ol></fieldset>"
     )

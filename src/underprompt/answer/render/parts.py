@@ -36,13 +36,14 @@ def _parts(block: Block) -> Iterator[dict[str, Any]]:
                 {"field": field, "label": label, "numeric": numeric}
                 for field, label, numeric in zip(block.fields, block.labels, block.numeric, strict=True)
             ]
-            yield {"type": "table", "columns": columns, "rows": block.rows, "more": block.more}
+            table = {"type": "table", "columns": columns, "rows": block.rows, "more": block.more}
+            yield {**table, "id": block.id} if block.id else table
         case Choice():
             options = [{"position": position, "text": text} for position, text in enumerate(block.options, 1)]
             yield {
                 "type": "choice",
                 "entity": block.entity,
-                "choice": block.number,
+                "id": block.id,
                 "question": block.question,
                 "options": options,
             }

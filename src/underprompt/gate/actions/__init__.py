@@ -1,0 +1,1 @@
+"""The host's functions as tools: validate, authorise, approve, swap tokens, run."""

@@ -1,0 +1,41 @@
+"""What an action's argument accepts. An argument with no marker takes the model's own words, and no token."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, init=False)
+class Token:
+    """A pseudonym of one of these kinds. The function gets its value."""
+
+    kinds: tuple[str, ...]
+
+    def __init__(self, kind: str, *more: str) -> None:
+        object.__setattr__(self, "kinds", (kind, *more))
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A ref of this entity. The function gets the record's key or, with `field`, that field's value."""
+
+    entity: str
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Plan parts, limited to the own records of the argument that `recipient` names. The function gets the text."""
+
+    recipient: str
+
+
+Marker = Token | Ref | Draft
+
+
+def packed(marker: Marker) -> list[str | None]:
+    values: Iterable[str | None] = marker.kinds if isinstance(marker, Token) else vars(marker).values()
+    return [type(marker).__name__, *values]
+
+
+def unpacked(stored: list[str]) -> Marker:
+    return {"Token": Token, "Ref": Ref, "Draft": Draft}[stored[0]](*stored[1:])

@@ -1,0 +1,183 @@
+"""An action's tokens: checked against its markers when it is proposed, and swapped when it is shown or run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from underprompt.answer import Answer, Cell, ChoicePart, Plan, Shown, ShownCard, parse_plan
+from underprompt.answer.defuse import holds_token, printable
+from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.tokens import TOKEN, prefix_of
+from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
+from underprompt.gate.cells import DENIED
+from underprompt.gate.clearance import Clearance, Hidden
+from underprompt.gate.filling import Filling, Held, denials, tokens_of
+from underprompt.gate.recipient import Recipient
+from underprompt.gate.records import Records
+from underprompt.gate.request import Request
+from underprompt.policy.catalog import REF
+from underprompt.vault.vault import Entry
+
+
+class Swapped(NamedTuple):
+    # Each argument as the person reads it.
+    shown: dict[str, Cell]
+    # What the function gets for the arguments that have a marker. None if anything was denied, missing or empty.
+    values: dict[str, Any] | None
+    hidden: Sequence[Hidden] = ()
+
+    def __repr__(self) -> str:
+        return "<swapped arguments>"
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else cast(list[Any], value) if isinstance(value, list) else [value]
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in cast(Any, value).values() if isinstance(value, dict) else cast(list[Any], value):
+            yield from _strings(item)
+
+
+def _plan(parts: Any) -> Plan:
+    plan = parse_plan({"parts": parts})
+    if any(isinstance(part, ChoicePart) for part in plan.parts):
+        raise Refusal("invalid_plan", "Invalid plan: a message can't hold a choice.")
+    return plan
+
+
+def held_tokens(request: Request, markers: Mapping[str, Marker], arguments: Mapping[str, Any]) -> Held:
+    """The entries of every token in the arguments. Its refusals depend on nothing hidden."""
+    tokens: set[str] = set()
+    for name, value in arguments.items():
+        marker = markers.get(name)
+        if marker is None:
+            if any(map(holds_token, _strings(value))):
+                raise Refusal("invalid_arguments", f"{name} takes no token. Write it in plain words.")
+            # The person must be able to read all that they approve.
+            if any(printable(text) != text.replace("\r\n", "\n") for text in _strings(value)):
+                raise Refusal("invalid_arguments", f"{name} holds an invisible character. Remove it.")
+        elif isinstance(marker, Draft):
+            tokens.update(
+                token for part in (() if value is None else _plan(value).parts) for token in tokens_of(part)
+            )
+        elif all(map(TOKEN.fullmatch, _listed(value))):
+            tokens.update(_listed(value))
+        else:
+            raise _not_accepted(name, marker)
+    held = request.look_up(tokens)
+    if len(held) < len(tokens):
+        raise unknown_token()
+    for name, marker in markers.items():
+        for token in () if isinstance(marker, Draft) else _listed(arguments[name]):
+            assert not isinstance(marker, Draft)
+            if not _accepts(marker, token, held[token][0]):
+                raise _not_accepted(name, marker)
+    # A table runs its query again, and that may be filtered by tokens.
+    queries = [entries[0].held for entries in held.values() if entries[0].sort == "result"]
+    return held | request.look_up({found[0] for query in queries for found in TOKEN.finditer(query)})
+
+
+def _accepts(marker: Token | Ref, token: str, entry: Entry) -> bool:
+    if isinstance(marker, Token):
+        return entry.sort == "pseudonym" and prefix_of(token) in marker.kinds
+    return entry.sort == "ref" and entry.entity == marker.entity
+
+
+def _not_accepted(name: str, marker: Token | Ref) -> Refusal:
+    wanted = (
+        f"{' or '.join(marker.kinds)} pseudonyms" if isinstance(marker, Token) else f"refs of {marker.entity}"
+    )
+    return Refusal("invalid_arguments", f"{name} takes {wanted} only. Copy one from a result.")
+
+
+def check_drafts(
+    clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
+) -> None:
+    for name, marker in markers.items():
+        if isinstance(marker, Draft) and arguments[name] is not None:
+            Filling(clearance, _plan(arguments[name]).parts, held)
+
+
+def swap(
+    clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
+) -> Swapped:
+    """Authorises each origin, and reads it fresh."""
+    records = Records(clearance)
+    rows = {
+        name: [
+            records.pseudonym(token, held[token])
+            if isinstance(marker, Token)
+            else records.record(held[token][0], [marker.field or REF])
+            for token in _listed(arguments[name])
+        ]
+        for name, marker in markers.items()
+        if not isinstance(marker, Draft)
+    }
+    records.read()
+    shown = {name: Cell(value) for name, value in arguments.items()}
+    values: dict[str, Any] = {}
+    lacking = 0
+    for name, marker in markers.items():
+        if (given := arguments[name]) is None:
+            continue
+        if isinstance(marker, Draft):
+            to = arguments[marker.recipient]
+            first = held[to][0]
+            is_ref = first.sort == "ref" and first.key
+            recipient = (
+                Recipient(first.entity, [first.key]) if is_ref and first.key else records.owners(to, held[to])
+            )
+            values[name], denied = _drafted(clearance, given, held, recipient)
+            shown[name] = Cell(values[name].text)
+        else:
+            cells = [row()[0] for row in rows[name]]
+            is_key = isinstance(marker, Ref) and not marker.field
+            found = (
+                [_key(held[token][0]) for token in _listed(given)]
+                if is_key
+                else [cell.value for cell in cells]
+            )
+            values[name] = found if isinstance(given, list) else found[0]
+            denied = cells.count(DENIED)
+            lacking += sum(value in (None, "") for value in found)
+            clearance.event.denied += denied
+            texts = [cell.value for cell in cells]
+            shown[name] = (
+                DENIED
+                if denied
+                else Cell(texts)
+                if isinstance(given, list)
+                else Cell(texts[0], cells[0].currency)
+            )
+        lacking += denied
+    return Swapped(shown, None if lacking else values, clearance.hidden)
+
+
+def _key(entry: Entry) -> Any:
+    return entry.key[0] if entry.key and len(entry.key) == 1 else entry.key
+
+
+def _drafted(clearance: Clearance, parts: Any, held: Held, recipient: Recipient) -> tuple[Answer, int]:
+    try:
+        shown = [
+            _for_recipient(part) for part in Filling(clearance, _plan(parts).parts, held, recipient).read()
+        ]
+    except Refusal:
+        # The catalog or the policy has changed since it was drafted.
+        shown = [ShownCard("", [""], [[DENIED]])]
+    principal = clearance.request.principal
+    return Answer(shown, "", principal.locale, principal.timezone), denials(shown)
+
+
+def _for_recipient(part: Shown) -> Shown:
+    """With no "Hidden from the assistant", which is for the person."""
+    if not isinstance(part, ShownCard):
+        return part
+    plain = [
+        [cell if cell is DENIED else Cell(cell.value, cell.currency) for cell in row] for row in part.records
+    ]
+    return replace(part, records=plain)

@@ -1,0 +1,90 @@
+"""What the person does with an answer: picks a choice, exports a table, or asks what the model saw."""
+
+from typing import Any
+
+from underprompt.answer import (
+    Answer,
+    CardPart,
+    Cell,
+    ChoicePart,
+    Part,
+    ShownCard,
+    TablePart,
+    parse_plan,
+    to_csv,
+)
+from underprompt.answer.defuse import without_tokens
+from underprompt.core.audit import AuditEvent
+from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.results import to_json
+from underprompt.core.tokens import TOKEN
+from underprompt.gate.cells import DENIED
+from underprompt.gate.clearance import Clearance
+from underprompt.gate.filling import DENIED_TABLE, Filling, denials, prepared_table
+from underprompt.gate.part_ids import part_of
+from underprompt.gate.request import Request
+from underprompt.masking.protect import Protector
+from underprompt.policy.treatment import Strategy
+from underprompt.vault.vault import Entry, Sort
+
+
+def _entry(request: Request, token: str, sort: Sort) -> Entry:
+    entries = request.vault.look_up([token]).get(token)
+    if not entries or entries[0].sort != sort:
+        raise unknown_token()
+    return entries[0]
+
+
+def choose(request: Request, event: AuditEvent, choice: str, position: int) -> str:
+    part = part_of(request, choice)
+    if not isinstance(part, ChoicePart):
+        raise unknown_token()
+    if type(position) is not int or not 1 <= position <= len(part.refs):
+        raise Refusal("invalid_arguments", f"The position must be a whole number from 1 to {len(part.refs)}.")
+    entry = _entry(request, ref := part.refs[position - 1], "ref")
+    event.saw(entry.entity or "", [entry.key])
+    return ref
+
+
+def export(request: Request, event: AuditEvent, table: str, changes: dict[str, Any]) -> str:
+    """`table` is a table's id, or a query's result token."""
+    clearance = Clearance(request, event, "export")
+    request.require("export")
+    shown: Part | None = None if TOKEN.fullmatch(table) else part_of(request, table)
+    given = shown.model_dump() if shown else {"type": "table", "result": table}
+    (part,) = parse_plan({"parts": [given | changes]}).parts
+    if not isinstance(part, TablePart):
+        raise unknown_token()
+    cap = request.services.catalog.limits.export_rows
+    found = prepared_table(clearance, _entry(request, part.result, "result"), part, None, cap)()
+    if found is DENIED_TABLE:
+        raise Refusal("forbidden", "That result is no longer available to this account.")
+    if found.more:
+        raise Refusal("too_large", f"An export may have {cap:,} rows. Narrow the query.")
+    event.denied = denials([found])
+    return to_csv(found, request.principal.locale, request.principal.timezone)
+
+
+def model_card(request: Request, event: AuditEvent, ref: str) -> Answer:
+    """What the person may see of a record, masked as it is for the model."""
+    entry, principal = _entry(request, ref, "ref"), request.principal
+    (card,) = Filling(Clearance(request, event, "reveal"), [CardPart(refs=(ref,))], {ref: [entry]}).read()
+    assert isinstance(card, ShownCard)
+    cells = dict(zip(card.fields, card.records[0], strict=True))
+    if card.entity:
+        fields = request.sight.fields(card.entity)
+        values = {name: cell.value for name, cell in cells.items() if name in fields}
+        masked = Protector(request.batch(), request.sight.sees, event).protect(values, card.entity)
+        for name, cell in cells.items():
+            treatment = fields[name].treatment if name in fields else None
+            if cell is DENIED:
+                continue
+            if name not in fields or (treatment and treatment.strategy is not Strategy.MASK_PARTIAL):
+                cells[name] = Cell(None, hidden_from_model=True)
+            elif isinstance(seen := masked[name], str | dict | list) and (
+                treatment or isinstance(cell.value, str | dict | list)
+            ):
+                text = without_tokens(seen if isinstance(seen, str) else to_json(seen), principal.locale)
+                cells[name] = Cell(text, hidden_from_model=seen != cell.value)
+    shown = ShownCard(card.entity, card.fields, [list(cells.values())])
+    return Answer([shown], "", principal.locale, principal.timezone)

@@ -1,0 +1,189 @@
+"""The half of a session that faces the person. What these methods return holds real values, unless they say not."""
+
+from __future__ import annotations
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from underprompt.answer import Answer, ProseStream, StreamedText, aask_for_plan, ask_for_plan
+from underprompt.core.audit import AuditEvent
+from underprompt.core.errors import Refusal
+from underprompt.gate import follow_ups
+from underprompt.gate.request import Request
+from underprompt.gate.reveal import RawPlan, reveal
+from underprompt.gate.standing import break_glass
+from underprompt.gate.threads import in_thread
+
+if TYPE_CHECKING:
+    from underprompt.gate.actions.approvals import Approval, Exposure
+    from underprompt.gate.actions.running import Outcome
+
+T = TypeVar("T")
+
+
+class _Interleaving:
+    """Prose, with each shown answer in its place. A blank line on each side keeps a value out of any address."""
+
+    def __init__(self, shown: list[Answer], locale: str) -> None:
+        self._shown = shown
+        self._sent = len(shown)
+        self._prose = ProseStream(locale)
+        self._has_begun = False
+
+    def pieces(self, chunk: str | None, *, is_last: bool = False) -> Iterator[StreamedText | Answer]:
+        while self._sent < len(self._shown):
+            if (text := self._prose.close()) or self._has_begun:
+                yield StreamedText(text + "\n\n")
+            yield self._shown[self._sent]
+            yield StreamedText("\n\n")
+            self._sent, self._has_begun = self._sent + 1, False
+        if text := self._prose.close() if is_last else self._prose.feed(chunk or ""):
+            self._has_begun = True
+            yield StreamedText(text)
+
+
+class WayBack(ABC):
+    _requests: list[Request]
+    _lock: threading.RLock
+    shown: list[Answer]
+
+    @abstractmethod
+    def request(self, tenant: object = None) -> Request: ...
+
+    def _open(self) -> list[Request]:
+        return [self.request(request.tenant) for request in self._requests]
+
+    def _where_held(self, tool: str, work: Callable[..., T], *arguments: Any) -> T:
+        """Does a step in the first of the person's tenants that knows its token."""
+
+        def step(request: Request) -> T:
+            def bound(event: AuditEvent) -> T:
+                return work(request, event, *arguments)
+
+            return request.step(tool, bound)
+
+        with self._lock:
+            *others, last = self._open()
+            for request in others:
+                try:
+                    return step(request)
+                except Refusal as refusal:
+                    if refusal.code != "unknown_token":
+                        raise
+            return step(last)
+
+    def reveal(self, plan: RawPlan) -> Answer:
+        """The model's plan, filled with the real values that the person may see now. Raises `Refusal` for a bad one."""
+        with self._lock:
+            return reveal(self._open()[0], plan)
+
+    def ask_for_plan(self, ask: Callable[[str | None], RawPlan], attempts: int = 3) -> Answer:
+        """Reveals what `ask(feedback)` gets from a model. A bad plan is asked for again, with why it was refused."""
+        return ask_for_plan(ask, self.reveal, attempts)
+
+    def stream(self, chunks: Iterable[str | None]) -> Iterator[StreamedText | Answer]:
+        """The model's prose with no token or link in it, and each answer that `show` gives meanwhile, in order."""
+        interleaving = _Interleaving(self.shown, self._open()[0].principal.locale)
+        for chunk in chunks:
+            yield from interleaving.pieces(chunk)
+        yield from interleaving.pieces(None, is_last=True)
+
+    def choose(self, choice: str, position: int) -> str:
+        """The ref that the person picked, for the model. `choice` is the part's id, and positions start at 1."""
+        return self._where_held("choose", follow_ups.choose, choice, position)
+
+    def export(
+        self, table: str, fields: Iterable[str] = (), *, sort: str | None = None, descending: bool = False
+    ) -> str:
+        """All of a query's rows as CSV, by a table's id or a result token. It needs a role that can `export`."""
+        changes: dict[str, Any] = {"fields": fields} if (fields := tuple(fields)) else {}
+        if sort:
+            changes |= {"sort": sort, "dir": "desc" if descending else "asc"}
+        return self._where_held("export", follow_ups.export, table, changes)
+
+    def model_card(self, ref: str) -> Answer:
+        """A card of a record as the model sees it, with "Hidden from the assistant" on what is masked."""
+        return self._where_held("model_card", follow_ups.model_card, ref)
+
+    def break_glass(self, reason: str, *, minutes: float = 15, tenant: str | None = None) -> datetime:
+        """Shows the person every field that they can read, on any worker, until the time that it returns."""
+        with self._lock:
+            return break_glass(self.request(tenant), reason, minutes)
+
+    def approvals(self) -> list[Approval]:
+        """What awaits this person, from any conversation, with its real text."""
+        from underprompt.gate.actions.approvals import pending
+
+        with self._lock:
+            return [approval for request in self._open() for approval in pending(request)]
+
+    def approve(self, approval: str) -> Outcome:
+        """Runs exactly what the approval with this id showed, once. Raises `Refusal` if nothing ran."""
+        from underprompt.gate.actions.approvals import approve
+
+        return approve(self._apart(), approval)
+
+    def decline(self, approval: str) -> None:
+        from underprompt.gate.actions.approvals import decline
+
+        decline(self._apart(), approval)
+
+    def _apart(self) -> list[Request]:
+        """Requests of their own need no lock, so a slow function holds up nothing else."""
+        return [Request(each.services, each.principal, each.occasion) for each in self._open()]
+
+    def expose(
+        self, refs: Iterable[str], fields: Iterable[str], *, processor: str, tenant: str | None = None
+    ) -> Exposure:
+        """Real values for a model, where the policy has a grant for this purpose, processor and fields."""
+        from underprompt.gate.actions.approvals import expose
+
+        with self._lock:
+            return expose(self.request(tenant), list(refs), list(fields), processor)
+
+    async def areveal(self, plan: RawPlan) -> Answer:
+        return await in_thread(self.reveal, plan)
+
+    async def aask_for_plan(
+        self, ask: Callable[[str | None], Awaitable[RawPlan]], attempts: int = 3
+    ) -> Answer:
+        return await aask_for_plan(ask, self.areveal, attempts)
+
+    async def astream(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[StreamedText | Answer]:
+        interleaving = _Interleaving(self.shown, self._open()[0].principal.locale)
+        async for chunk in chunks:
+            for piece in interleaving.pieces(chunk):
+                yield piece
+        for piece in interleaving.pieces(None, is_last=True):
+            yield piece
+
+    async def achoose(self, choice: str, position: int) -> str:
+        return await in_thread(self.choose, choice, position)
+
+    async def aexport(
+        self, table: str, fields: Iterable[str] = (), *, sort: str | None = None, descending: bool = False
+    ) -> str:
+        return await in_thread(self.export, table, fields, sort=sort, descending=descending)
+
+    async def amodel_card(self, ref: str) -> Answer:
+        return await in_thread(self.model_card, ref)
+
+    async def abreak_glass(self, reason: str, *, minutes: float = 15, tenant: str | None = None) -> datetime:
+        return await in_thread(self.break_glass, reason, minutes=minutes, tenant=tenant)
+
+    async def aapprovals(self) -> list[Approval]:
+        return await in_thread(self.approvals)
+
+    async def aapprove(self, approval: str) -> Outcome:
+        return await in_thread(self.approve, approval)
+
+    async def adecline(self, approval: str) -> None:
+        await in_thread(self.decline, approval)
+
+    async def aexpose(
+        self, refs: Iterable[str], fields: Iterable[str], *, processor: str, tenant: str | None = None
+    ) -> Exposure:
+        return await in_thread(self.expose, refs, fields, processor=processor, tenant=tenant)

@@ -1,0 +1,1 @@
+GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.approvals, underprompt.broken_glass TO :keeper;
