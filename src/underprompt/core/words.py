@@ -8,7 +8,18 @@ from underprompt.core.normalise import fold
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _SEPARATOR = re.compile(r"[\W_]")
-_ASCII_WORDS = bytes(ord(chr(code).lower()) if chr(code).isalnum() else 32 for code in range(128)) * 2
+# Latin-1 letters that fold to more than one letter, to none, or to another script.
+_IRREGULAR = 0
+
+
+def _latin_byte(char: str) -> int:
+    folded = fold(char)
+    if len(folded) != 1 or (folded.isalnum() and not folded.isascii()):
+        return _IRREGULAR
+    return ord(folded) if folded.isalnum() else ord(" ")
+
+
+_LATIN_WORDS = bytes(_latin_byte(chr(code)) for code in range(256))
 
 
 class Words:
@@ -17,26 +28,27 @@ class Words:
     Each separator ends a word, so two in a row give an empty one. That keeps offsets a sum.
     """
 
-    __slots__ = ("_offsets", "letters", "starts", "words")
+    __slots__ = ("_offsets", "letters", "starts", "text", "words")
 
     def __init__(self, text: str) -> None:
         self._offsets: list[int] | None = None
-        folded = text
-        if not text.isascii():
-            spellings = {char: fold(char) for char in set(_NON_ASCII.findall(text))}
-            if all(len(spelling) == 1 for spelling in spellings.values()):
-                folded = _NON_ASCII.sub(lambda char: spellings[char[0]], text)
-            else:
-                folded = fold(text)
-                self._offsets = [at for at, char in enumerate(text) for _ in spellings.get(char, char)]
-                self._offsets.append(len(text))
-        if folded.isascii():
-            spaced = folded.encode().translate(_ASCII_WORDS).decode()
-        else:
-            spaced = _SEPARATOR.sub(" ", folded.lower())
+        self.text = text
+        latin = text.encode("latin-1", "ignore").translate(_LATIN_WORDS)
+        spaced = latin.decode() if len(latin) == len(text) and _IRREGULAR not in latin else self._spaced()
         self.words = spaced.split(" ")
         self.letters = spaced.replace(" ", "")
         self.starts = [0, *accumulate(map(len, self.words))]
+
+    def _spaced(self) -> str:
+        text = self.text
+        spellings = {char: fold(char) for char in set(_NON_ASCII.findall(text))}
+        if all(len(spelling) == 1 for spelling in spellings.values()):
+            folded = _NON_ASCII.sub(lambda char: spellings[char[0]], text)
+        else:
+            folded = fold(text)
+            self._offsets = [at for at, char in enumerate(text) for _ in spellings.get(char, char)]
+            self._offsets.append(len(text))
+        return _SEPARATOR.sub(" ", folded.lower())
 
     def word_after(self, position: int) -> int | None:
         """The index just past the word that ends at this position of `letters`, if one ends there."""

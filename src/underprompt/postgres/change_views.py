@@ -37,7 +37,7 @@ def digests_column(entity: Entity, name: str) -> str:
     return quoted(f"#digests {list(entity.fields).index(name)}")
 
 
-def create_change_views(connection: Connection, catalog: Catalog, columns: HostColumns) -> None:
+def change_view_statements(connection: Connection, catalog: Catalog, columns: HostColumns) -> Iterator[str]:
     """They go in the reader's schema, and share its grants and its scope."""
     views = Views(catalog, columns)
     is_unicode = connection.info.parameter_status("server_encoding") == "UTF8"
@@ -58,9 +58,7 @@ def create_change_views(connection: Connection, catalog: Catalog, columns: HostC
             '"#version"': f"hash_record_extended(ROW({', '.join([*hashed, written])}), 0)",
         }
         selected = ", ".join(f"{sql} AS {column}" for column, sql in values.items())
-        connection.execute(
-            f"CREATE VIEW {change_view(name)} AS SELECT {selected}\n{views.scoped_rows(name)}".encode()
-        )
+        yield f"CREATE VIEW {change_view(name)} AS SELECT {selected}\n{views.scoped_rows(name)}"
 
 
 def _values(views: Views, name: str, entity: Entity, is_unicode: bool) -> Iterator[tuple[str, str]]:

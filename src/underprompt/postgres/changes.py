@@ -25,7 +25,7 @@ _MODULUS = 2**63
 _CONTEXT = b"feed"
 
 _POSITIONS = """
-SELECT now(), feed, checksum, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
+SELECT now(), feed, checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
 FROM unnest($2::bigint[]) wanted(feed) LEFT JOIN (SELECT * FROM underprompt.feeds WHERE tenant = $1) stored USING (feed)
 """
 _ADD = "INSERT INTO underprompt.feeds (tenant, feed, name, entity) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING"
@@ -39,7 +39,8 @@ WITH saved AS (
   INSERT INTO underprompt.feed_buckets SELECT $1, $2, * FROM unnest($3::int[], $4::bigint[], $5::bytea[])
   ON CONFLICT (tenant, feed, bucket) DO UPDATE SET checksum = excluded.checksum, sealed = excluded.sealed
 )
-UPDATE underprompt.feeds SET checksum = $6, records = records + $7 WHERE tenant = $1 AND feed = $2
+UPDATE underprompt.feeds SET checksum = $6, records = records + $7, revision = CASE WHEN $8 THEN $6 ELSE revision END
+WHERE tenant = $1 AND feed = $2
 """
 # A feed that someone is writing is skipped, so that this never waits.
 _VOUCH = """
@@ -80,6 +81,8 @@ class Page(NamedTuple):
 
 class Position(NamedTuple):
     checksum: int
+    # Changes only with the pages for which `store` returned something true.
+    revision: int
     records: int
     # Seconds since someone vouched for it.
     age: float
@@ -98,8 +101,8 @@ class Changes:
         by_id = {feed.id: feed for feed in feeds}
         rows = self._database.keeper.run(_POSITIONS, [self._tenant, list(by_id)])
         return rows[0][0], {
-            by_id[feed]: Position(checksum or 0, records or 0, age)
-            for _, feed, checksum, records, age in rows
+            by_id[feed]: Position(checksum or 0, revision or 0, records or 0, age)
+            for _, feed, checksum, revision, records, age in rows
         }
 
     def behind(self, positions: dict[Feed, Position]) -> list[Feed]:
@@ -109,10 +112,10 @@ class Changes:
             f"SELECT {index}, count(*), sum({self._version(feed)}) FROM {change_view(feed.entity)}"
             for index, feed in enumerate(feeds)
         )
+        sums = self._read(Statement(), " UNION ALL ".join(selects), *feeds)
+        live: dict[Feed, tuple[int, Any]] = {feeds[index]: (count, total) for index, count, total in sums}
         return [
-            feed
-            for index, count, total in self._read(Statement(), " UNION ALL ".join(selects), *feeds)
-            if _checksum(count, total, self._salt(feed := feeds[index])) != positions[feed].checksum
+            feed for feed in feeds if _checksum(*live[feed], self._salt(feed)) != positions[feed].checksum
         ]
 
     def vouch(self, feeds: Sequence[Feed], moment: datetime) -> None:
@@ -176,11 +179,11 @@ class Changes:
             if before.get(key) != version:
                 written[key] = row[3:]
         present = {key for rows in versions.values() for key, _ in rows}
-        store(run, Page(written, [key for key in before if key not in present]))
+        has_changed = store(run, Page(written, [key for key in before if key not in present]))
         checksums = [sum(version for _, version in rows) % _MODULUS for rows in versions.values()]
         blobs = [self._keyring.seal(orjson.dumps(rows), _CONTEXT) for rows in versions.values()]
         total = (total + sum(checksums)) % _MODULUS
-        run(_SAVE, [*ids, buckets, checksums, blobs, total, len(present) - len(before)])
+        run(_SAVE, [*ids, buckets, checksums, blobs, total, len(present) - len(before), bool(has_changed)])
 
     def _rows(self, feed: Feed, buckets: list[int]) -> Rows:
         entity, statement = self._database.catalog.entities[feed.entity], Statement()
@@ -196,7 +199,7 @@ class Changes:
         # The offset keeps it a subquery, which starts only once its scope is entered.
         statement.text = f"{text} OFFSET 0"
         statement.entities.update(feed.entity for feed in feeds)
-        return self._database.read("reader", self._tenant, statement)
+        return self._database.read("reader", self._tenant, statement, primary=True)
 
     def _version(self, feed: Feed) -> str:
         """A computed field can change while its row stays as it is, so its value counts too."""

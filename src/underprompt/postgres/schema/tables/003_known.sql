@@ -12,7 +12,9 @@ CREATE TABLE underprompt.feeds (
   name text NOT NULL,
   entity text NOT NULL,
   checksum bigint NOT NULL DEFAULT 0,
+  revision bigint NOT NULL DEFAULT 0,
   records bigint NOT NULL DEFAULT 0,
+  added_at timestamptz NOT NULL DEFAULT now(),
   -- Everything committed before this moment has been followed.
   current_at timestamptz NOT NULL DEFAULT '1970-01-01',
   PRIMARY KEY (tenant, feed)

@@ -1,0 +1,153 @@
+"""The second net: the tenant's own hidden values, found through an index that holds none of them."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import compress, count
+from typing import Protocol
+
+from underprompt.core.kinds import Kind
+from underprompt.core.words import Words
+from underprompt.detect.people.words import FUNCTION_WORDS, word_set
+from underprompt.detect.plain import see_through
+from underprompt.masking.hits import Hit
+from underprompt.masking.known_names import (
+    Sign,
+    counts_alone,
+    name_words,
+    neighbours,
+    pair,
+    pairs,
+    sign_needed,
+    word_before,
+)
+from underprompt.masking.spelled import MIN_DIGITS, SPLIT, candidates, is_by_chance, terms_of
+from underprompt.policy.treatment import Treatment
+
+# A long value is filed under two heads, so that few words of a text get past the first.
+HEAD, LONG_HEAD = 4, 10
+
+# What people type into a field that has no value.
+_NO_VALUE = FUNCTION_WORDS | word_set("none null nil unknown true false tbd ninguno ninguna desconocido")
+_POSTCODE_LABELS = word_set("postcode postal zip zipcode code cp plz cap")
+_YEAR = re.compile(r"(19|20)\d\d")
+_TOWN_AFTER = re.compile(r" [A-ZÀ-Ý][a-zß-ÿ]")
+_CURRENCY = frozenset("$€£¥")
+
+# A site is a number for the field, or the part of a JSON field, that a value comes from.
+Hidden = Mapping[int, tuple[Kind, Treatment]]
+
+
+class Lookups(Protocol):
+    """Either mapping may put off its answer and give nothing. `settle` then gets the answers, and says so."""
+
+    @property
+    def lengths(self) -> Mapping[str, Collection[int]]: ...
+
+    @property
+    def sites(self) -> Mapping[str, Collection[int]]: ...
+
+    def settle(self) -> bool: ...
+
+
+def filed(values: Iterable[tuple[int, Kind, str]]) -> tuple[set[tuple[str, int]], set[tuple[str, int]]]:
+    """One record's values as the index files them: each term with its site, and each head with a length."""
+    terms: set[tuple[str, int]] = set()
+    heads: set[tuple[str, int]] = set()
+    names: list[tuple[str, int]] = []
+    for site, kind, value in values:
+        if kind is Kind.NAME:
+            words = name_words(value)
+            names += [(word, site) for word in words if (word, site) not in terms]
+            terms.update((word, site) for word in words)
+            if value.isalpha():
+                continue
+        for term in terms_of(value, kind):
+            if term not in _NO_VALUE:
+                terms.add((term, site))
+                length = len(term.removesuffix(SPLIT))
+                if length >= LONG_HEAD:
+                    heads.update([(term[:HEAD], -LONG_HEAD), (term[:LONG_HEAD], length)])
+                elif length >= HEAD:
+                    heads.add((term[:HEAD], length))
+    for first, last in pairs(len(names)):
+        (one, site), (other, other_site) = names[first], names[last]
+        # A pair is hidden as each of its words is.
+        terms.update([(pair(one, other), site), (pair(one, other), other_site)])
+    return terms, heads
+
+
+class KnownValues:
+    """`current` gives the index as it is now and what each site gets under today's rules, or raises."""
+
+    def __init__(
+        self, current: Callable[[], tuple[Lookups, Hidden]], words_of: Callable[[str], Words] = Words
+    ) -> None:
+        self._current = current
+        self._words_of = words_of
+
+    def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
+        index, hidden = self._current()
+        disguised = [(at, *seen) for at, seen in enumerate(map(see_through, texts)) if seen[0] != texts[at]]
+        read = [*map(self._words_of, texts), *(Words(plain) for _, plain, _ in disguised)]
+        found = [_find(words, index, hidden) for words in read]
+        while index.settle():
+            found = [_find(words, index, hidden) for words in read]
+        for (at, _, layers), hits in zip(disguised, found[len(texts) :], strict=True):
+            for layer in layers:
+                hits = [Hit(*layer.back((hit.start, hit.end, hit.kind)), hit.treatment) for hit in hits]
+            found[at] += hits
+        return found[: len(texts)]
+
+
+def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Hit]:
+    sites_of = index.sites.__getitem__
+    hits: list[Hit] = []
+    named: list[int] = []
+    word_sites = list(map(sites_of, words.words))
+    for at in compress(count(), word_sites):
+        for how in filter(None, map(hidden.get, word_sites[at])):
+            if how[0] is Kind.NAME:
+                named.append(at)
+                is_value = counts_alone(words, at)
+            else:
+                is_value = _is_value(words, at, at + 1, words.words[at], how)
+            if is_value:
+                hits.append(Hit(*words.span(at, at + 1), *how))
+    for first, after, term in candidates(words, index.lengths.__getitem__, HEAD):
+        if after > first + 1:
+            for how in filter(None, map(hidden.get, sites_of(term))):
+                if _is_value(words, first, after, term, how):
+                    hits.append(Hit(*words.span(first, after), *how))
+    for first, last in neighbours(words, named) if len(named) > 1 else ():
+        for how in filter(None, map(hidden.get, sites_of(pair(words.words[first], words.words[last])))):
+            hits.append(Hit(*words.span(first, last + 1), *how))
+    return hits
+
+
+def _is_value(words: Words, first: int, after: int, term: str, how: tuple[Kind, Treatment]) -> bool:
+    """False where the letters of a value are there, and mean something else."""
+    text, hit = words.text, Hit(*words.span(first, after), *how)
+    written = text[hit.start : hit.end]
+    if hit.kind is Kind.NAME:
+        # "del río" is a river. Two real words of a name count as a pair.
+        return not written.islower() or any(sign_needed(word) is Sign.NOTHING for word in name_words(written))
+    if hit.kind is Kind.IP:
+        return not written.isalnum()
+    if hit.kind is Kind.ADDRESS and len(term) <= MIN_DIGITS + 2 and term.removesuffix(SPLIT).isdigit():
+        if (
+            not _CURRENCY.isdisjoint(text[max(hit.start - 1, 0) : hit.end + 2])
+            or "." in written
+            or "," in written
+        ):
+            return False
+        if len(term.removesuffix(SPLIT)) == MIN_DIGITS:
+            return _is_postcode(words, first, hit)
+    return not (_YEAR.fullmatch(term) or is_by_chance(text, hit, term))
+
+
+def _is_postcode(words: Words, first: int, hit: Hit) -> bool:
+    """Four digits are far more often a year or an amount."""
+    before = word_before(words, first)
+    if before is None:
+        return hit.end == len(words.text) or bool(_TOWN_AFTER.match(words.text, hit.end))
+    return words.words[before] in _POSTCODE_LABELS or bool(_TOWN_AFTER.match(words.text, hit.end))
