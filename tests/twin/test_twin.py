@@ -1,30 +1,22 @@
 """The first promise: the model gets the same from twin databases, up to renaming tokens."""
 
-import tomllib
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.fixtures import installed
+from tests.query.catalogs import installed_as_written
 from tests.twin import harness, policies
 from underprompt.masking.text import TextMasker
-from underprompt.policy.catalog import Catalog
-from underprompt.policy.catalog_writer import to_toml
-from underprompt.query import guard
+from underprompt.query import visible
 
 harness.load_routes()
 
 
 @pytest.fixture(scope="module")
 def twins(postgres, tmp_path_factory):
-    schema = (harness.HERE / "schema.sql").read_text()
-    with installed(postgres, tmp_path_factory.mktemp("twin"), schema, "customer.org_id") as project:
-        catalog = tomllib.loads((harness.HERE / "catalog.toml").read_text())
-        project.config.write_text(
-            to_toml(Catalog.model_validate(catalog | {"database": project.gate.catalog.database}))
-        )
-        project.apply()
+    schema, catalog = ((harness.HERE / name).read_text() for name in ("schema.sql", "catalog.toml"))
+    with installed_as_written(postgres, tmp_path_factory.mktemp("twin"), schema, catalog) as project:
         found = harness.Twins(project)
         yield found
         found.close()
@@ -56,7 +48,7 @@ def test_the_model_cannot_tell_twins_apart(twins):
 
 
 def test_it_fails_without_the_guard(twins, monkeypatch):
-    monkeypatch.setattr(guard._Guard, "_require_visible", lambda *_: None)
+    monkeypatch.setattr(visible, "require_visible", lambda *_: None)
     assert_told_apart(twins)
 
 

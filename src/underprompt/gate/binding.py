@@ -1,6 +1,8 @@
 """What a checked query still needs from the vault and the data before it can be compiled."""
 
 from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.kinds import Kind
+from underprompt.core.normalise import speller
 from underprompt.core.tokens import TOKEN, prefix_of
 from underprompt.gate.pseudonyms import values_of
 from underprompt.gate.request import Request
@@ -11,6 +13,8 @@ from underprompt.vault.vault import Entry
 
 MAX_DISTINCT_LABELS = 20_000
 _ANY_PSEUDONYM = "\ufffc"
+# People write these whole, and databases keep them in several columns.
+_IN_PARTS = (Kind.NAME, Kind.ADDRESS)
 
 
 def bind(request: Request, checked: CheckedQuery) -> None:
@@ -43,31 +47,48 @@ def _swap_tokens(request: Request, condition: Condition, entries: dict[str, list
             raise Refusal(
                 "hidden_field", f"{name} is hidden, and is matched against {field.kind} pseudonyms only."
             )
-        values = list(values_of(request, entries).values())
-        condition.values = request.reads("reader").spellings(
-            request.sight.source(source.entity), field, values
-        )
+        condition.values = _spellings(request, field, entries, condition.place)
     condition.has_tokens = False
 
 
-def _masked_labels(request: Request, field: RuledField, constants: set[str] | None) -> Labels | None:
-    """Masks the labels that a comparison can meet, so that it runs on what the model would see."""
-    # Masking leaves a mark, so a constant without one can only equal a label that spells it.
-    is_plain = constants is not None and not any(
-        "[" in text or STARS in text or TOKEN.search(text) for text in constants
+def _spellings(request: Request, field: RuledField, entries: dict[str, list[Entry]], place: str) -> list[str]:
+    values = values_of(request, entries)
+    found = request.reads("reader").spellings(
+        request.sight.source(field.entity), field, list(values.values())
     )
-    among = sorted(constants) if is_plain and constants is not None else None
-    if among == []:
-        return None
-    raw = request.reads("reader").labels(
-        request.sight.source(field.entity), field, among, MAX_DISTINCT_LABELS + 1
-    )
+    spell = speller(field.kind)
+    spelled = set(map(spell, found))
+    for token, value in values.items() if field.kind in _IN_PARTS else ():
+        is_from_text = all(entry.held is not None for entry in entries[token])
+        if is_from_text and spell(value) not in spelled:
+            raise Refusal(
+                "invalid_query",
+                f"{place}: no {field.entity} has that as its whole {field.name}. It may be more or less than one "
+                "field holds, as a full name is. Use search with the pseudonym, and filter by the refs that it finds.",
+            )
+    return found
+
+
+def is_plain(text: str) -> bool:
+    """Masking leaves a mark, so a constant without one can only equal a label that spells it."""
+    return not ("[" in text or STARS in text or TOKEN.search(text))
+
+
+def all_labels(request: Request, field: RuledField) -> list[str]:
+    raw = request.reads("reader").labels(request.sight.source(field.entity), field, MAX_DISTINCT_LABELS + 1)
     if len(raw) > MAX_DISTINCT_LABELS:
         raise Refusal(
             "too_large",
             f"{field.entity}.{field.name} has over {MAX_DISTINCT_LABELS:,} different values. "
             "Match it with eq or in, and sort or group by another field.",
         )
+    return raw
+
+
+def _masked_labels(request: Request, field: RuledField, constants: set[str] | None) -> Labels | None:
+    """Masks the labels that a comparison can meet, so that it runs on what the model would see."""
+    is_known = constants is not None and all(map(is_plain, constants))
+    raw = sorted(constants or ()) if is_known else all_labels(request, field)
     masked = {
         label: seen for label, seen in zip(raw, request.text.preview(raw), strict=True) if label != seen
     }

@@ -9,6 +9,7 @@ from underprompt.core.arguments import Arguments, parse_arguments, schema_of
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.gate.binding import bind
+from underprompt.gate.hints import hint_for
 from underprompt.gate.request import Request
 from underprompt.gate.tool import Call, Tool
 from underprompt.masking.columns import RawColumn, mask_columns
@@ -20,28 +21,25 @@ from underprompt.query.shape import Name, Query, Where
 from underprompt.query.summary import summary
 
 
-def run_query(request: Request, event: AuditEvent, query: Query) -> tuple[list[dict[str, Any]], bool]:
-    """Guard, compile, read and mask: the rows, and whether there are more. The step around it logs them."""
+def run_query(request: Request, event: AuditEvent, query: Query) -> dict[str, Any]:
+    """Guard, compile, read and mask: the `rows`, `more`, and any `hint`. The step around it logs them."""
     checked = check_query(query, request.sight, request.zone)
     event.arguments = summary(query)
     bind(request, checked)
     owners = _owners(request, checked)
     fetched = request.reads("reader").fetch(checked, [*checked.outputs.values(), *owners])
+    hint = hint_for(request, checked, fetched)
     request.spend(fetched.length)
     note_records(event, fetched)
     columns = mask_columns(request.batch(), [_raw(output, fetched) for output in checked.outputs.values()])
-    return [dict(zip(checked.outputs, row, strict=True)) for row in zip(*columns, strict=True)], fetched.more
+    rows = [dict(zip(checked.outputs, row, strict=True)) for row in zip(*columns, strict=True)]
+    return {"rows": rows, "more": fetched.more} | ({"hint": hint} if hint else {})
 
 
 def _owners(request: Request, checked: CheckedQuery) -> list[Output]:
     """The keys of the records whose fields are read: for the log, and as the pseudonyms' origins."""
-    columns = () if checked.is_grouped else checked.outputs.values()
-    sources = {output.source for output in columns if isinstance(output, Column)}
-    return [
-        Column(source)
-        for source in checked.root.walk()
-        if source in sources and request.sight.has_refs(source.entity)
-    ]
+    keys = dict.fromkeys(Column(each.source) for each in checked.outputs.values() if isinstance(each, Column))
+    return [key for key in keys if request.sight.has_refs(key.source.entity) and checked.is_one_per_row(key)]
 
 
 def note_records(event: AuditEvent, fetched: Fetched) -> None:
@@ -59,11 +57,11 @@ def _raw(output: Column | Measure, fetched: Fetched) -> RawColumn:
 
 def _query(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
     query = parse_arguments(Query, arguments, "invalid_query")
-    rows, more = run_query(call.request, call.event, query)
+    found = run_query(call.request, call.event, query)
     result = call.request.vault.result(
         query.entity, orjson.dumps(arguments, option=orjson.OPT_SORT_KEYS).decode()
     )
-    return {"entity": query.entity, "result": result, "rows": rows, "more": more}
+    return {"entity": query.entity, "result": result, **found}
 
 
 class Read(Arguments):
@@ -76,7 +74,7 @@ def _read(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
     if not entry or entry.sort != "ref" or not entry.entity:
         raise unknown_token()
     query = Query(entity=entry.entity, where=(Where(field=REF, op="eq", values=(ref,)),), limit=1)
-    rows, _ = run_query(call.request, call.event, query)
+    rows = run_query(call.request, call.event, query)["rows"]
     if not rows:
         raise Refusal("not_found", "That record is no longer available.")
     return {"entity": entry.entity, "row": rows[0]}

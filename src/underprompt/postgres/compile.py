@@ -6,6 +6,7 @@ from typing import Any
 
 import orjson
 
+from underprompt.core.tokens import TOKEN
 from underprompt.policy.catalog import DATES, STRINGS, Catalog, FieldType
 from underprompt.postgres.names import Viewer, quoted
 from underprompt.postgres.sources import Sources
@@ -18,11 +19,14 @@ from underprompt.query.checked import (
     Labels,
     Measure,
     Output,
+    Period,
     Source,
 )
 
 _COMPARISONS = {"lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 _MAX_BIGINT = 2**63
+# The dates that Python can hold: as they are, and when they must still move to another time zone.
+_LOADABLE = {False: "'0001-01-01' AND '9999-12-31 23:59:59.999999'", True: "'0001-01-03' AND '9999-12-30'"}
 
 
 class Compiler:
@@ -51,7 +55,7 @@ class Compiler:
         checked = self._checked
         selected = [self._selected(output) for output in outputs]
         clauses = [
-            ("GROUP BY", ", ", self._groups(outputs)),
+            ("GROUP BY", ", ", self._groups(outputs, selected)),
             ("HAVING", " AND ", [self._condition(condition) for condition in checked.having]),
             ("ORDER BY", ", ", self._order()),
         ]
@@ -90,9 +94,10 @@ class Compiler:
     def _as_loaded(self, sql: str, column: Column | None) -> str:
         if not (column and column.field and column.field.spec.type in DATES):
             return sql
-        # Python has no infinite date.
-        finite = f"CASE WHEN isfinite({sql}) THEN {sql} END"
-        return f"({finite} AT TIME ZONE 'UTC')" if column.field.spec.utc and not column.bucket else finite
+        spec = column.field.spec
+        is_absolute = (spec.utc or spec.type is FieldType.TIMESTAMPTZ) and not column.bucket
+        held = f"CASE WHEN {sql} BETWEEN {_LOADABLE[is_absolute]} THEN {sql} END"
+        return f"({held} AT TIME ZONE 'UTC')" if spec.utc and is_absolute else held
 
     def _value(self, column: Column) -> str:
         assert column.field
@@ -102,7 +107,8 @@ class Compiler:
             if spec.utc:
                 sql += " AT TIME ZONE 'UTC'"
             if spec.utc or spec.type is FieldType.TIMESTAMPTZ:
-                sql += f" AT TIME ZONE {self._statement.bind_once('zone', self._zone)}"
+                # Without the colon, CET would be read as an abbreviation, which has no summer time.
+                sql += f" AT TIME ZONE {self._statement.bind_once('zone', f':{self._zone}')}"
             return f"date_trunc('{column.bucket}', ({sql})::timestamp)::date"
         return f"{sql}::text" if column.as_text else sql
 
@@ -131,42 +137,45 @@ class Compiler:
             return f"trim_scale(round(avg({first}), 8))"
         return f"{measure.fn}({first})"
 
-    def _groups(self, outputs: Sequence[Output]) -> list[str]:
+    def _groups(self, outputs: Sequence[Output], selected: list[list[str]]) -> list[str]:
         checked = self._checked
         if not checked.is_grouped:
             return []
-        # A reveal adds fields of the grouped records, which split no group.
-        columns = [*checked.groups, *(output for output in outputs if isinstance(output, Column))]
-        groups = [sql for column in columns for sql in self._identity(column)]
+        groups = [sql for column in checked.groups for sql in self._identity(column)]
         groups += (
             self._as_seen(column, comparable=True) for column in checked.groups if self._labels(column)
         )
-        groups += (str(position + 1) for position in self._admitted_positions(outputs))
+        # The rest are fields of the grouped records, which split no group.
+        position = 1
+        for output, columns in zip(outputs, selected, strict=True):
+            if not isinstance(output, Measure) and output not in checked.groups:
+                groups += map(str, range(position, position + len(columns)))
+            position += len(columns)
+        for target, _ in checked.order or ():
+            if isinstance(target, Column) and target not in checked.groups:
+                groups += self._sort_keys(target)
         return list(dict.fromkeys(groups))
-
-    def _admitted_positions(self, outputs: Sequence[Output]) -> list[int]:
-        flags = [
-            isinstance(output, Admitted)
-            for output in outputs
-            for _ in (self._identity(output) if isinstance(output, Column) else [""])
-        ]
-        return [position for position, is_admitted in enumerate(flags) if is_admitted]
 
     def _order(self) -> list[str]:
         checked = self._checked
         if checked.order is None:
             return []
         # Ties are broken by what the model can see, never by where a row happens to lie.
-        last = checked.groups if checked.is_grouped else [Column(checked.root)]
+        if checked.is_grouped:
+            ties = [(column, False) for column in checked.groups]
+        else:
+            # The same way as the last field, so that one index serves both.
+            ties = [(Column(checked.root), any(descends for _, descends in checked.order[-1:]))]
         terms: dict[str, str] = {}
-        for target, descends in (*checked.order, *((column, False) for column in last)):
+        for target, descends in (*checked.order, *ties):
             direction = "" if not descends else " DESC" if self._is_never_null(target) else " DESC NULLS LAST"
             for sql in self._sort_keys(target):
                 terms.setdefault(sql, sql + direction)
-        for column in checked.groups:
-            if self._labels(column):
-                terms.setdefault(self._as_seen(column), self._as_seen(column))
-        return list(terms.values())
+        masked = [self._as_seen(column) for column in checked.groups if self._labels(column)]
+        if masked and not checked.root.is_key_hidden and (key := self._sources.key(checked.root)):
+            # Labels that differ only in a pseudonym come in the order of their rows.
+            masked.insert(0, f"min(ROW({', '.join(key)})::text)")
+        return [*terms.values(), *masked]
 
     def _sort_keys(self, target: Column | Measure) -> list[str]:
         if isinstance(target, Measure):
@@ -185,9 +194,10 @@ class Compiler:
         if isinstance(target, Measure) or target.source is not self._checked.root:
             return False
         field = target.field
-        return not field or (
-            not field.spec.sql and (field.spec.column or field.name) in self._not_null[field.entity]
-        )
+        conditions = target.source.conditions
+        if not field or any(each.target == target and each.op in _COMPARISONS for each in conditions):
+            return True
+        return not field.spec.sql and (field.spec.column or field.name) in self._not_null[field.entity]
 
     def _condition(self, condition: Condition) -> str:
         target, op, values = condition.target, condition.op, condition.values
@@ -197,22 +207,33 @@ class Compiler:
         elif target.field is None:
             return self._key_condition(self._sources.key(target.source), condition)
         else:
-            sql = self._as_seen(target, comparable=op not in ("eq", "ne"))
+            names_a_token = any(isinstance(value, str) and TOKEN.search(value) for value in values[:1])
+            is_exact = op in ("eq", "ne") or (op not in _COMPARISONS and names_a_token)
+            sql = self._as_seen(target, comparable=not is_exact)
             type_ = FieldType.TEXT if target.as_text else target.field.spec.type
         if op in ("is_empty", "not_empty"):
             sql = f"nullif({sql}, '')" if type_ in STRINGS else sql
             return f"{sql} IS {'NULL' if op == 'is_empty' else 'NOT NULL'}"
+        if op in ("eq", "ne"):
+            equals = self._equals(sql, values, type_)
+            return equals if op == "eq" else f"({equals}) IS NOT TRUE"
         bound = self._constants(values, type_)
         match op:
             case "contains":
                 return f"strpos(lower({sql}), lower({bound})) > 0"
             case "starts_with":
                 return f"starts_with(lower({sql}), lower({bound}))"
-            case "eq" | "ne":
-                equals = f"{sql} = {bound}" if len(values) == 1 else f"{sql} = ANY({bound})"
-                return equals if op == "eq" else f"({equals}) IS NOT TRUE"
             case _:
                 return f"{sql} {_COMPARISONS[op]} {bound}"
+
+    def _equals(self, sql: str, values: list[Any], type_: FieldType | None) -> str:
+        if values and isinstance(values[0], Period):
+            bind = self._statement.bind
+            return (
+                f"({' OR '.join(f'{sql} BETWEEN {bind(first)} AND {bind(last)}' for first, last in values)})"
+            )
+        bound = self._constants(values, type_)
+        return f"{sql} = {bound}" if len(values) == 1 else f"{sql} = ANY({bound})"
 
     def _constants(self, values: list[Any], type_: FieldType | None) -> str:
         cast = ""

@@ -51,11 +51,18 @@ class Reads:
             position += width
         return Fetched(columns, len(rows), len(found) > len(rows))
 
-    def labels(self, source: Source, field: RuledField, among: Sequence[str] | None, limit: int) -> list[str]:
-        """A label's distinct values, or those of `among` that it has."""
+    def labels(self, source: Source, field: RuledField, limit: int) -> list[str]:
+        """A label's distinct values."""
         statement = Statement()
-        test = "{} IS NOT NULL" if among is None else f"{{}} = ANY({statement.bind(list(among))})"
-        return self._distinct(statement, source, field, test, str(limit))
+        value, rows = self._rows(statement, source, field, "{} IS NOT NULL")
+        return self._texts(statement, f"SELECT DISTINCT {value} {rows} LIMIT {limit}")
+
+    def labels_among(self, source: Source, field: RuledField, texts: Sequence[str]) -> list[str]:
+        """Those of the texts that some row has."""
+        statement = Statement()
+        wanted = f"unnest({statement.bind(list(texts))}::text[]) wanted"
+        _, rows = self._rows(statement, source, field, "{} = wanted")
+        return self._texts(statement, f"SELECT wanted FROM {wanted} WHERE EXISTS (SELECT {rows})")
 
     def spellings(self, source: Source, field: RuledField, values: Sequence[str]) -> list[str]:
         """Every way that the field spells one of these values."""
@@ -68,17 +75,21 @@ class Reads:
             test = f"strpos(replace({pattern}, '%', ''), wanted) > 0 OR {test}"
         letters = statement.bind([squeeze(value) for value in wanted])
         test = f"EXISTS (SELECT FROM unnest({letters}::text[]) wanted WHERE {test})"
+        value, rows = self._rows(statement, source, field, test)
         return [
-            found for found in self._distinct(statement, source, field, test, "ALL") if spell(found) in wanted
+            found
+            for found in self._texts(statement, f"SELECT DISTINCT {value} {rows}")
+            if spell(found) in wanted
         ]
 
-    def _distinct(
-        self, statement: Statement, source: Source, field: RuledField, test: str, limit: str
-    ) -> list[str]:
+    def _rows(self, statement: Statement, source: Source, field: RuledField, test: str) -> tuple[str, str]:
+        """The field as text, and the FROM and WHERE of the rows that pass the test, in which `{}` is that text."""
         sources = Sources(self._database.catalog, self._database.not_null, self._viewer, statement)
         value = f"{sources.alias(source)}.{quoted(field.name)}::text"
-        rows = sources.from_where(source, [test.replace("{}", value)])
-        statement.text = f"SELECT DISTINCT {value} {rows} LIMIT {limit}"
+        return value, sources.from_where(source, [test.replace("{}", value)])
+
+    def _texts(self, statement: Statement, text: str) -> list[str]:
+        statement.text = text
         return [found for (found,) in self._database.read(self._viewer, self._tenant, statement)]
 
 

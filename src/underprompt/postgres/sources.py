@@ -33,7 +33,7 @@ class Sources:
 
     def key(self, source: Source) -> list[str]:
         parent = source.parent
-        if parent and not source.many and source.rows == (EVERY_ROW,):
+        if parent and not (source.many or source.onward) and source.rows == (EVERY_ROW,):
             entity = self._catalog.entities[parent.entity]
             relation = entity.relations[source.relation]
             # The view has already followed this relation, so it can't leave the tenant.
@@ -65,8 +65,13 @@ class Sources:
     def _ties(self, source: Source) -> list[str]:
         ties = [] if source.rows == (EVERY_ROW,) else [self.admits(source, source.rows)]
         if parent := source.parent:
-            holder, target = (source, parent) if source.many else (parent, source)
+            holder, target = (source, parent) if source.many or source.onward else (parent, source)
             ties.append(self._link(holder.entity, source.relation, self.alias(holder), self.alias(target)))
+        if source.onward:
+            # Two links to records that are out of reach would count one row twice.
+            far, inner = source.children[source.onward], self._next_alias()
+            link = self._link(source.entity, source.onward, self.alias(source), inner)
+            ties.append(f"({' OR '.join(self._exists(far.entity, inner, link, rule) for rule in far.rows)})")
         return ties
 
     def _view(self, entity: str) -> str:

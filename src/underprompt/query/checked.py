@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from underprompt.access.roles import RowRules
@@ -23,6 +24,10 @@ class Source:
     # The to-one relation that links the two: the parent's, or this entity's if it is to-many.
     relation: str = ""
     many: Literal["with", "without"] | None = None
+    # For a link table that a group passes through: its relation to the far side. It is joined, to-many as it is.
+    onward: str | None = None
+    # The relations that lead here from the root.
+    path: str = ""
     children: dict[str, Source] = field(default_factory=dict[str, "Source"])
     conditions: list[Condition] = field(default_factory=list["Condition"])
 
@@ -62,6 +67,13 @@ class Admitted(NamedTuple):
 Output = Column | Measure | Admitted
 
 
+class Period(NamedTuple):
+    """A constant that equals every moment from `first` to `last`."""
+
+    first: date
+    last: date
+
+
 @dataclass(slots=True, repr=False)
 class Condition:
     """`eq` and `ne` take any number of values. Tokens must be swapped for keys or values before compiling."""
@@ -69,6 +81,8 @@ class Condition:
     target: Column | Measure
     op: Operator
     values: list[Any]
+    # Where it stood in the arguments.
+    place: str = ""
     has_tokens: bool = False
 
 
@@ -86,6 +100,8 @@ class CheckedQuery:
     outputs: dict[str, Column | Measure] = field(default_factory=dict[str, Column | Measure])
     is_grouped: bool = False
     groups: list[Column] = field(default_factory=list[Column])
+    # The currency that totalling an amount added to the groups.
+    split_by: str | None = None
     having: list[Condition] = field(default_factory=list[Condition])
     # Each with whether it descends. None leaves the rows in any order.
     order: list[tuple[Column | Measure, bool]] | None = None
@@ -96,6 +112,13 @@ class CheckedQuery:
         default_factory=dict[RuledField, set[str] | None]
     )
     labels: dict[RuledField, Labels] = field(default_factory=dict[RuledField, Labels])
+
+    def is_one_per_row(self, column: Column) -> bool:
+        """Whether each row of the result has a single value of it: in a group, a field of a grouped record."""
+        source: Source | None = column.source
+        while self.is_grouped and source and Column(source) not in self.groups:
+            source = source.parent
+        return column in self.groups or (source is not None and column.source.anchor is self.root)
 
     def token_conditions(self) -> list[Condition]:
         return [each for source in self.root.walk() for each in source.conditions if each.has_tokens]

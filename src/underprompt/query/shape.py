@@ -1,8 +1,8 @@
 """A query as the model writes it. One that parses may still be refused."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
-from pydantic import Field, StrictBool, StrictFloat, StrictInt, StringConstraints
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, StringConstraints, field_validator
 
 from underprompt.core.arguments import Arguments
 
@@ -25,6 +25,14 @@ class Where(Arguments):
     field: Name
     op: Operator
     values: tuple[Constant, ...] = Field(default=(), max_length=MAX_VALUES, description="Dates are ISO 8601.")
+
+    @field_validator("values", mode="before")
+    @classmethod
+    def _as_list(cls, given: object) -> object:
+        values = cast(list[object], given) if isinstance(given, list | tuple) else [given]
+        if any(value is None for value in values):
+            raise ValueError("null equals nothing; use is_empty or not_empty")
+        return values
 
 
 class GroupBy(Arguments):

@@ -1,18 +1,16 @@
-"""The schema as one person's model sees it, and the paths through it."""
+"""The schema as one person's model sees it."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Literal
+from collections.abc import Iterable
 
 from underprompt.access.roles import Access
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import squeeze
-from underprompt.policy.catalog import REF, STRINGS, Relation, ToMany
+from underprompt.policy.catalog import NUMBERS, STRINGS, Relation, ToMany
 from underprompt.policy.rulebook import Rulebook, RuledField
-from underprompt.query.checked import Column, Source
+from underprompt.query.checked import Source
 
-MAX_SOURCES = 12
 _MAX_LISTED = 60
 _OWN_NAME = re.compile(
     r"(first|last|given|family|middle|full|sur|fore)?name|nombre(completo)?|\w*apellidos?\d?"
@@ -34,6 +32,7 @@ class Sight:
         self.rulebook = rulebook
         self.access = access
         self.catalog = rulebook.catalog
+        self._fields: dict[str, dict[str, RuledField]] = {}
 
     def sees(self, entity: str) -> bool:
         return (
@@ -54,10 +53,10 @@ class Sight:
             )
 
     def fields(self, entity: str) -> dict[str, RuledField]:
-        fields = self.rulebook.fields(entity)
-        return {
-            name: field for name, field in fields.items() if not field.spec.uses or self._sees_uses(field)
-        }
+        if entity not in self._fields:
+            fields = self.rulebook.fields(entity).values()
+            self._fields[entity] = {f.name: f for f in fields if not f.spec.uses or self._sees_uses(f)}
+        return self._fields[entity]
 
     def _sees_uses(self, field: RuledField) -> bool:
         used = filter(None, (self.catalog.used_field(field.entity, use) for use in field.spec.uses))
@@ -95,6 +94,28 @@ class Sight:
         keys = [field for field in fields if (field.spec.column or field.name) in owner.key]
         return (names or titles if owner.person else titles) or keys
 
+    def visible_key(self, source: Source) -> RuledField | None:
+        """The field by which a person numbers these records, if the way to them compares that very column."""
+        if source.parent and not (source.many or source.onward):
+            relation = self.catalog.entities[source.parent.entity].relations[source.relation]
+            if self.catalog.references(relation) != self.catalog.entities[source.entity].key:
+                return None
+        key, fields = self.catalog.entities[source.entity].key, self.fields(source.entity).values()
+        return next((f for f in fields if (f.spec.column or f.name,) == key and not f.is_ref_only), None)
+
+    def far_side(self, many: ToMany) -> str | None:
+        """A link table's other relation. One with figures of its own holds lines, which split a row's amount."""
+        entity = self.catalog.entities[many.entity]
+        if any(
+            f.spec.type in NUMBERS and not f.is_ref_only for f in self.rulebook.fields(many.entity).values()
+        ):
+            return None
+        near = entity.relations[many.relation].columns
+        for name, relation in self.relations(many.entity).items():
+            if name != many.relation and {*near, *relation.columns} == set(entity.key):
+                return name if self.has_refs(relation.to) else None
+        return None
+
     def source(self, entity: str) -> Source:
         return Source(entity, self.access.readable_rows(entity), self._is_key_hidden(entity, ()))
 
@@ -113,92 +134,10 @@ class Sight:
         return False
 
 
-class Paths:
-    """Turns paths such as `customer.city` into columns, joining each source once."""
+def __getattr__(name: str) -> object:
+    """`Paths` has moved to its own module."""
+    if name != "Paths":
+        raise AttributeError(name)
+    from underprompt.query import paths
 
-    def __init__(
-        self, sight: Sight, root: Source, many: Mapping[str, Literal["with", "without"]] | None = None
-    ) -> None:
-        self.sight = sight
-        self.root = root
-        self._many = many or {}
-
-    def column(self, path: str, place: str, start: Source | None = None) -> Column:
-        """`place` says where in the arguments the path stood. The path itself is input, so no error repeats it."""
-        source, rest, walked = start or self.root, path, ""
-        while True:
-            if rest == REF:
-                return self._ref(source, place)
-            field = self.sight.fields(source.entity).get(rest)
-            if field and not field.is_ref_only:
-                return Column(source, field)
-            step, _, after = rest.partition(".")
-            walked += step
-            child = self._child(source, step, walked, place)
-            if child is None:
-                return self._key_column(source, rest, field, place)
-            if not after:
-                return self._ref(child, place)
-            source, rest, walked = child, after, walked + "."
-
-    def to_many(self, path: str, place: str) -> None:
-        source, walked = self.root, ""
-        for step in path.split("."):
-            walked += step
-            child = self._child(source, step, walked, place)
-            if child is None or (walked == path and not child.many):
-                names = listed(self.sight.to_many(source.entity))
-                raise Refusal(
-                    "unknown_field", f"{place} is no to-many relation of {source.entity}. It has: {names}."
-                )
-            source, walked = child, walked + "."
-
-    def _child(self, source: Source, name: str, path: str, place: str) -> Source | None:
-        if name in source.children:
-            return source.children[name]
-        if relation := self.sight.relations(source.entity).get(name):
-            return self._join(source, name, relation.to, name, None)
-        many = self.sight.to_many(source.entity).get(name)
-        if many and path not in self._many:
-            raise Refusal(
-                "invalid_query",
-                f"{place} goes through {name}, a to-many relation. To filter by it, name {path} in `with` or "
-                f"`without`. To read or total it, query {many.entity} and filter or group by {many.relation}.",
-            )
-        return many and self._join(source, name, many.entity, many.relation, self._many[path])
-
-    def _join(
-        self, parent: Source, name: str, entity: str, relation: str, many: Literal["with", "without"] | None
-    ) -> Source:
-        if len(list(self.root.walk())) >= MAX_SOURCES:
-            raise Refusal("too_large", f"A query may reach at most {MAX_SOURCES} entities. Split it.")
-        child = parent.children[name] = self.sight.source(entity)
-        child.parent, child.relation, child.many = parent, relation, many
-        return child
-
-    def _key_column(self, source: Source, name: str, field: RuledField | None, place: str) -> Column:
-        """A key or a foreign key, asked for by its column's name, is a ref."""
-        entity = self.sight.catalog.entities[source.entity]
-        relations = self.sight.relations(source.entity)
-        for relation_name, relation in relations.items():
-            if relation.columns == (name,):
-                child = source.children.get(relation_name)
-                return self._ref(
-                    child or self._join(source, relation_name, relation.to, relation_name, None), place
-                )
-        if field and entity.key == (field.spec.column or name,):
-            return self._ref(source, place)
-        cut = entity.relations.get(name.partition(".")[0])
-        if cut and self.sight.sees(cut.to):
-            raise Refusal(
-                "hidden_field", f"The link from {source.entity} to {cut.to} is hidden from the assistant."
-            )
-        names = listed(self.sight.default_paths(source.entity))
-        raise Refusal("unknown_field", f"{place} is no field of {source.entity}. It has: {names}.")
-
-    def _ref(self, source: Source, place: str) -> Column:
-        if not self.sight.has_refs(source.entity):
-            raise Refusal(
-                "invalid_query", f"{place}: {source.entity} has no key, so no refs. Name one of its fields."
-            )
-        return Column(source)
+    return paths.Paths

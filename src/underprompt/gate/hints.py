@@ -1,0 +1,70 @@
+"""What the model must hear when a query ran, but may well not have asked what was meant."""
+
+from underprompt.core.errors import Refusal
+from underprompt.core.normalise import squeeze
+from underprompt.core.results import to_json
+from underprompt.gate.binding import all_labels, is_plain
+from underprompt.gate.request import Request
+from underprompt.policy.catalog import STRINGS
+from underprompt.policy.rulebook import RuledField
+from underprompt.postgres.reads import Fetched
+from underprompt.query.checked import CheckedQuery, Column, Condition, Source
+
+_MAX_LISTED = 30
+
+
+def hint_for(request: Request, checked: CheckedQuery, fetched: Fetched) -> str:
+    """Raises a `Refusal` for a label that is only misspelled, since the rows would be wrong."""
+    is_one_total = checked.is_grouped and not checked.groups
+    has_matched = any(map(any, fetched.columns.values())) if is_one_total else fetched.length > 0
+    hints = [
+        _absent_labels(request, checked, condition.target.field, condition)
+        for source in checked.root.walk()
+        for condition in source.conditions
+        if isinstance(condition.target, Column)
+        and condition.target.field
+        and condition.op in ("eq", "ne")
+        and not (has_matched and _holds_for_every_row(source, condition))
+    ]
+    if checked.split_by and checked.having:
+        hints.append(f"Each row is for one {checked.split_by}, and having tests each row by itself.")
+    return " ".join(filter(None, hints))
+
+
+def _holds_for_every_row(source: Source | None, condition: Condition) -> bool:
+    """Whether any row of the result proves that the condition's value exists."""
+    while source and source.many != "without":
+        source = source.parent
+    return source is None and condition.op == "eq" and len(condition.values) == 1
+
+
+def _absent_labels(request: Request, checked: CheckedQuery, field: RuledField, condition: Condition) -> str:
+    """Only labels that masking leaves alone are consulted, so a guess at a hidden one is just absent."""
+    if field.treatment or field.spec.type not in STRINGS:
+        return ""
+    texts = [text for text in condition.values if is_plain(text)]
+    masked = checked.labels[field].masked if field in checked.labels else {}
+    source = request.sight.source(field.entity)
+    try:
+        held = request.reads("reader").labels_among(source, field, texts) if texts else []
+        absent = {squeeze(text) for text in texts if text not in held or text in masked}
+        labels = _shown_labels(request, field) if absent else []
+    except Refusal:
+        # There are too many to look through, and the rows are right without a hint.
+        return ""
+    if not absent:
+        return ""
+    fault = f"{condition.place}: a value is the {field.name} of no {field.entity}."
+    if near := [label for label in labels if squeeze(label) in absent and label not in texts]:
+        raise Refusal(
+            "invalid_query", f"{fault} Labels match exactly, so use: {to_json(near[:_MAX_LISTED])}."
+        )
+    if not labels or len(labels) > _MAX_LISTED:
+        return f"{fault} Try contains, or group by it."
+    return f"{fault} Its values include: {to_json(labels)}."
+
+
+def _shown_labels(request: Request, field: RuledField) -> list[str]:
+    raw = sorted(all_labels(request, field))
+    seen = raw if field.spec.public else request.text.preview(raw)
+    return [label for label, shown in zip(raw, seen, strict=True) if label == shown]
