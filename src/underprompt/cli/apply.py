@@ -39,7 +39,8 @@ def apply(
         if sql:
             print(install.review(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords))
             return
-        install.apply(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords)
+        for subject, fault in install.apply(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords):
+            print(f"warning: {subject}: {fault}", file=sys.stderr)
         tenant = " --tenant TENANT" if catalog.tenant else ""
         print(
             f"Applied: {len(catalog.entities)} entities. Try `underprompt call describe --user me{tenant}`.",

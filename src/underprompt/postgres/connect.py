@@ -27,7 +27,6 @@ _CREDENTIALS = frozenset(
 
 # libpq gives no code for a failed connection, so its wording picks our line.
 _CONNECT_FAULTS = (
-    ("invalid ", "A setting in the DSN has a wrong value. Check its port, sslmode and other settings."),
     ("certificate", "The server's TLS certificate can't be verified. Check sslrootcert and the host's name."),
     ("pg_hba.conf", "The server's pg_hba.conf doesn't admit this user from here. Add a line for it."),
     ("password", "The database refused the user or password. Check both."),
@@ -37,6 +36,7 @@ _CONNECT_FAULTS = (
         "SSL",
         "TLS failed, and a connection to another host requires it. Turn it on, or set sslmode in the DSN.",
     ),
+    ("value", "A setting in the DSN has a wrong value. Check its sslmode, timeouts and other settings."),
 )
 
 

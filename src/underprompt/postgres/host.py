@@ -26,8 +26,9 @@ SELECT entity, attname, attnotnull, CASE typnamespace
 FROM found JOIN pg_type ON pg_type.oid = type AND typtype <> 'd'
 """
 
+# A reference to a whole row leaves no dependency, so it is looked for in the parsed query.
 _READ_BY_PROBE = """
-SELECT nspname, relname, attname FROM pg_rewrite
+SELECT nspname, relname, CASE WHEN ev_action::text ~ ':varattno 0 ' THEN '*' ELSE attname END FROM pg_rewrite
 JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid AND refclassid = 'pg_class'::regclass
 JOIN pg_class ON pg_class.oid = refobjid JOIN pg_namespace ON pg_namespace.oid = relnamespace
 LEFT JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
@@ -144,6 +145,8 @@ def _checked_reads(connection: Connection, catalog: Catalog, name: str) -> Itera
             column = catalog.entities[other].json_root(used) or used
             allowed.add(_place(catalog, other, catalog.entities[other].fields[column].column or column))
         for place in _columns_read(connection, name, entity, field.sql, f"the sql of {field_name}"):
+            if place[2] == "*":
+                raise catalog_fault(name, f"{field_name} reads a whole row; name its columns instead")
             if place[2] and place not in allowed and not _is_plumbing(catalog, place):
                 raise catalog_fault(name, f"{field_name} reads {place[1]}.{place[2]}; add it to `uses`")
             yield place

@@ -2,17 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import psycopg
 
 from underprompt.policy.catalog import Catalog
 from underprompt.postgres.connect import Connection, fault_name, owner_connection
-from underprompt.postgres.credentials import Credentials
+from underprompt.postgres.credentials import ROLE_PREFIX, Credentials
+from underprompt.postgres.grants import loose_grants
 from underprompt.postgres.host import catalog_fault, check_types
 from underprompt.postgres.installed import not_installed, read_record
 from underprompt.postgres.logins import Logins
 from underprompt.postgres.script import Script, detaching
 from underprompt.postgres.step import Step
+
+Result = TypeVar("Result")
 
 # Under PostgreSQL's deadlock_timeout, so that we give way and the host's own statement never does.
 _LOCK_WAIT = "500ms"
@@ -27,17 +31,19 @@ def apply(
     *,
     rls: bool | None = None,
     set_passwords: bool = False,
-) -> None:
-    """`rls=None` keeps row-level security as it was last applied."""
+) -> list[tuple[str, str]]:
+    """Returns the host's grants that open something to our roles. `rls=None` keeps what was last applied."""
 
-    def work(connection: Connection) -> None:
+    def work(connection: Connection) -> list[tuple[str, str]]:
         script = Script(connection, catalog, credentials, rls=rls, set_passwords=set_passwords)
         _run(connection, script.steps())
         check_types(connection, catalog)
+        loose = list(loose_grants(connection, credentials.require(ROLE_PREFIX)))
         # Before the commit: an install whose key was never written could not be opened.
         credentials.save()
+        return loose
 
-    _in_one_transaction(dsn, work)
+    return _in_one_transaction(dsn, work)
 
 
 def review(
@@ -74,7 +80,7 @@ def check_reapplicable(dsn: str, credentials: Credentials) -> None:
         Logins(connection, credentials, record, record.open(credentials.root_key()), set_passwords=False)
 
 
-def _in_one_transaction(dsn: str, work: Callable[[Connection], None]) -> None:
+def _in_one_transaction(dsn: str, work: Callable[[Connection], Result]) -> Result:
     with owner_connection(dsn) as connection:
         for tries_left in reversed(range(_LOCK_TRIES)):
             try:
@@ -87,6 +93,7 @@ def _in_one_transaction(dsn: str, work: Callable[[Connection], None]) -> None:
                 if not tries_left:
                     raise
                 time.sleep(_PAUSE_SECONDS)
+    raise AssertionError
 
 
 def _run(connection: Connection, steps: Iterable[Step]) -> None:

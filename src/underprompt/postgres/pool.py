@@ -3,21 +3,19 @@
 A connection is opened by the thread that needs it, so a server that is down or a wrong password is reported at once.
 """
 
-import json
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from functools import partial
 from queue import Empty, LifoQueue
 from typing import Any
 
 import psycopg
 from psycopg.pq import TransactionStatus
-from psycopg.types.json import set_json_loads
 
 from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
 from underprompt.postgres.connect import Connection, connect, fault_name, secured
+from underprompt.postgres.loaders import register_loaders
 
 Rows = list[tuple[Any, ...]]
 # Runs a statement whose parameters are $1, $2…
@@ -123,7 +121,7 @@ class Pool:
             # A worker that is already running must answer, not raise.
             raise Unavailable("unavailable", error.message) from None
         connection.cursor_factory = psycopg.RawCursor
-        set_json_loads(partial(json.loads, parse_float=Decimal), connection)
+        register_loaders(connection)
         # A pooler gives its own process id. Behind one, a prepared statement may not be there next time.
         if _run(connection, "SELECT pg_backend_pid()", ())[0][0] == connection.info.backend_pid:
             connection.prepare_threshold = 2

@@ -9,6 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 import psycopg
+from psycopg.sql import quote
 
 from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog
@@ -55,10 +56,6 @@ class TableState(NamedTuple):
     @property
     def is_enabled_for_us(self) -> bool:
         return _AS_BEFORE in self.policies and not self.has_own_policies
-
-    @property
-    def overrides_own_policies(self) -> bool:
-        return _AS_BEFORE in self.policies and self.has_own_policies
 
 
 def table_states(connection: Connection, tables: Collection[str]) -> list[TableState]:
@@ -140,10 +137,14 @@ def adding(
             continue
         if not table.is_enabled or table.is_enabled_for_us:
             yield Step(f"ALTER TABLE {table.name} ENABLE ROW LEVEL SECURITY")
-            yield Step(f"CREATE POLICY {_AS_BEFORE} ON {table.name} USING (true) WITH CHECK (true)")
+            is_unclaimed = f"NOT underprompt.has_own_policies({quote(table.name)})"
+            yield Step(f"CREATE POLICY {_AS_BEFORE} ON {table.name} USING ({is_unclaimed})")
         test = " OR ".join(tests.get(table.name, [f"(SELECT {_TENANT}) IS NOT NULL"]))
+        is_whole = f"underprompt.hides_no_rows({quote(table.name)})"
         yield Step(f"CREATE POLICY {_VIEWS_POLICY} ON {table.name} FOR SELECT TO {role} USING (true)")
-        yield Step(f"CREATE POLICY {SCOPE_POLICY} ON {table.name} AS RESTRICTIVE TO {role} USING ({test})")
+        yield Step(
+            f"CREATE POLICY {SCOPE_POLICY} ON {table.name} AS RESTRICTIVE TO {role} USING ({is_whole} AND ({test}))"
+        )
     yield Step(f"GRANT SELECT ON underprompt.digest_key TO {role}")
     yield Step(f"CREATE POLICY {_VIEWS_POLICY} ON underprompt.digest_key FOR SELECT TO {role} USING (true)")
     # A member is bound by the role's policies, so the installer is one only while it hands the views over.

@@ -29,9 +29,10 @@ class Signer:
     def scoped(self, statement: Statement, tenant: str) -> tuple[str, list[object]]:
         """One statement that enters its scope and reads, in one round trip.
 
-        The outer test runs once, before the subquery starts. If it ever ran later, the views would be empty.
+        The outer test runs once, before the subquery starts. OFFSET 0 keeps the planner from merging the two,
+        which could run the views' own test first and leave them empty.
         """
         entering = f"(SELECT underprompt.enter(${len(statement.values) + 1}))"
-        text = f"SELECT * FROM {TURNSTILE}, ({statement.text}) scoped WHERE {entering}"
+        text = f"SELECT * FROM {TURNSTILE}, (SELECT * FROM ({statement.text}) asked OFFSET 0) scoped WHERE {entering}"
         scope = self.scope(text, tenant, list(statement.entities), int(time.time()) + SCOPE_SECONDS)
         return text, [*statement.values, scope]

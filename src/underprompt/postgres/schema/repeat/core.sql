@@ -41,6 +41,26 @@ BEGIN
   RETURN true;
 END $$;
 
+-- Lets the policy that `apply --rls` gives everyone else lapse once the host writes its own, which it would override.
+-- Every role may run it. It is marked IMMUTABLE so that it costs their queries nothing; a new policy plans them again.
+CREATE OR REPLACE FUNCTION underprompt.has_own_policies(host_table regclass) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN EXISTS (SELECT FROM pg_policy WHERE polrelid = host_table AND NOT starts_with(polname, 'underprompt_'));
+END $$;
+GRANT EXECUTE ON FUNCTION underprompt.has_own_policies TO PUBLIC;
+
+-- A restrictive policy of the host's would hide rows from the views with no sign. Like the above, it runs once a plan.
+CREATE OR REPLACE FUNCTION underprompt.hides_no_rows(host_table regclass) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  IF EXISTS (SELECT FROM pg_policy
+             WHERE polrelid = host_table AND NOT polpermissive AND polcmd IN ('r', '*') AND 0 = ANY(polroles)) THEN
+    RAISE EXCEPTION 'a policy on % would hide rows from the views', host_table USING ERRCODE = 'insufficient_privilege';
+  END IF;
+  RETURN true;
+END $$;
+
 -- JSON with a path taken out. As in the catalog, an array adds no segment to the path.
 CREATE OR REPLACE FUNCTION underprompt.json_without(document jsonb, path text[]) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
@@ -59,8 +79,8 @@ END $$;
 GRANT USAGE ON SCHEMA underprompt TO :reader, :revealer, :keeper;
 GRANT SELECT ON underprompt.turnstile TO :reader, :revealer;
 GRANT EXECUTE ON FUNCTION
-  underprompt.enter, underprompt.tenant, underprompt.has_no_temporary_objects, underprompt.json_without
-  TO :reader, :revealer;
+  underprompt.enter, underprompt.tenant, underprompt.has_no_temporary_objects, underprompt.hides_no_rows,
+  underprompt.json_without TO :reader, :revealer;
 GRANT SELECT ON underprompt.install, underprompt.migrations TO :keeper;
 GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.tenants, underprompt.policies TO :keeper;
 GRANT SELECT, INSERT, DELETE ON underprompt.vault, underprompt.conversation_rules TO :keeper;

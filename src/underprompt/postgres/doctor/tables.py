@@ -1,0 +1,62 @@
+"""Tables and columns that no one has reviewed, and routes that no index serves."""
+
+from collections.abc import Iterator
+
+from underprompt.policy.catalog import Catalog
+from underprompt.postgres.discovery import Schema, Table, TableId
+from underprompt.postgres.doctor.finding import Finding
+from underprompt.postgres.host import listed_columns
+from underprompt.postgres.names import quoted
+
+
+def tables_of(schema: Schema, catalog: Catalog) -> dict[str, Table]:
+    """Each entity's table, if it still exists."""
+    ids = {
+        name: TableId(entity.schema_name, entity.table or name) for name, entity in catalog.entities.items()
+    }
+    return {name: schema[table] for name, table in ids.items() if table in schema}
+
+
+def unlisted(schema: Schema, catalog: Catalog) -> Iterator[Finding]:
+    reviewed: dict[TableId, set[str]] = {}
+    for name, table in tables_of(schema, catalog).items():
+        reviewed.setdefault(table.id, set()).update(
+            listed_columns(catalog, name), catalog.entities[name].left_out
+        )
+    left_out = set(catalog.left_out)
+    for table in schema.values():
+        if table.id in reviewed:
+            for column in table.columns:
+                if column not in reviewed[table.id]:
+                    fix = "The model can't see this column. Add it to its entity's `fields` or `left_out`."
+                    yield Finding("unlisted", f"{table.id}.{column}", fix)
+        elif str(table.id) not in left_out:
+            fix = "The model can't see this table. Add it as an entity, or to `left_out` at the top of the catalog."
+            yield Finding("unlisted", str(table.id), fix)
+
+
+def missing_indexes(schema: Schema, catalog: Catalog) -> Iterator[Finding]:
+    tables = tables_of(schema, catalog)
+    for name, columns in dict.fromkeys(_route_columns(catalog)):
+        table = tables.get(name)
+        if not table or table.is_view or not table.columns.keys() >= set(columns):
+            continue
+        # A partial index counts: it is most often on the live rows, which are the ones read.
+        if not any(index.columns[0] in columns for index in table.indexes):
+            create = f"CREATE INDEX ON {table.id.sql.as_string()} ({', '.join(map(quoted, columns))})"
+            yield Finding(
+                "index",
+                f"{table.id}.{columns[0]}",
+                f"Each tenant's reads scan every tenant's rows. Run: {create}",
+            )
+
+
+def _route_columns(catalog: Catalog) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The columns by which a tenant's rows are found."""
+    for name, entity in catalog.entities.items():
+        if entity.tenant_column:
+            yield name, (entity.tenant_column,)
+        if entity.tenant_via:
+            yield name, entity.relations[entity.tenant_via].columns
+        for owner, _, relation in (route.partition(".") for route in entity.tenant_from):
+            yield name, catalog.references(catalog.entities[owner].relations[relation])
