@@ -20,7 +20,16 @@ _TOTAL = re.compile(
 )
 # What is left of an email whose @ was misread, or that gained spaces.
 _EMAIL = re.compile(
-    r"(?<!\S)(?:[\w-]+[._] )*(?:\S+ ?[@©®] ?[\w-]+(?: ?[.,] ?[a-z][\w-]*)*|(?!www|http)\S{6,}\.(?:com|org|net|es|uk)\b)"
+    r"""(?<!\S)(?:[\w-]+[._]\ ){0,3}(?:
+        \S{1,64}\ ?[@©®]\ ?[\w-]+(?:\ ?[.,]\ ?[a-z][\w-]*)+
+      | (?:\S{1,64}\ (?:(?:[^a-z\s]{1,2}|[eoq])\ )?)?
+        (?!www|http)[^\s@]{3,99}(?:(?:[.,]\ ?|\ )(?:com|org|net)|\.[a-z]{2})\b(?!\S*@)
+    )""",
+    re.VERBOSE,
+)
+# A line of a postal address has a number and a word, and no amount or label.
+_ADDRESS_LINES = re.compile(
+    rf"(?:\n(?=.*\d)(?=.*[^\W\d]{{2}})(?!.*{_AMOUNT})[^\n\t:]{{5,60}}(?=\n|$)){{1,3}}"
 )
 _LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
 _SHORTEST_IDENTIFIER = 9
@@ -57,12 +66,18 @@ class Findings(NamedTuple):
 def examine(parts: list[Part]) -> list[Findings]:
     """Raises `unreadable_document` if no part has anything to give."""
     sheets = [Sheet(part.rows or []) for part in parts]
-    identities = [find_identity(sheet) for sheet in sheets]
+    identities = [_identity(*each) for each in zip(parts, sheets, strict=True)]
     holders = list(filter(None, identities))
     found = [_findings(*each, holders) for each in zip(parts, sheets, identities, strict=True)]
     if not any(each.text or each.fields for each in found):
         raise limits.withheld()
     return found
+
+
+def _identity(part: Part, sheet: Sheet) -> Identity | None:
+    """A scan with only a card's title is a card that was misread. Clean text with only that is just text."""
+    found = find_identity(sheet)
+    return found if found and (part.is_scanned or found.fields or found.zones) else None
 
 
 def _findings(part: Part, sheet: Sheet, identity: Identity | None, holders: list[Identity]) -> Findings:
@@ -90,7 +105,7 @@ def _findings(part: Part, sheet: Sheet, identity: Identity | None, holders: list
 
 
 def _labelled(sheet: Sheet, is_scanned: bool) -> Iterator[Mark]:
-    """After OCR a value may have no shape left, so all that follows its label counts. In clean text, only a name needs it."""
+    """After OCR a value may have no shape left, so all after its label counts. In clean text, only a name needs that."""
     for label, value, start in after_colons(sheet):
         kind = kind_of(label, loosely=is_scanned)
         if kind is None or not (is_scanned or kind is Kind.NAME) or is_company_tax_id(value):
@@ -106,8 +121,16 @@ def _receipt(text: str) -> dict[str, tuple[int, int]]:
 
 
 def _suspects(text: str) -> Iterator[Mark]:
-    yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text) if "." in email[0])
+    yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text))
     undated = DATE.sub(lambda date: "\n" * len(date[0]), text)
     for number in _LONG_NUMBER.finditer(undated):
         if sum(map(str.isdigit, number[0])) >= _SHORTEST_IDENTIFIER:
             yield Mark(*number.span(), Kind.VALUE)
+
+
+def address_under(text: str, start: int, end: int) -> Iterator[Mark]:
+    """The lines under a name that stands alone, as on an envelope, whatever the street is called."""
+    if text[start - 1 : start] in ("", "\n") and (lines := _ADDRESS_LINES.match(text, end)):
+        for line in re.compile(".+").finditer(text, *lines.span()):
+            if not DATE.search(line[0]):
+                yield Mark(*line.span(), Kind.ADDRESS)

@@ -10,7 +10,7 @@ from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
 from underprompt.detect.people.words import PARTICLES
 from underprompt.documents.dates import DATE, figures, may_be_same
-from underprompt.documents.labels import card_values
+from underprompt.documents.labels import card_field, card_values
 from underprompt.documents.layout import Sheet
 from underprompt.documents.zones import Zone, find_zones
 
@@ -44,7 +44,7 @@ def find_identity(sheet: Sheet) -> Identity | None:
     labelled = list(card_values(sheet)) if is_short else []
     labels = {label for label, _, _ in labelled}
     cells = [cell.text for row in sheet.rows for cell in row]
-    headings = (cell for cell in cells if cell.count(" ") < _PROSE_WORDS and not any(map(str.isdigit, cell)))
+    headings = (cell for cell in cells if _may_be_title(cell))
     title = _TITLE.search(fold("\n".join(headings))) if is_short else None
     is_card = (
         bool(labels & {"nationality", "expiry_date"} and labels & {"birth_date", "surname"})
@@ -73,6 +73,11 @@ def find_identity(sheet: Sheet) -> Identity | None:
     )
     is_whole_sheet = is_card or (is_short and not has_prose)
     return Identity("passport" if is_passport else "national_id", fields, zones, is_whole_sheet)
+
+
+def _may_be_title(cell: str) -> bool:
+    is_heading = cell.isupper() or bool(_TITLE.fullmatch(fold(cell)))
+    return is_heading and not any(map(str.isdigit, cell)) and not card_field(cell)
 
 
 def _shaped(name: str, value: str) -> str | None:

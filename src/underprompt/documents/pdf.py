@@ -1,4 +1,4 @@
-# pyright: basic, reportAttributeAccessIssue=false
+# pyright: basic, reportAttributeAccessIssue=false, reportArgumentType=false
 """A PDF's pages: the text that they show, and their pictures for OCR. PDFium has no type stubs."""
 
 import ctypes

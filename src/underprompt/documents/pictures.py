@@ -1,8 +1,9 @@
 """Opening a picture, and making it fit for OCR: grey, evenly lit, level and of a good size."""
 
 import io
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from PIL import Image, ImageFilter, ImageMath, ImageOps, UnidentifiedImageError
 
@@ -16,6 +17,8 @@ _SHORTEST_LONG_SIDE = 1400
 _SKETCH_SIDE = 700
 _MAX_TILT = 16
 _INK = 170
+_PAPER = 200
+_LEAST_CONTRAST = 40
 
 # `frames` checks each frame against our own limit.
 Image.MAX_IMAGE_PIXELS = None
@@ -66,8 +69,9 @@ def _with_long_side(picture: Image.Image, side: int) -> Image.Image:
 
 def prepared(picture: Image.Image) -> Image.Image | None:
     """Its lines run across, though perhaps upside down. None for a blank page."""
-    picture = _with_long_side(picture, min(max(*picture.size, _SHORTEST_LONG_SIDE), LONGEST_SIDE))
-    picture = _evenly_lit(picture.filter(ImageFilter.GaussianBlur(0.7)))
+    picture = _with_long_side(picture, min(max(picture.size), LONGEST_SIDE))
+    picture = _without_grain(_evenly_lit(picture.filter(ImageFilter.GaussianBlur(0.6))))
+    picture = _with_long_side(picture, max(*picture.size, _SHORTEST_LONG_SIDE))
     ink = picture.point([255 * (level < _INK) for level in range(256)])  # pyright: ignore[reportUnknownMemberType]
     if not (box := ink.getbbox()):
         return None
@@ -82,13 +86,28 @@ def prepared(picture: Image.Image) -> Image.Image | None:
 
 def _evenly_lit(picture: Image.Image) -> Image.Image:
     """Each pixel against the paper around it, which removes shadows, tints and the table under a photo."""
-    paper = _with_long_side(picture, 200).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.MinFilter(5))
+    paper = _with_long_side(picture, 200).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.MinFilter(7))
+    # Noise in a dark corner must not be raised to the strength of ink.
+    dimmest = max(paper.tobytes()) * 2 // 3 + 1
     even: Image.Image = ImageMath.lambda_eval(
-        lambda given: given["picture"] * 275 / (given["paper"] + 1),
+        lambda given: (
+            _PAPER - (given["paper"] - given["picture"]) * _PAPER / given["max"](given["paper"], dimmest)
+        ),
         picture=picture,
         paper=_resized(paper, *picture.size),
     )
     return even.convert("L")
+
+
+def _without_grain(picture: Image.Image) -> Image.Image:
+    """The paper and its grain become white, and the darkest ink black."""
+    counts = list(accumulate(picture.histogram()))
+    black, dull, paper = (bisect(counts, counts[-1] * share) for share in (0.0005, 0.25, 0.5))
+    # A quartile lies two thirds of a standard deviation from the median.
+    white = paper - min(max(3 * (paper - dull), 8), _LEAST_CONTRAST)
+    spread = max(white - black, _LEAST_CONTRAST)
+    levels = [min(max(255 - (white - level) * 255 // spread, 0), 255) for level in range(256)]
+    return picture.point(levels)  # pyright: ignore[reportUnknownMemberType]
 
 
 def _banding(sketch: Image.Image, angle: float) -> int:

@@ -18,8 +18,9 @@ from typing import BinaryIO
 import orjson
 
 from underprompt.core.errors import Refusal, SetupError
+from underprompt.core.kinds import Kind
 from underprompt.documents import limits
-from underprompt.documents.layout import Part, Word
+from underprompt.documents.findings import Findings, Mark
 
 Source = bytes | bytearray | memoryview | str | os.PathLike[str] | BinaryIO
 
@@ -31,7 +32,7 @@ _turns = threading.BoundedSemaphore(max(os.cpu_count() or 1, 2))
 _idle: dict[int, list[subprocess.Popen[bytes]]] = {}
 
 
-def read_parts(source: Source) -> list[Part]:
+def read_parts(source: Source) -> list[Findings]:
     data = _bytes_of(source)
     limits.check(len(data), limits.MAX_BYTES, "bytes")
     program = shutil.which(os.environ.get("UNDERPROMPT_TESSERACT") or "tesseract")
@@ -39,10 +40,12 @@ def read_parts(source: Source) -> list[Part]:
         answer = orjson.loads(_ask(orjson.dumps([len(data), program]) + b"\n" + data))
     if "error" in answer:
         raise (SetupError if answer["is_setup"] else Refusal)(*answer["error"])
-    return [
-        Part(page, is_scanned, rows and [[Word(*word) for word in row] for row in rows])
-        for page, is_scanned, rows in answer["parts"]
-    ]
+    parts = [Findings(*part) for part in answer["parts"]]
+    return [part._replace(marks=_marks(part.marks), suspects=_marks(part.suspects)) for part in parts]
+
+
+def _marks(rows: list[Mark]) -> list[Mark]:
+    return [Mark(start, end, kind and Kind(kind), tuple(paths)) for start, end, kind, paths in rows]
 
 
 def _bytes_of(source: Source) -> bytes:

@@ -55,7 +55,7 @@ def _rows(picture: Image.Image, program: str | None) -> list[list[Word]]:
             lines.setdefault(tuple(place[:5]), []).append(word)
     # Specks and the edges of a card come out as doubtful punctuation.
     rows = ([word for word in line if not _is_speck(word)] for line in lines.values())
-    return list(filter(None, rows))
+    return [row for row in rows if any(len(word.text) > 3 or word.confidence >= _SURE for word in row)]
 
 
 def _is_speck(word: Word) -> bool:

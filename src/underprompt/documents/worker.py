@@ -8,6 +8,7 @@ from typing import Any
 
 from underprompt.core.errors import SetupError, UnderpromptError
 from underprompt.documents import limits
+from underprompt.documents.findings import examine
 from underprompt.documents.layout import Part
 
 # A PDF's header may follow a little rubbish.
@@ -29,7 +30,7 @@ def _parts(data: bytes, program: str | None) -> Iterator[Part]:
 
 def _answer(data: bytes, program: str | None) -> dict[str, Any]:
     try:
-        return {"parts": list(_parts(data, program))}
+        return {"parts": examine(list(_parts(data, program)))}
     except UnderpromptError as raised:
         error = raised
     except ImportError:

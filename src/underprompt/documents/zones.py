@@ -1,12 +1,14 @@
 """The machine-readable zone of an ID card or passport (ICAO 9303: TD1, TD2, TD3), as OCR reads it."""
 
 import re
+from datetime import date
 from itertools import cycle
 from typing import NamedTuple
 
+from underprompt.detect.checksums import dni_letter
 from underprompt.documents.layout import Sheet
 
-_FILLERS = str.maketrans(dict.fromkeys("«‹(≤£€", "<") | dict.fromkeys(" \t"))
+_FILLERS = str.maketrans(dict.fromkeys("«‹≤", "<") | dict.fromkeys(" \t"))
 _AS_DIGITS = str.maketrans("OQDILZSGB", "000112568")
 _AS_LETTERS = str.maketrans("01258", "OIZSB")
 _FOREIGN = re.compile(r"[^A-Z0-9<]")
@@ -14,6 +16,8 @@ _FOREIGN = re.compile(r"[^A-Z0-9<]")
 _DATES = re.compile(r"(\d\d[01]\d[0-3]\d)(\d)[MFXHK<](\d\d[01]\d[0-3]\d)(\d)")
 # OCR reads a run of fillers as a run of these.
 _PADDING = re.compile(r"<{3,}.*|<[<KCSELX]{3,}$|<[<K]*$|[KC]{3,}.*")
+_MISREAD_FILLERS = re.compile(r"(?<=<)[cekx<]+")
+_NAME_BREAK = re.compile(r"[A-Z0-9]{2}<<[A-Z<]{2}")
 _SHORTEST_LINE = 20
 _NUMBER_LENGTH = 9
 
@@ -31,17 +35,19 @@ class Zone(NamedTuple):
 
 
 def _compact(line: str) -> str:
-    return line.translate(_FILLERS).upper()
+    line = line.translate(_FILLERS)
+    return _MISREAD_FILLERS.sub(lambda run: "<" * len(run[0]), line).upper()
 
 
 def is_zone_line(line: str) -> bool:
     compact = _compact(line)
-    if len(compact) < _SHORTEST_LINE or len(_FOREIGN.findall(compact)) > 3:
+    if len(_FOREIGN.findall(compact)) > 3 or ">" in compact:
         return False
-    has_fillers = (
-        compact.count("<") > 1 and ">" not in compact and sum(map(str.islower, line)) < len(compact) / 2
-    )
-    return has_fillers or bool(_DATES.search(compact.translate(_AS_DIGITS)))
+    if _DATES.search(compact.translate(_AS_DIGITS)):
+        return len(compact) >= _SHORTEST_LINE and ("<" in compact or line.strip().count(" ") < 2)
+    is_in_capitals = sum(char.islower() and char not in "cekx" for char in line) <= len(compact) / 4
+    is_long = len(compact) >= _SHORTEST_LINE and compact.count("<") > 1
+    return is_in_capitals and (is_long or bool(_NAME_BREAK.search(compact)))
 
 
 def find_zones(sheet: Sheet) -> list[Zone]:
@@ -68,6 +74,17 @@ def check_digit(value: str) -> str:
     )
 
 
+def _iso(century: int, coded: str) -> str:
+    return f"{century}{coded[:2]}-{coded[2:4]}-{coded[4:]}"
+
+
+def _spanish_number(line: str) -> str:
+    """The DNI or NIE that ends the line, if its letter confirms it."""
+    number = line.partition("<")[0][-_NUMBER_LENGTH:]
+    digits = number[:-1].translate(str.maketrans("XYZO", "0120"))
+    return number if digits.isdigit() and dni_letter(digits.encode()).decode().upper() == number[-1] else ""
+
+
 def _zone(start: int, end: int, lines: list[str]) -> Zone:
     lines = [_FOREIGN.sub("", line) for line in lines]
     fields: dict[str, str] = {}
@@ -90,13 +107,14 @@ def _zone(start: int, end: int, lines: list[str]) -> Zone:
     for spelling in (number, number[:3] + number[3:].translate(_AS_DIGITS), number.translate(_AS_DIGITS)):
         if len(spelling) > _NUMBER_LENGTH and check_digit(spelling[:-1]) == spelling[-1]:
             fields.setdefault("number", spelling[:-1].strip("<"))
-    if is_td1 and above[2:5] == "ESP" and len(optional) >= _NUMBER_LENGTH:
+    if is_td1 and "ESP" in above[:6]:
         # Spain puts the card's serial number where others put the person's.
-        fields["number"] = optional[0] + optional[1:8].translate(_AS_DIGITS) + optional[8]
+        fields["number"] = _spanish_number(above)
     if check_digit(dates[1]) == dates[2]:
-        fields["birth_date"] = dates[1]
+        century = 19 if int(dates[1][:2]) > date.today().year % 100 else 20
+        fields["birth_date"] = _iso(century, dates[1])
     if check_digit(dates[3]) == dates[4]:
-        fields["expiry_date"] = f"20{dates[3][:2]}-{dates[3][2:4]}-{dates[3][4:]}"
+        fields["expiry_date"] = _iso(20, dates[3])
     fields["nationality"] = nationality.translate(_AS_LETTERS).strip("<")
     holder = holder.translate(_AS_LETTERS)
     surname, _, given = _PADDING.sub("", holder).partition("<<")

@@ -8,7 +8,7 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.core.results import ToolResult
-from underprompt.documents.findings import Findings, Mark, examine
+from underprompt.documents.findings import Findings, Mark, address_under
 from underprompt.documents.reader import Source, read_parts
 from underprompt.gate.request import Request
 from underprompt.masking.hits import Hit, merged
@@ -22,7 +22,7 @@ def read_document(
     """OCR is slow and a step may be redone, so the file is read first, and without the session's lock."""
     request()
     try:
-        found: list[Findings] | Refusal = examine(read_parts(source))
+        found: list[Findings] | Refusal = read_parts(source)
     except Refusal as refusal:
         found = refusal
 
@@ -116,7 +116,9 @@ class _DocumentMasker:
     def _all_hits(self, part: Findings, hits: list[Hit]) -> list[Hit]:
         hits += (Hit(start, end, Kind.VALUE, REDACT) for start, end in part.zones)
         doubts = [Hit(start, end, Kind.VALUE, REDACT) for start, end in part.illegible]
-        for extra in (self._hits(part.suspects), doubts):
+        names = [hit for hit in hits if hit.kind is Kind.NAME]
+        addresses = [mark for name in names for mark in address_under(part.text, name.start, name.end)]
+        for extra in (self._hits([*part.suspects, *addresses]), doubts):
             claimed = bytearray(len(part.text))
             for hit in hits:
                 claimed[hit.start : hit.end] = b"\1" * (hit.end - hit.start)

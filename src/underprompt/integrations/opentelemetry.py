@@ -1,7 +1,7 @@
 """Masking the host's OpenTelemetry spans. It happens at the exporter, so the order of processors can't matter."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from opentelemetry.sdk.trace import Event, ReadableSpan
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
@@ -68,12 +68,11 @@ class MaskingSpanExporter(SpanExporter):
 
 def _of_one_type(value: Any) -> Any:
     """An attribute's items must share a type, and a masked number is a string."""
-    match value:
-        case [*items]:
-            is_mixed = len({type(item) for item in items if item is not None}) > 1
-            return tuple(map(str, items) if is_mixed else items)
-        case _:
-            return value
+    if not isinstance(value, list):
+        return value
+    items = cast(list[object], value)
+    is_mixed = len({type(item) for item in items if item is not None}) > 1
+    return tuple(map(str, items) if is_mixed else items)
 
 
 class MaskingSpanProcessor(BatchSpanProcessor):
