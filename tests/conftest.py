@@ -1,5 +1,6 @@
 """What every test may use: seeded property tests and real PostgreSQL servers."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import HealthCheck, settings
 from tests.parts import drop_database, new_database, quick_postgres
 
 pytest_plugins = ["tests.fixtures"] if Path(__file__).with_name("fixtures.py").exists() else []
+
+# Only the tests of meaning load the search model.
+os.environ["UNDERPROMPT_SEARCH_MODEL"] = "none"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

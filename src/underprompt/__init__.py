@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from underprompt.gate.actions.markers import Draft, Ref, Token
     from underprompt.gate.actions.running import Outcome
     from underprompt.gate.gate import Gate
+    from underprompt.gate.search_model import Embedder
     from underprompt.gate.session import Session
     from underprompt.masking.masker import Masker
 
@@ -22,6 +23,7 @@ __all__ = [
     "Asking",
     "Authorizer",
     "Draft",
+    "Embedder",
     "Exposure",
     "Gate",
     "Kind",
@@ -50,6 +52,7 @@ _HOMES = {
     **dict.fromkeys(("Draft", "Ref", "Token"), "gate.actions.markers"),
     **dict.fromkeys(("Asking", "Authorizer", "Resource"), "access.authorizer"),
     "Gate": "gate.gate",
+    "Embedder": "gate.search_model",
     "Session": "gate.session",
     "Masker": "masking.masker",
     "Principal": "core.principal",

@@ -11,6 +11,7 @@ from underprompt.core.errors import SetupError
 from underprompt.core.principal import Principal
 from underprompt.gate.host import Host, RefreshPrincipal
 from underprompt.gate.request import Occasion, Request
+from underprompt.gate.search_model import Embedder
 from underprompt.gate.services import Services
 from underprompt.gate.session import Session
 from underprompt.gate.tools import BUILT_IN_TOOLS
@@ -40,16 +41,19 @@ class Gate:
         *,
         authorizer: Authorizer | None = None,
         refresh_principal: RefreshPrincipal | None = None,
+        embedder: Embedder | None = None,
     ) -> Self:
         """Raises `SetupError` unless the catalog, the root key and the install agree.
 
         Before any value is shown or used, `refresh_principal` gives the person as they are now, and
-        `authorizer` is asked about each field that their roles allow.
+        `authorizer` is asked about each field that their roles allow. `embedder` takes the place of search's local model.
         """
         catalog, host = load_catalog(Path(path)), Host(authorizer, refresh_principal)
         host.check(catalog)
         gate = cls(catalog, Credentials(Path(path).parent))
         gate.services.host = host
+        if embedder:
+            gate.services.embedder = embedder
         return gate
 
     @overload

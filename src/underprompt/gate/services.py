@@ -1,14 +1,16 @@
 """What a gate's requests share: the database, and caches that any worker can lose."""
 
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner
 from underprompt.gate.host import Host
+from underprompt.gate.search_model import Embedder, local_embedder
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.database import Database
+from underprompt.postgres.search.extensions import Extensions, find_extensions
 from underprompt.postgres.tenants import TenantState, load_tenant
 
 _CACHED_TENANTS = 10_000
@@ -26,6 +28,14 @@ class Services:
         if self.catalog.text.ner:
             # A model that is configured but missing must stop the start, not a later call.
             self.scanner(Policy()).find("start")
+
+    @cached_property
+    def embedder(self) -> Embedder | None:
+        return local_embedder()
+
+    @cached_property
+    def extensions(self) -> Extensions:
+        return find_extensions(self.database)
 
     def tenant(self, tenant: str) -> TenantState:
         """As last seen. The write that releases a result checks that it is still so."""
