@@ -153,7 +153,8 @@ class Request:
         else:
             self._seen = SeenValues()
         scanner = self.services.scanner(rulebook.policy)
-        self.text = TextMasker(rulebook, scanner, self.vault, self.principal.locale, self._seen, None)
+        known = self.services.known.net(state, rulebook, self._seen.words_of)
+        self.text = TextMasker(rulebook, scanner, self.vault, self.principal.locale, self._seen, known)
 
     def reads(self, viewer: Viewer) -> Reads:
         salt = self.state.keyring.derive("order").hex()

@@ -10,6 +10,7 @@ from underprompt.gate.search_model import Embedder, local_embedder
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.database import Database
+from underprompt.postgres.known_index import KnownIndexes
 from underprompt.postgres.search.extensions import Extensions, find_extensions
 from underprompt.postgres.tenants import TenantState, load_tenant
 
@@ -21,6 +22,7 @@ class Services:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.catalog = database.catalog
+        self.known = KnownIndexes(database)
         self.host = Host()
         self._tenants: dict[str, TenantState] = {}
         self.rulebook = lru_cache(_CACHED_POLICIES)(self._rulebook)
