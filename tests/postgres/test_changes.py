@@ -2,6 +2,7 @@ import psycopg
 import pytest
 
 from tests.fixtures import installed
+from underprompt.core.errors import SetupError
 from underprompt.postgres.changes import Changes, Feed
 
 SCHEMA = """
@@ -104,3 +105,27 @@ def test_following_resumes_after_a_failed_page(project):
         list(changes_of(project).follow(CLIENTS, store, size=100))
     assert 100 <= len(stored) < 120
     assert sorted([*stored, *follow(project)[0]]) == sorted((str(n),) for n in (1, 2, *range(10, 510)))
+
+
+def test_counted_writes_spare_the_scan_until_one_commits(project):
+    project.edit("[entities.visit]\n", "[entities.visit]\ncount_writes = true\n")
+    visits, changes = Feed("test", "visit", ("notes",)), changes_of(project)
+
+    def is_quiet():
+        return changes.positions([visits])[1][visits].is_quiet
+
+    with psycopg.connect(project.dsn) as slow:
+        slow.execute("UPDATE client SET team_id = 1")
+        moment, _ = changes.positions([visits])
+        follow(project, visits)
+        changes.vouch([visits], moment)
+        assert is_quiet()
+    assert not is_quiet()
+    assert follow(project, visits) == ({("2",): ("other",)}, [])
+    project.edit("count_writes = true\n", "")
+    assert project.sql("SELECT tgname FROM pg_trigger WHERE tgname LIKE 'underprompt%'") == []
+
+
+def test_writes_to_a_view_cannot_be_counted(project):
+    with pytest.raises(SetupError, match="remove count_writes"):
+        project.edit(append=VIEW.replace('key = ["id"]', 'key = ["id"]\ncount_writes = true'))

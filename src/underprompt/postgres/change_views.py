@@ -7,6 +7,7 @@ from underprompt.policy.catalog import Catalog, Entity
 from underprompt.postgres.connect import Connection
 from underprompt.postgres.names import quoted, view_name
 from underprompt.postgres.views import HostColumns, Views, table_alias, table_name
+from underprompt.postgres.write_counts import trigger_statements
 
 BUCKETS = 1024
 # A withheld value gives this many letters to a digest of two bytes, which says where in a text to try it.
@@ -58,7 +59,9 @@ def change_view_statements(connection: Connection, catalog: Catalog, columns: Ho
             '"#version"': f"hash_record_extended(ROW({', '.join([*hashed, written])}), 0)",
         }
         selected = ", ".join(f"{sql} AS {column}" for column, sql in values.items())
-        yield f"CREATE VIEW {change_view(name)} AS SELECT {selected}\n{views.scoped_rows(name)}"
+        view = f"CREATE VIEW {change_view(name)} AS SELECT {selected}\n{views.scoped_rows(name)}"
+        triggers = trigger_statements(connection, catalog, name) if entity.count_writes else ()
+        yield ";\n".join((view, *triggers))
 
 
 def _values(views: Views, name: str, entity: Entity, is_unicode: bool) -> Iterator[tuple[str, str]]:

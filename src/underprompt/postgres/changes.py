@@ -19,14 +19,18 @@ from underprompt.postgres.names import quoted
 from underprompt.postgres.pool import Rows, Run
 from underprompt.postgres.statement import Statement
 from underprompt.postgres.tenants import TenantState
+from underprompt.postgres.write_counts import COMPACT
 
 PAGE_ROWS = 5_000
 _MODULUS = 2**63
 _CONTEXT = b"feed"
+_ROW_VERSION = '"#version"'
 
 _POSITIONS = """
-SELECT now(), feed, checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
-FROM unnest($2::bigint[]) wanted(feed) LEFT JOIN (SELECT * FROM underprompt.feeds WHERE tenant = $1) stored USING (feed)
+SELECT now(), feed, (SELECT sum(statements)::bigint FROM underprompt.writes WHERE entity = wanted.counted),
+  mark, checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
+FROM unnest($2::bigint[], $3::text[]) wanted(feed, counted)
+LEFT JOIN (SELECT * FROM underprompt.feeds WHERE tenant = $1) stored USING (feed)
 """
 _ADD = "INSERT INTO underprompt.feeds (tenant, feed, name, entity) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING"
 _LOCK = "SELECT checksum FROM underprompt.feeds WHERE tenant = $1 AND feed = $2 FOR UPDATE"
@@ -44,8 +48,9 @@ WHERE tenant = $1 AND feed = $2
 """
 # A feed that someone is writing is skipped, so that this never waits.
 _VOUCH = """
-UPDATE underprompt.feeds SET current_at = greatest(current_at, $3) WHERE tenant = $1 AND feed IN (
-  SELECT feed FROM underprompt.feeds WHERE tenant = $1 AND feed = ANY($2) FOR UPDATE SKIP LOCKED)
+UPDATE underprompt.feeds SET current_at = greatest(current_at, $3), mark = ($4::bigint[])[array_position($2, feed)]
+WHERE tenant = $1 AND feed IN (
+  SELECT feed FROM underprompt.feeds WHERE tenant = $1 AND feed = ANY($2::bigint[]) FOR UPDATE SKIP LOCKED)
 """
 
 
@@ -86,6 +91,15 @@ class Position(NamedTuple):
     records: int
     # Seconds since someone vouched for it.
     age: float
+    # Its entity's writes are counted, and there has been none since then.
+    is_quiet: bool
+
+
+class Moment(NamedTuple):
+    """The database's clock, and the counts of writes."""
+
+    at: datetime
+    marks: dict[Feed, int]
 
 
 class Changes:
@@ -96,18 +110,24 @@ class Changes:
         self._tenant = state.tenant
         self._keyring = state.keyring
 
-    def positions(self, feeds: Sequence[Feed]) -> tuple[datetime, dict[Feed, Position]]:
-        """The database's clock, and where each feed stands."""
+    def positions(self, feeds: Sequence[Feed]) -> tuple[Moment, dict[Feed, Position]]:
+        """The present moment, and where each feed stands."""
         by_id = {feed.id: feed for feed in feeds}
-        rows = self._database.keeper.run(_POSITIONS, [self._tenant, list(by_id)])
-        return rows[0][0], {
-            by_id[feed]: Position(checksum or 0, revision or 0, records or 0, age)
-            for _, feed, checksum, revision, records, age in rows
-        }
+        counted = [feed.entity if self._is_counted(feed) else None for feed in by_id.values()]
+        rows = self._database.keeper.run(_POSITIONS, [self._tenant, list(by_id), counted])
+        moment, positions = Moment(rows[0][0], {}), dict[Feed, Position]()
+        for _, feed_id, writes, mark, checksum, revision, records, age in rows:
+            feed = by_id[feed_id]
+            if writes is not None:
+                moment.marks[feed] = (writes + self._salt(feed)) % _MODULUS
+            is_quiet = writes is not None and mark == moment.marks[feed]
+            positions[feed] = Position(checksum or 0, revision or 0, records or 0, age, is_quiet)
+        return moment, positions
 
     def behind(self, positions: dict[Feed, Position]) -> list[Feed]:
         """The feeds that have changes waiting, found in one statement."""
-        feeds = list(positions)
+        if not (feeds := [feed for feed, position in positions.items() if not position.is_quiet]):
+            return []
         selects = (
             f"SELECT {index}, count(*), sum({self._version(feed)}) FROM {change_view(feed.entity)}"
             for index, feed in enumerate(feeds)
@@ -118,9 +138,12 @@ class Changes:
             feed for feed in feeds if _checksum(*live[feed], self._salt(feed)) != positions[feed].checksum
         ]
 
-    def vouch(self, feeds: Sequence[Feed], moment: datetime) -> None:
+    def vouch(self, feeds: Sequence[Feed], moment: Moment) -> None:
         """Tells other workers that these feeds hold all that was committed before a moment from `positions`."""
-        self._database.keeper.run(_VOUCH, [self._tenant, [feed.id for feed in feeds], moment])
+        run, marks = self._database.keeper.run, list(map(moment.marks.get, feeds))
+        run(_VOUCH, [self._tenant, [feed.id for feed in feeds], moment.at, marks])
+        if counted := [feed.entity for feed in feeds if feed in moment.marks]:
+            run(COMPACT, [counted])
 
     def follow(
         self, feed: Feed, store: Callable[[Run, Page], object], size: int = PAGE_ROWS
@@ -201,6 +224,10 @@ class Changes:
         statement.entities.update(feed.entity for feed in feeds)
         return self._database.read("reader", self._tenant, statement, primary=True)
 
+    def _is_counted(self, feed: Feed) -> bool:
+        entity = self._database.catalog.entities[feed.entity]
+        return entity.count_writes and self._version(feed) == _ROW_VERSION
+
     def _version(self, feed: Feed) -> str:
         """A computed field can change while its row stays as it is, so its value counts too."""
         entity = self._database.catalog.entities[feed.entity]
@@ -209,7 +236,7 @@ class Changes:
             for name in (*feed.fields, *feed.withheld)
             if entity.fields[entity.json_root(name) or name].sql
         ]
-        return f'hashtextextended(ROW({", ".join(computed)})::text, "#version")' if computed else '"#version"'
+        return f'hashtextextended(ROW({", ".join(computed)})::text, "#version")' if computed else _ROW_VERSION
 
     def _salt(self, feed: Feed) -> int:
         fields = self._database.catalog.entities[feed.entity].fields

@@ -10,7 +10,7 @@ from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.words import Words
 from underprompt.masking.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.changes import Changes, Feed, Position
+from underprompt.postgres.changes import Changes, Feed, Position, number_for
 from underprompt.postgres.database import Database
 from underprompt.postgres.known_feeds import KnownFeed, KnownPlan
 from underprompt.postgres.known_lookups import StoredLookups
@@ -44,6 +44,11 @@ class TenantIndex:
     @property
     def weight(self) -> int:
         return _WEIGHT_OF_A_TENANT + self._lookups.weight
+
+    @property
+    def revision(self) -> int:
+        """Changes when the values do."""
+        return number_for(sorted(self._revisions.values()))
 
     def current(self) -> StoredLookups:
         """Holds every value that was committed over a second ago. Raises `Unavailable` if it can't."""
@@ -91,7 +96,8 @@ class TenantIndex:
             yield from self.follow(self.plan.feeds[feed] for feed in behind)
             is_slow = time.monotonic() - started > _SLOW_CHECK_SECONDS
             is_unused = any(at.records and at.age > _IN_USE_SECONDS for at in unsure.values())
-            if vouches or is_slow or is_unused:
+            is_recounted = any(feed in now.marks and not at.is_quiet for feed, at in unsure.items())
+            if vouches or is_slow or is_unused or is_recounted:
                 changes.vouch(list(unsure), now)
             if behind:
                 _, positions = changes.positions(feeds)
@@ -101,7 +107,7 @@ class TenantIndex:
         for known in feeds:
             yield from self._changes.follow(known.feed, partial(known.store, self.store, self.digests))
 
-    def _adopt(self, positions: dict[Feed, Position], fresh_until: float) -> None:
+    def _adopt(self, positions: dict[Feed, Position, number_for], fresh_until: float) -> None:
         revisions = {feed: at.revision for feed, at in positions.items()}
         if revisions != self._revisions:
             records = sum(at.records for at in positions.values())

@@ -14,6 +14,8 @@ CREATE TABLE underprompt.feeds (
   checksum bigint NOT NULL DEFAULT 0,
   revision bigint NOT NULL DEFAULT 0,
   records bigint NOT NULL DEFAULT 0,
+  -- The entity's count of writes at `current_at`, if it has one.
+  mark bigint,
   added_at timestamptz NOT NULL DEFAULT now(),
   -- Everything committed before this moment has been followed.
   current_at timestamptz NOT NULL DEFAULT '1970-01-01',
@@ -49,3 +51,10 @@ CREATE TABLE underprompt.known_values (
   tenant text COLLATE "C" NOT NULL,
   PRIMARY KEY (tenant, digest, site, record)
 );
+
+-- Statements that wrote to an entity with `count_writes`, in any tenant. Only an entity's sum matters.
+CREATE TABLE underprompt.writes (
+  entity text NOT NULL,
+  statements bigint NOT NULL DEFAULT 1
+);
+CREATE INDEX ON underprompt.writes (entity);
