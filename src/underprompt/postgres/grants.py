@@ -17,7 +17,8 @@ FROM pg_namespace schema, LATERAL (
   UNION ALL
   SELECT format('%s %I.%I', CASE relkind WHEN 'S' THEN 'SEQUENCE' ELSE 'TABLE' END, nspname, relname), relowner,
          unnested.acl
-  FROM pg_class, LATERAL (SELECT relacl UNION ALL SELECT attacl FROM pg_attribute WHERE attrelid = pg_class.oid) unnested(acl)
+  FROM pg_class,
+    LATERAL (SELECT relacl UNION ALL SELECT attacl FROM pg_attribute WHERE attrelid = pg_class.oid) unnested(acl)
   WHERE relnamespace = schema.oid AND unnested.acl IS NOT NULL
   UNION ALL
   SELECT 'ROUTINE ' || oid::regprocedure, proowner, coalesce(proacl, acldefault('f', proowner))

@@ -7,7 +7,8 @@ import orjson
 from psycopg.sql import quote
 
 from underprompt.policy.catalog import Catalog
-from underprompt.postgres import change_views, row_security
+from underprompt.postgres import row_security
+from underprompt.postgres.change_views import change_view_statements
 from underprompt.postgres.connect import Connection
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.grants import PROTECT_OUR_TABLES, revoke_from_all_but
@@ -24,21 +25,6 @@ _BOOTSTRAP = """
 CREATE SCHEMA underprompt;
 CREATE TABLE underprompt.migrations (name text PRIMARY KEY, applied_at timestamptz DEFAULT now())
 """
-
-
-def _change_views(connection, catalog, columns):
-    if hasattr(change_views, "change_view_statements"):
-        return change_views.change_view_statements(connection, catalog, columns)
-    made = []
-
-    class Recorder:
-        info = connection.info
-
-        def execute(self, sql, *values):
-            return connection.execute(sql, *values) if values else made.append(sql.decode())
-
-    change_views.create_change_views(Recorder(), catalog, columns)
-    return made
 
 
 def detaching(connection: Connection) -> Iterator[Step]:
@@ -144,7 +130,7 @@ GRANT EXECUTE ON FUNCTION underprompt.is_tenant_id TO {quoted(self._logins.role(
             yield Step(f"CREATE SCHEMA {schema}")
             yield from (Step(views.create(viewer, name), name) for name in self._catalog.entities)
             if viewer == "reader":
-                statements = _change_views(self._connection, self._catalog, self._columns)
+                statements = change_view_statements(self._connection, self._catalog, self._columns)
                 yield from map(Step, statements, self._catalog.entities)
             yield Step(f"GRANT USAGE ON SCHEMA {schema} TO {role}")
             yield Step(f"GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO {role}")
