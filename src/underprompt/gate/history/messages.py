@@ -1,0 +1,124 @@
+"""OpenAI-style messages as turns of text, and back. Whatever isn't known to be text is refused."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, cast
+
+from underprompt.core.errors import Refusal
+
+Turn = tuple[str, str]
+Message = dict[str, Any]
+
+_KEYS = {
+    "system": {"role", "content", "name"},
+    "developer": {"role", "content", "name"},
+    "user": {"role", "content", "name"},
+    "assistant": {"role", "content", "name", "refusal", "tool_calls"},
+    "tool": {"role", "content", "name", "tool_call_id"},
+}
+ROLES = frozenset(_KEYS)
+_PART_KEYS = {"type", "text", "refusal", "cache_control"}
+_CALL_KEYS = {"id", "type", "function", "index"}
+_FUNCTION_KEYS = {"name", "arguments"}
+
+
+class _Unknown(Exception):
+    """Its argument says what is wrong, in our words only."""
+
+
+def mask_messages(
+    messages: Iterable[Mapping[str, Any]], mask: Callable[[Sequence[Turn]], list[str]]
+) -> list[Message]:
+    """Copies of the messages, with every text in them masked in one call."""
+    found = _Texts()
+    copies: list[Message] = []
+    for message in messages:
+        try:
+            copies.append(found.message(message))
+        except _Unknown as fault:
+            raise Refusal(
+                "unknown_shape", f"Message {len(copies) + 1} can't be masked: {fault}. Send text only."
+            ) from None
+    for (holder, key), text in zip(found.places, mask(found.turns), strict=True):
+        holder[key] = text
+    return copies
+
+
+def texts_of(turn: Iterable[str | Mapping[str, Any]]) -> list[str]:
+    """The texts of a model's turn, given as strings or as assistant messages."""
+    texts: list[str] = []
+
+    def collect(turns: Sequence[Turn]) -> list[str]:
+        if any(role != "assistant" for role, _ in turns):
+            raise Refusal("unknown_shape", "Only an assistant message can be the model's own turn.")
+        texts.extend(text for _, text in turns)
+        return [text for _, text in turns]
+
+    given = ({"role": "assistant", "content": each} if isinstance(each, str) else each for each in turn)
+    mask_messages(given, collect)
+    return texts
+
+
+def _copy(given: Any, keys: set[str], what: str) -> Message:
+    if type(given) is not dict and not isinstance(given, Mapping):
+        raise _Unknown(f"{what} isn't a dict")
+    copy = dict(cast(Mapping[str, Any], given))
+    # An SDK's own dump has more keys, all empty.
+    if not keys.issuperset(copy) and any(copy[key] not in (None, []) for key in copy.keys() - keys):
+        raise _Unknown(f"{what} has an image, a file or a key other than {', '.join(sorted(keys))}")
+    return copy
+
+
+def _items(given: object, what: str) -> Sequence[Any]:
+    if not isinstance(given, (list, tuple)):
+        raise _Unknown(f"{what} isn't a list")
+    return cast(Sequence[Any], given)
+
+
+class _Texts:
+    def __init__(self) -> None:
+        self.turns: list[Turn] = []
+        self.places: list[tuple[Message, str]] = []
+
+    def _take(self, holder: Message, key: str, role: str) -> None:
+        if not isinstance(text := holder.get(key), str):
+            raise _Unknown(f"its {key} isn't a string")
+        self.turns.append((role, text))
+        self.places.append((holder, key))
+
+    def message(self, given: Any) -> Message:
+        try:
+            role = given["role"]
+            keys = _KEYS[role]
+        except (TypeError, KeyError):
+            raise _Unknown(f"it isn't a dict whose role is one of {', '.join(_KEYS)}") from None
+        message = _copy(given, keys, "it")
+        content = message.get("content")
+        if isinstance(content, str):
+            self.turns.append((role, content))
+            self.places.append((message, "content"))
+        elif content is not None:
+            message["content"] = [self._part(part, role) for part in _items(content, "its content")]
+        if role == "assistant":
+            if message.get("refusal") is not None:
+                self._take(message, "refusal", role)
+            if (calls := message.get("tool_calls")) is not None:
+                message["tool_calls"] = [self._call(call) for call in _items(calls, "tool_calls")]
+        # It is often the person's own, and a placeholder isn't valid there. A tool's is the host's constant.
+        if role != "tool":
+            message.pop("name", None)
+        return message
+
+    def _part(self, given: object, role: str) -> Message:
+        part = _copy(given, _PART_KEYS, "a part")
+        if (kind := part.get("type")) not in ("text", "refusal") or (
+            part.get("text") and part.get("refusal")
+        ):
+            raise _Unknown("a part's type isn't text")
+        self._take(part, kind, role)
+        return part
+
+    def _call(self, given: object) -> Message:
+        call = _copy(given, _CALL_KEYS, "a tool call")
+        function = call["function"] = _copy(call.get("function"), _FUNCTION_KEYS, "a tool call's function")
+        self._take(function, "arguments", "assistant")
+        return call

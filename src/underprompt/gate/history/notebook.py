@@ -1,0 +1,154 @@
+"""Writing and reading one conversation's notes. Without a conversation id they never leave the request."""
+
+import time
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any
+
+import orjson
+
+from underprompt.core.audit import AuditEvent
+from underprompt.gate.history.texts import digest
+from underprompt.gate.history.transcript import Note, Transcript
+from underprompt.gate.request import Request
+from underprompt.policy.rulebook import Rulebook
+from underprompt.postgres.history_store import Address, add_note, notes_after
+from underprompt.query.sight import Sight
+from underprompt.vault.keys import Keyring, Unopenable
+
+
+def person_of(keyring: Keyring, user: str) -> bytes:
+    return keyring.derive("person", user)[:16]
+
+
+def opened(keyring: Keyring, address: Address, sealed: bytes | None) -> Note | None:
+    try:
+        return orjson.loads(keyring.open(sealed or b"", address.person + address.conversation))
+    except Unopenable:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _rules_digest(rulebook: Rulebook) -> str:
+    catalog = rulebook.catalog.model_dump_json(include={"entities", "text"})
+    return digest(catalog + rulebook.policy.model_dump_json())
+
+
+def _holder(request: Request) -> str:
+    return digest(repr((request.occasion.purpose, request.principal.session)))
+
+
+def _address(request: Request) -> Address:
+    keyring, user = request.state.keyring, request.principal.user
+    conversation = keyring.derive("history", user, request.occasion.conversation)[:16]
+    return Address(request.tenant, person_of(keyring, user), conversation)
+
+
+class Notebook:
+    """Each note is kept by the tenant whose tokens it holds."""
+
+    def __init__(self, requests: Sequence[Request]) -> None:
+        self._requests = requests
+        self.is_stored = requests[0].occasion.conversation is not None
+        self._local: Transcript | None = None
+        self._view: tuple[list[Sight], str] = [], ""
+
+    def view(self) -> str:
+        """Changes with anything that decides what this person's model may see."""
+        for request in self._requests:
+            request.start()
+        sights = [request.sight for request in self._requests]
+        if sights != self._view[0]:
+            facts = [
+                (
+                    _rules_digest(sight.rulebook),
+                    [(name, sight.access.readable_rows(name)) for name in sight.entities()],
+                )
+                for sight in sights
+            ]
+            self._view = sights, f"{digest(repr(facts))} {_holder(self._requests[0])}"
+        return self._view[1]
+
+    def write(self, owner: Request, note: Note) -> None:
+        """Adds the note, with the tokens released since the last one."""
+        for request in self._requests:
+            own: Note = note if request is owner else {}
+            if entries := request.vault.take_released():
+                own["entries"] = entries
+            if any(own.values()):
+                self._write(request, own)
+
+    def _write(self, request: Request, note: Note) -> None:
+        note.setdefault("view", self.view())
+        if not self.is_stored:
+            self._local = self._local or Transcript()
+            self._local.add(request.tenant, note)
+            return
+        note.update(at=time.time(), holder=_holder(request))
+        address = _address(request)
+        sealed = request.state.keyring.seal(orjson.dumps(note), address.person + address.conversation)
+        # A lost note leaves a text unverified, which is safe. A lost mark isn't.
+        has_words, is_durable = bool(note.get("said")), bool(note.get("marks"))
+        add_note(
+            request.services.database.keeper, address, sealed, has_words=has_words, is_durable=is_durable
+        )
+
+    @contextmanager
+    def transcript(self) -> Generator[Transcript]:
+        """Up to date, and this thread's alone. Only notes that this worker hasn't read are fetched."""
+        if not self.is_stored:
+            self._local = self._local or Transcript()
+            yield self._local
+            return
+        for request in self._requests:
+            request.start()
+        addresses = tuple(map(_address, self._requests))
+        transcript = self._requests[0].services.transcripts.of(addresses)
+        with transcript.lock:
+            if not all(map(partial(self._catch_up, transcript), self._requests, addresses)):
+                transcript.clear()
+                for request, address in zip(self._requests, addresses, strict=True):
+                    self._catch_up(transcript, request, address)
+            yield transcript
+
+    def _catch_up(self, transcript: Transcript, request: Request, address: Address) -> bool:
+        """False if notes were deleted, or one was committed behind a later one."""
+        count, last = transcript.read.get(request.tenant, (0, 0))
+        total, rows = notes_after(request.services.database.keeper, address, last)
+        if count + len(rows) != total:
+            return False
+        for _, sealed in rows:
+            note = opened(request.state.keyring, address, sealed)
+            if note is None and sealed:
+                # Another worker may have sealed it under a newer key.
+                request.refresh()
+                note = opened(request.state.keyring, address, sealed)
+            transcript.has_gaps |= note is None
+            transcript.add(request.tenant, note or {})
+            transcript.size += len(sealed or b"")
+        transcript.read[request.tenant] = total, rows[-1][0] if rows else last
+        return True
+
+    def renew_tokens(self, transcript: Transcript) -> None:
+        """Issues the conversation's tokens again once they are half way to expiry, for the same login and purpose.
+
+        That gives nothing away: only this person gets here, and a token is authorised whenever it is used.
+        """
+        for request in self._requests if self.is_stored else ():
+            half_life = time.time() - request.services.catalog.limits.conversation_minutes * 30
+            if transcript.issued_at.get((request.tenant, _holder(request)), half_life) < half_life:
+                self.write(request, {})
+                request.step("history", partial(_issue_again, request))
+                request.vault.take_released()
+                self._write(request, {"renewed": True})
+
+
+def _issue_again(request: Request, _: AuditEvent) -> None:
+    address = _address(request)
+    groups: dict[bytes, Any] = {}
+    for _id, sealed in notes_after(request.services.database.keeper, address, 0)[1]:
+        note = opened(request.state.keyring, address, sealed) or {}
+        if note.get("holder") == _holder(request):
+            groups |= {orjson.dumps(group): group for group in note.get("entries", ())}
+    request.vault.issue_again(groups.values())

@@ -1,0 +1,75 @@
+"""Recognising a text again, after a host has stored it, trimmed it or written its JSON another way."""
+
+import json
+from collections.abc import Callable
+from decimal import Decimal
+from hashlib import sha256
+from typing import Any, cast
+
+import orjson
+
+from underprompt.core.errors import Refusal
+from underprompt.core.words import Words
+from underprompt.masking.nested import MAX_DEPTH, as_container
+
+_MAX_INTEGER_DIGITS = 18
+
+
+def digest(text: str | bytes) -> str:
+    """Not keyed: digests are only ever stored sealed."""
+    return sha256(text if isinstance(text, bytes) else text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _canonical(text: str) -> bytes | None:
+    if text.lstrip()[:1] not in ("{", "["):
+        return None
+    try:
+        return orjson.dumps(orjson.loads(text), option=orjson.OPT_SORT_KEYS)
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        return None
+
+
+def content_digest(text: str) -> str:
+    return digest(_canonical(text) or text.strip())
+
+
+def wording_digest(text: str) -> str:
+    """The same for one turn as plain text and as Markdown, since only letters and digits count."""
+    canonical = _canonical(text)
+    return digest(Words(canonical.decode() if canonical else text).letters)
+
+
+def _integer(digits: str) -> int | Decimal:
+    return int(digits) if len(digits) <= _MAX_INTEGER_DIGITS else Decimal(digits)
+
+
+def parsed(text: str) -> Any:
+    """A JSON object, array or string as data, its decimals exact. None for any other text."""
+    text = text.lstrip("\ufeff \t\r\n")
+    if text[:1] not in ("{", "[", '"'):
+        return None
+    try:
+        return json.loads(text, parse_float=Decimal, parse_int=_integer, parse_constant=str, strict=False)
+    except ValueError:
+        return None
+    except RecursionError:
+        raise Refusal("too_large", f"A message's JSON is nested over {MAX_DEPTH} deep. Flatten it.") from None
+
+
+def written(data: object) -> str:
+    return orjson.dumps(data, default=lambda number: orjson.Fragment(str(number))).decode()
+
+
+def valid(text: str) -> str:
+    """Without the lone surrogates that a cut emoji leaves, which no encoder takes."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def each_string(data: object, change: Callable[[str], str], depth: int = 0) -> Any:
+    container = as_container(data, depth)
+    if isinstance(container, list):
+        return [each_string(item, change, depth + 1) for item in container]
+    if container is None:
+        return change(data) if isinstance(data, str) else data
+    members = cast(dict[str, Any], container).items()
+    return {change(key): each_string(item, change, depth + 1) for key, item in members}

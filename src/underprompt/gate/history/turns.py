@@ -1,0 +1,240 @@
+"""Masking the turns that a conversation hasn't masked before, each according to who wrote it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from underprompt.core.audit import AuditEvent
+from underprompt.core.errors import Refusal
+from underprompt.core.kinds import Kind
+from underprompt.core.messages import placeholder
+from underprompt.core.results import to_json
+from underprompt.core.tokens import TOKEN
+from underprompt.gate.history.outside import hits_in, mask_data, mask_texts, tightened
+from underprompt.gate.history.rendered import without_markup
+from underprompt.gate.history.texts import (
+    content_digest,
+    digest,
+    each_string,
+    parsed,
+    valid,
+    wording_digest,
+    written,
+)
+from underprompt.gate.history.transcript import Note, Source, Transcript
+from underprompt.gate.instructions import instructions
+from underprompt.gate.request import Request
+from underprompt.gate.tool import Call, Tool
+from underprompt.masking.replace import spliced
+
+WITHHELD_RESULT = to_json(
+    Refusal("withheld", "This earlier result is no longer available. Ask again if you need it.").as_result()
+)
+WITHHELD_TURN = "[This earlier reply is no longer available.]"
+
+_CONTEXT = r"<memory>\n[^<]*</memory>"
+_EDGES = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+
+
+class NewTurns:
+    """One attempt at one step. What it learns goes into `note`."""
+
+    def __init__(
+        self,
+        requests: Sequence[Request],
+        tools: Mapping[str, Tool],
+        transcript: Transcript,
+        view: str,
+        event: AuditEvent,
+    ) -> None:
+        self._requests = requests
+        self._tools = tools
+        self._transcript = transcript
+        self._view = view
+        self._event = event
+        self._masked: dict[str, str | None] = {}
+        self._produced: dict[str, Source] = {}
+        self._claims: list[tuple[str, str | None]] = []
+        self._said: list[tuple[str, str]] = []
+
+    @property
+    def note(self) -> Note:
+        return {
+            "masked": self._masked,
+            "produced": self._produced,
+            "claims": self._claims,
+            "said": self._said,
+        }
+
+    def _earlier(self, key: str, text: str) -> str | None:
+        masked = self._transcript.masked.get((self._view, key), self._masked.get(key, False))
+        return text if masked is None else masked if isinstance(masked, str) else None
+
+    def _keep(self, key: str, text: str, masked: str) -> str:
+        self._masked[key] = None if masked == text else masked
+        return masked
+
+    def outside(self, role: str, text: str) -> str:
+        """A system, user or tool turn."""
+        key = digest(f"{role == 'tool'} {text}")
+        if (earlier := self._earlier(key, text)) is not None:
+            return earlier
+        if (ours := self._ours(text)) is not None:
+            return ours if ours == text else self._keep(key, text, ours)
+        data = parsed(text) if role == "tool" else None
+        if data is None:
+            masked, source = self._with_ours_inside(role, valid(text)), ["text"]
+        elif _looks_like_ours(data):
+            # Nothing says which fields it holds, so today's policy can't be applied to it.
+            masked, source = WITHHELD_RESULT, ["keep"]
+        else:
+            masked, source = mask_data(self._requests, data), ["data"]
+        self._produced[content_digest(masked)] = source
+        return self._keep(key, text, masked)
+
+    def _ours(self, text: str) -> str | None:
+        """Text that this conversation produced: as it is, or masked again if the policy has changed."""
+        sources = self._transcript.produced.get(content_digest(text))
+        if not sources or self._view in sources:
+            return text if sources else None
+        source = next(iter(sources.values()))
+        # Under another login only its tokens are stale, and only a call can issue them afresh.
+        if source[0] != "call" and any(view.split()[0] == self._view.split()[0] for view in sources):
+            return text
+        match source[0]:
+            case "keep":
+                return text
+            case "text":
+                masked = self._with_ours_inside("", text, is_stale=True)
+            case "data":
+                data = each_string(parsed(text), lambda each: tightened(self._requests, each))
+                masked = WITHHELD_RESULT if data is None else mask_data(self._requests, data)
+            case "call":
+                masked = self._called_again(*source[1:])
+            case _:
+                masked = WITHHELD_RESULT
+        self._produced[content_digest(masked)] = source
+        return masked
+
+    def _called_again(self, tenant: str, name: str, arguments: dict[str, Any]) -> str:
+        request, tool = next(each for each in self._requests if each.tenant == tenant), self._tools[name]
+
+        def work(event: AuditEvent) -> str:
+            with request.unbudgeted():
+                result = tool.run(Call(request, event, lambda _: None, lambda _: None), dict(arguments))
+            event.arguments = {}
+            return to_json(result)
+
+        try:
+            return work(self._event) if request is self._requests[0] else request.step("history", work)
+        except Refusal:
+            return WITHHELD_RESULT
+
+    @cached_property
+    def _ours_inside(self) -> re.Pattern[str]:
+        return re.compile(f"({re.escape(instructions(list(self._requests)))}|{_CONTEXT})")
+
+    def _with_ours_inside(self, role: str, text: str, *, is_stale: bool = False) -> str:
+        """Hosts join our instructions and context to their own words."""
+        is_joined = role != "user" or "<memory>" in text
+        pieces = self._ours_inside.split(text) if is_joined else [text]
+        ours = {
+            place: self._ours(piece) if piece.startswith("<memory>") else piece
+            for place, piece in enumerate(pieces)
+            if place % 2
+        }
+        theirs = [piece for place, piece in enumerate(pieces) if ours.get(place) is None]
+        masked = mask_texts(
+            self._requests, [tightened(self._requests, p) for p in theirs] if is_stale else theirs
+        )
+        if role == "user":
+            self._said.append((role, "".join(masked).strip()))
+        upcoming = iter(masked)
+        return "".join([ours.get(place) or next(upcoming) for place in range(len(pieces))])
+
+    def wording(self, text: str) -> str:
+        """The key under which the turn was claimed, if it was."""
+        wording = wording_digest(text)
+        is_html = wording not in self._transcript.claims and "<" in text
+        return wording_digest(without_markup(text)) if is_html else wording
+
+    def assistant(self, text: str, wording: str, occurrence: int) -> str:
+        """Equal turns take their claims in order. Otherwise a right guess at a rendered answer would show."""
+        claims = self._transcript.claims.get(wording, ())
+        plan = claims[min(occurrence, len(claims) - 1)] if claims else None
+        key = digest(f"assistant {bool(claims)} {plan} {text}")
+        if (earlier := self._earlier(key, text)) is not None:
+            return earlier
+        if plan or (claims and wording == wording_digest(text)):
+            masked = self._own(plan or valid(text))
+            if (changed := wording_digest(masked)) not in self._transcript.claims:
+                self._claims.append((changed, None))
+        else:
+            masked = WITHHELD_TURN if self._transcript.has_gaps else self._unverified(valid(text))
+            self._masked[digest(f"assistant False None {masked}")] = None
+            if masked != WITHHELD_TURN and parsed(masked) is None:
+                self._said.append(("assistant", masked))
+        return self._keep(key, text, masked)
+
+    def _own(self, text: str) -> str:
+        def mask(own: str) -> str:
+            own = valid(own)
+            for request in self._requests:
+                own = request.text.mask_own(own)
+            return own
+
+        if (data := parsed(text)) is None:
+            return mask(text)
+        masked = each_string(data, mask)
+        return text if masked == data else written(masked)
+
+    def _unverified(self, text: str) -> str:
+        if (data := parsed(text)) is not None:
+            return mask_data(self._requests, each_string(data, self._without_shown_values))
+        # A whole answer among other words gives way to its plan, with its punctuation: a dash is an empty value.
+        pieces: list[str] = []
+        position = 0
+        for start, end, _, plan in self._transcript.marks.find(text):
+            if plan and start >= position:
+                pieces += self._beside_an_answer(text[position:start]), self._own(plan)
+                position = end
+        if not pieces:
+            return mask_texts(self._requests, [self._without_shown_values(text)])[0]
+        return "\n".join(filter(None, [*pieces, self._beside_an_answer(text[position:])]))
+
+    def _beside_an_answer(self, text: str) -> str:
+        if not (words := _EDGES.search(without_markup(text))):
+            return ""
+        if None in self._transcript.claims.get(wording_digest(words[0]), ()):
+            return self._own(words[0])
+        return mask_texts(self._requests, [self._without_shown_values(words[0])])[0]
+
+    def _without_shown_values(self, text: str) -> str:
+        """Removes the hidden values that the person was shown, unless the usual nets will catch them."""
+        found = self._transcript.marks.find(text)
+        hits = hits_in(self._requests, [text])[0] if found else ()
+        caught = {place for hit in hits for place in range(hit.start, hit.end)}
+        spans: list[tuple[int, int]] = []
+        for start, end, _, _ in found:
+            if spans and start < spans[-1][1]:
+                spans[-1] = spans[-1][0], max(spans[-1][1], end)
+            elif not caught.issuperset(range(start, end)):
+                spans.append((start, end))
+        hidden = placeholder(Kind.VALUE, self._requests[0].principal.locale)
+        return spliced(text, [(start, end, hidden) for start, end in spans])
+
+
+def _looks_like_ours(data: object) -> bool:
+    """Rows from `query`, `read`, `search` or `protect`: they carry a ref or a result token."""
+    if isinstance(data, list):
+        return any(map(_looks_like_ours, cast(list[object], data)[:1]))
+    if not isinstance(data, dict):
+        return False
+    members = cast(dict[str, object], data)
+    if "entity" in members and TOKEN.fullmatch(str(members.get("result", members.get("ref")))):
+        return True
+    row = members.get("row")
+    return ("entity" in members and isinstance(row, dict) and "ref" in row) or _looks_like_ours(
+        members.get("hits")
+    )

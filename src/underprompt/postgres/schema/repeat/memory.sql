@@ -1,0 +1,1 @@
+GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.history, underprompt.memories TO :keeper;
