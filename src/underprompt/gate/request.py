@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Self, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -179,6 +180,15 @@ class Request:
                 "budget_exceeded", f"A request may read {budget} rows. Filter, or use measures instead."
             )
         self._rows_read += rows
+
+    @contextmanager
+    def unbudgeted(self) -> Generator[None]:
+        """For reading again what the model has been given before."""
+        spent, self._rows_read = self._rows_read, 0
+        try:
+            yield
+        finally:
+            self._rows_read = spent
 
     def require(self, permission: Permission) -> None:
         if not self.access.can(permission):

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner
+from underprompt.gate.history.transcript import Transcripts
 from underprompt.gate.host import Host
 from underprompt.gate.search_model import Embedder, local_embedder
 from underprompt.policy.rulebook import Rulebook
@@ -24,6 +25,7 @@ class Services:
         self.catalog = database.catalog
         self.known = KnownIndexes(database)
         self.host = Host()
+        self.transcripts = Transcripts()
         self._tenants: dict[str, TenantState] = {}
         self.rulebook = lru_cache(_CACHED_POLICIES)(self._rulebook)
         self._scanner = lru_cache(_CACHED_POLICIES)(self._new_scanner)

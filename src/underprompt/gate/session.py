@@ -11,8 +11,11 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.results import ToolResult
 from underprompt.core.validation import settings_from
+from underprompt.gate.history.masker import History
+from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
 from underprompt.gate.instructions import instructions
 from underprompt.gate.request import Request
+from underprompt.gate.reveal import RawPlan
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import Call, Effect, Tool, ToolDefinition
 from underprompt.gate.way_back import WayBack
@@ -36,6 +39,7 @@ class Session(WayBack):
         for request in requests:
             request.siblings = [other for other in requests if other is not request]
         self._tools = tools
+        self._history = History(requests, tools)
         self._on_show = on_show
         # Frameworks run a turn's tool calls in parallel.
         self._lock = threading.RLock()
@@ -81,7 +85,23 @@ class Session(WayBack):
 
         with self._lock:
             first = self._first()
-            return first.step("mask", work)
+            return self._history.noted_text(first.step("mask", work))
+
+    def mask_history(self, messages: Iterable[Mapping[str, Any]]) -> list[Message]:
+        """Copies of OpenAI-style messages as the model may get them, the same bytes on every turn."""
+        return mask_messages(messages, self.mask_turns)
+
+    def mask_turns(self, turns: Iterable[Turn]) -> list[str]:
+        """`mask_history` for any message type: (role, text) pairs in, masked texts out."""
+        with self._lock:
+            self._first()
+            return self._history.mask(turns)
+
+    def record_model_turn(self, *turn: str | Mapping[str, Any]) -> None:
+        """Call it with what the model wrote, as it arrives: texts, tool arguments, or an OpenAI-style message."""
+        with self._lock:
+            self._first()
+            self._history.note_own(texts_of(turn))
 
     def protect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
         """The host's own data as the model may get it. With `entity`, keys that the catalog doesn't list are left out."""
@@ -93,13 +113,15 @@ class Session(WayBack):
 
         with self._lock:
             request = self.request(tenant)
-            return request.step("protect", work)
+            return self._history.noted_data(request, request.step("protect", work), entity)
 
     def read_document(self, source: "Source", *, tenant: str | None = None) -> ToolResult:
         """A PDF, scan or photo (bytes, a path or an open file) as the model may get it. Raises `Refusal` if it is withheld."""
         from underprompt.gate.documents import read_document
 
-        return read_document(source, partial(self.request, tenant), self._lock)
+        result = read_document(source, partial(self.request, tenant), self._lock)
+        with self._lock:
+            return self._history.noted_data(self.request(tenant), result, "document")
 
     def call(self, tool: str, arguments: RawArguments = None) -> ToolResult:
         """One tool call, as the model sees it. A refusal or an outage is a result too: `{"error": ...}`."""
@@ -107,9 +129,14 @@ class Session(WayBack):
         try:
             with self._lock:
                 result = self._call(tool, arguments, effects)
-            return ToolResult(effects[0](self._lock)) if effects else result
-        except (Refusal, Unavailable) as error:
+            result = ToolResult(effects[0](self._lock)) if effects else result
+        except Unavailable as error:
             return ToolResult(error.as_result())
+        except Refusal as refusal:
+            result = ToolResult(refusal.as_result())
+        with self._lock:
+            self._history.note_call(tool, arguments, result)
+        return result
 
     def _call(self, name: str, raw: RawArguments, effects: list[Effect]) -> ToolResult:
         request, tool = self._first(), self._tools.get(name)
@@ -136,10 +163,14 @@ class Session(WayBack):
 
         result = request.step(tool.name, work)
         for answer in shown:
-            self.shown.append(answer)
+            self.shown.append(self._history.noted_answer(answer))
             if self._on_show:
                 self._on_show(answer)
         return result
+
+    def reveal(self, plan: RawPlan) -> Answer:
+        with self._lock:
+            return self._history.noted_answer(super().reveal(plan))
 
     def tighten(self, rules: Iterable[Mapping[str, Any]] = (), *, exclude: Iterable[str] = ()) -> None:
         """Hides more, for the rest of the conversation and on every worker. Nothing here can show more."""
@@ -161,6 +192,15 @@ class Session(WayBack):
 
     async def amask(self, text: str) -> str:
         return await in_thread(self.mask, text)
+
+    async def amask_history(self, messages: Iterable[Mapping[str, Any]]) -> list[Message]:
+        return await in_thread(self.mask_history, messages)
+
+    async def amask_turns(self, turns: Iterable[Turn]) -> list[str]:
+        return await in_thread(self.mask_turns, turns)
+
+    async def arecord_model_turn(self, *turn: str | Mapping[str, Any]) -> None:
+        await in_thread(self.record_model_turn, *turn)
 
     async def aprotect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
         return await in_thread(self.protect, data, entity, tenant=tenant)

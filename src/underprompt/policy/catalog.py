@@ -139,6 +139,8 @@ class Limits(Closed):
     calls_per_request: int = Setting(default=100, ge=1)
     conversation_minutes: float = Setting(default=60, gt=0)
     export_rows: int = Setting(default=10_000, ge=1)
+    history_days: float = Setting(default=30, gt=0, le=36_500)
+    memory_days: float = Setting(default=365, gt=0, le=36_500)
     log_days: int = Setting(default=180, ge=7, le=36_500)
 
 

@@ -1,7 +1,7 @@
 """The tokens of one scope, and what each stands for. Holding one is no permission to see it."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -63,6 +63,7 @@ class Vault:
         self._request = None if scope.conversation else os.urandom(16).hex()
         self._pending: list[_Group] = []
         self._kept: list[_Group] = []
+        self._released: list[_Group] = []
 
     def use(self, keyring: Keyring, *, stable_pseudonyms: bool) -> None:
         principal, purpose, conversation, _ = self._scope
@@ -143,7 +144,17 @@ class Vault:
     def end_step(self, *, released: bool) -> None:
         if released and self._request:
             self._kept += self._pending
+        elif released:
+            self._released += self._pending
         self._pending = []
 
+    def take_released(self) -> list[_Group]:
+        """A conversation's entries since the last call, for its history to `issue_again` later."""
+        released, self._released = self._released, []
+        return released
+
+    def issue_again(self, groups: Iterable[_Group]) -> None:
+        self._pending += groups
+
     def close(self) -> None:
-        self._kept = []
+        self._kept, self._released = [], []
