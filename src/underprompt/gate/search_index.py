@@ -1,0 +1,210 @@
+"""Keeping one tenant's search indexes in step with its rows, its policy and its known values."""
+
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from underprompt.core.audit import Key
+from underprompt.core.kinds import Kind
+from underprompt.gate.request import Request
+from underprompt.gate.search_text import documents_of, known_net, layout_of
+from underprompt.policy.rulebook import Rulebook
+from underprompt.policy.rules import Policy, Tightening
+from underprompt.postgres.changes import Changes, Feed, Page, number_for
+from underprompt.postgres.pool import Run
+from underprompt.postgres.search import retention
+from underprompt.postgres.search.records import FEED_PREFIX, Index
+from underprompt.postgres.search.store import IndexState, Store
+from underprompt.postgres.search.vectors import Vectors, inherit_vectors
+
+# Up to this many records, a search brings the index up to date first. Past it, that is the worker's job.
+USUAL_RECORDS = 20_000
+# A larger tenant is looked over less often: one second's wait for this many records.
+_RECORDS_A_SECOND = 10_000
+_PAGE = 500
+_EMBEDDED_AT_ONCE = 64
+
+
+@lru_cache(maxsize=256)
+def _masking_of(rulebook: Rulebook) -> str:
+    """Names all that decides which parts of a text are hidden. How they are hidden doesn't matter here."""
+    catalog, policy = rulebook.catalog, rulebook.policy
+    fields = [
+        (entity, field.name, field.kind, field.spec.public, bool(field.treatment), field.is_dropped)
+        for entity in catalog.entities
+        for field in rulebook.fields(entity).values()
+    ]
+    kinds = [kind for kind in Kind if rulebook.for_kind(kind)]
+    rules = sorted({rule.pattern for rule in policy.rules})
+    settings = policy.patterns, policy.allow, sorted(policy.disable_defaults), catalog.text.model_dump()
+    return str(number_for(fields, kinds, rules, settings))
+
+
+def indexes_of(request: Request, entities: Collection[str]) -> list[Index]:
+    """Other rules mean another index, so no search ever meets text that was masked under looser ones."""
+    sight = request.sight
+    name = FEED_PREFIX + request.state.keyring.derive("search", _masking_of(sight.rulebook))[:12].hex()
+    found: list[Index] = []
+    for entity in entities:
+        if sight.has_refs(entity) and (searched := layout_of(sight.rulebook, entity).searched):
+            is_key_hidden = sight.source(entity).is_key_hidden
+            feed = Feed(f"{name} {is_key_hidden:d}", entity, tuple(field.name for field in searched))
+            found.append(Index(feed.id, feed, is_key_hidden))
+    return found
+
+
+class Indexer:
+    """Each of its generators yields the count of records done since the last, and may be dropped at any point."""
+
+    def __init__(self, request: Request, indexes: Sequence[Index], *, is_use: bool = True) -> None:
+        """Without `is_use`, the work doesn't keep an index from expiring."""
+        services = request.services
+        self._request = request
+        self._indexes = indexes
+        self._is_use = is_use
+        self._database = services.database
+        self._store = Store(services.database, request.state)
+        self._changes = Changes(services.database, request.state)
+        self._vectors = services.extensions.vectors
+        self.embedder = services.embedder if self._vectors else None
+        self.model = number_for(self.embedder.name) if self.embedder else None
+        self.records = 0
+        self._states: Mapping[int, IndexState] = {}
+
+    @property
+    def is_built(self) -> bool:
+        return all(index.id in self._states and self._states[index.id].is_built for index in self._indexes)
+
+    def catch_up(self, *, is_urgent: bool = False) -> Iterator[int]:
+        if not self._indexes:
+            return
+        now, positions = self._changes.positions([index.feed for index in self._indexes])
+        self.records = sum(position.records for position in positions.values())
+        pause = 0 if is_urgent or self.records <= USUAL_RECORDS else self.records / _RECORDS_A_SECOND
+        due = {feed: position for feed, position in positions.items() if position.age >= pause}
+        behind = self._changes.behind(due) if due else []
+        self._learn_values(at_once=bool(behind))
+        self._read_states()
+        has_claimed = self._claim()
+        waiting = [
+            (index, state, known_state)
+            for index in self._indexes
+            if (state := self._states.get(index.id))
+            for known_state in [state.unswept if state.seconds_since_sweep >= pause else None]
+            if index.feed in behind or known_state or state.has_queue or not state.is_built
+        ]
+        if waiting:
+            # Again, so that this worker knows at least the values that the states were read with.
+            self._learn_values(at_once=True)
+        for index, state, known_state in waiting:
+            yield from self._update(index, state, index.feed in behind, known_state)
+        if due and self.records > USUAL_RECORDS:
+            self._changes.vouch(list(due), now)
+        if waiting or has_claimed:
+            self._read_states()
+            self.drop_outdated()
+
+    def repair(self, index: Index, keys: Collection[Key]) -> None:
+        self._store.queue(index, keys)
+
+    def embed(self) -> Iterator[int]:
+        if not (self.embedder and self._vectors and self.model):
+            return
+        if not self._states:
+            self._read_states()
+        for index in self._indexes:
+            if (state := self._states.get(index.id)) and not state.is_embedded:
+                vectors, after = (
+                    Vectors(self._database, self._vectors, self._request.state, index, self.model),
+                    "",
+                )
+                while prose := vectors.missing(after, _EMBEDDED_AT_ONCE):
+                    vectors.add(prose, self.embedder.unit_vectors(list(prose.values())))
+                    after = max(prose)
+                    yield len(prose)
+                vectors.mark_complete(state.writes)
+
+    def _learn_values(self, *, at_once: bool) -> None:
+        """Known values may lag by a second. Text that was masked in that second would stay in the index."""
+        known = self._request.services.known.of(self._request.state, self._request.sight.rulebook)
+        if at_once:
+            known.refresh()
+        else:
+            known.current()
+
+    def _claim(self) -> bool:
+        states = self._states
+        unclaimed = [
+            index
+            for index in self._indexes
+            if index.id not in states or (self._is_use and not states[index.id].is_claimed)
+        ]
+        for index in unclaimed:
+            self._store.claim(index, _tightening(self._request))
+        if unclaimed:
+            self._read_states()
+        return bool(unclaimed)
+
+    def _read_states(self) -> None:
+        self._states = self._store.states(self._indexes, self.model)
+
+    def _update(
+        self, index: Index, state: IndexState, is_behind: bool, known_state: str | None
+    ) -> Iterator[int]:
+        def queue(run: Run, page: Page) -> None:
+            self._store.queue(index, [*page.written, *page.removed], run)
+
+        # The queue first, so that searches that each have little time get further each time.
+        yield from self._drain(index, state) if state.has_queue else ()
+        yield from (0 for _ in (self._changes.follow(index.feed, queue) if is_behind else ()))
+        if known_state:
+            yield from self._sweep(index)
+            self._store.mark_swept(index, known_state)
+        yield from self._drain(index, state)
+        if not state.is_built:
+            self._store.mark_built(index)
+
+    def _drain(self, index: Index, state: IndexState) -> Iterator[int]:
+        after = ""
+        while queued := self._store.queued(index, after, _PAGE):
+            keys = [each.key for each in queued]
+            self._store.write(index, queued, documents_of(self._request, index.entity, keys))
+            if self._vectors and not state.is_built:
+                inherit_vectors(self._database, self._request.tenant, index, [each.record for each in queued])
+            after = queued[-1].record
+            yield len(queued)
+
+    def _sweep(self, index: Index) -> Iterator[int]:
+        """Queues the records whose indexed text holds a value that has become known since."""
+        after = ""
+        while page := self._store.bodies(index, after, 4 * _PAGE):
+            found = known_net(self._request).find_many([body for _, _, body in page])
+            self._store.queue(index, [key for (_, key, _), hits in zip(page, found, strict=True) if hits])
+            after = page[-1][0]
+            yield 0
+
+    def drop_outdated(self) -> None:
+        """Removes what was indexed under an older policy or catalog."""
+        request = self._request
+        if _tightening(request) is None:
+            rulebook = request.sight.rulebook
+            current = indexes_of(request, rulebook.catalog.entities.keys() - rulebook.excluded)
+            states = self._store.states(current, None)
+            unbuilt = [
+                each.entity for each in current if not (each.id in states and states[each.id].is_built)
+            ]
+            retention.drop_outdated(self._database, request.state, [each.id for each in current], unbuilt)
+
+
+def within(seconds: float, work: Iterator[int]) -> None:
+    deadline = time.monotonic() + seconds
+    for _ in work:
+        if time.monotonic() > deadline:
+            return
+
+
+def _tightening(request: Request) -> str | None:
+    """The rules that the conversation has added, so that the worker can keep their index fresh too."""
+    own: Policy = request.services.rulebook(request.state.policy, ()).policy
+    added = request.sight.rulebook.policy.rules[len(own.rules) :]
+    return Tightening(rules=added).model_dump_json() if added else None

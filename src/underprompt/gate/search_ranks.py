@@ -1,0 +1,150 @@
+"""Words, spellings and meaning, each as a ranked list of records that the person may read, and the three fused."""
+
+import logging
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal
+
+from underprompt.access.roles import EVERY_ROW
+from underprompt.core.audit import Key
+from underprompt.core.errors import Unavailable
+from underprompt.gate.pseudonyms import by_keys
+from underprompt.gate.request import Request
+from underprompt.gate.search_index import USUAL_RECORDS, Indexer, indexes_of, within
+from underprompt.gate.search_terms import Terms
+from underprompt.gate.search_text import documents_of
+from underprompt.postgres.search.match import Among, Match, Matcher
+from underprompt.postgres.search.records import Index, record_name
+from underprompt.postgres.search.words import can_be_misspelt
+from underprompt.query.checked import CheckedQuery, Column
+
+Mode = Literal["words", "spelling", "meaning"]
+MODES: tuple[Mode, ...] = ("words", "spelling", "meaning")
+Record = tuple[str, Key]
+
+# How slowly a place counts for less down a list. The lists are short, so this is below the usual 60.
+_DAMPING = 10
+# Being near in meaning counts as much as holding this share of the words.
+_MEANING_WEIGHT = 0.7
+_ATTEMPTS = 4
+_EMBEDDING_SECONDS = 2
+_log = logging.getLogger("underprompt.search")
+
+
+def readable_keys(request: Request, entity: str, among: Sequence[Key] | None = None) -> list[Key]:
+    root = request.sight.source(entity)
+    checked = CheckedQuery(root) if among is None else by_keys(root, among)
+    return list(request.reads("reader").fetch(checked, [Column(root)]).columns[Column(root)])
+
+
+def place_of(request: Request, entity: str, keys: Iterable[Key]) -> list[str]:
+    is_hidden = request.sight.source(entity).is_key_hidden
+    return [record_name(request.state.keyring, key, is_hidden=is_hidden) for key in keys]
+
+
+class Ranker:
+    def __init__(
+        self, request: Request, entities: Sequence[str], terms: Terms, modes: Collection[Mode] = MODES
+    ) -> None:
+        self._request = request
+        self._terms = terms
+        self._modes = modes
+        self._indexes = indexes_of(request, entities) if terms.terms else []
+        self._indexer = Indexer(request, self._indexes)
+        self._vector: list[float] | None = None
+        # Words of the index that stood in for misspelt ones.
+        self.spellings: list[str] = []
+
+    def ranked(self, depth: int, first: Mapping[str, Sequence[Key]]) -> list[Record]:
+        """The best records, and the best of those in `first`. Each has been checked against its row as it is now."""
+        if not self._indexes:
+            return []
+        groups = [{index: self._readable(index) for index in self._indexes}]
+        if held := {
+            i: place_of(self._request, i.entity, first[i.entity]) for i in self._indexes if i.entity in first
+        }:
+            groups.append({**held})
+        lists: list[list[Match]] = []
+        for attempt in range(_ATTEMPTS):
+            self._catch_up(is_urgent=attempt > 0)
+            lists = [each for among in groups for each in self._lists(among, depth)]
+            stale = self._stale([match for each in lists for match in each])
+            if not stale:
+                break
+            # A stale entry took a place in a list, so merely leaving it out would show that it was there.
+            for index, keys in stale.items():
+                self._indexer.repair(index, keys)
+            lists = [
+                [match for match in each if match.key not in stale.get(match.index, ())] for each in lists
+            ]
+        return _fused(lists)
+
+    def _catch_up(self, *, is_urgent: bool) -> None:
+        indexer = self._indexer
+        within(self._request.services.catalog.limits.statement_seconds, indexer.catch_up(is_urgent=is_urgent))
+        if not indexer.is_built:
+            raise Unavailable(
+                "indexing", "Search is still indexing these records. Try again shortly, or use query."
+            )
+        if indexer.embedder and self._terms.prose and "meaning" in self._modes:
+            try:
+                within(_EMBEDDING_SECONDS, indexer.embed() if indexer.records <= USUAL_RECORDS else iter(()))
+                self._vector = self._vector or indexer.embedder.unit_vectors([self._terms.prose])[0]
+            except Unavailable as error:
+                _log.warning("Searching without meaning. %s", error)
+
+    def _readable(self, index: Index) -> list[str] | None:
+        if self._request.sight.source(index.entity).rows == (EVERY_ROW,):
+            return None
+        return place_of(self._request, index.entity, readable_keys(self._request, index.entity))
+
+    def _lists(self, among: Among, depth: int) -> Iterable[list[Match]]:
+        request, terms, indexer = self._request, self._terms.terms, self._indexer
+        extensions = request.services.extensions
+        matcher = Matcher(request.services.database, request.state, among, depth)
+        exact, unmatched = matcher.words([[term] for term in terms])
+        if "words" in self._modes:
+            yield exact
+        doubtful = [terms[place] for place in unmatched if all(map(str.isalpha, terms[place].split()))]
+        words = {word for term in doubtful for word in term.split() if can_be_misspelt(word)}
+        if words and extensions.trigrams and "spelling" in self._modes:
+            near = matcher.spellings(extensions.trigrams, sorted(words))
+            if near:
+                self.spellings += (word for each in near.values() for word in each)
+                yield matcher.words(
+                    [_respelled(term, near) if term in doubtful else [term] for term in terms]
+                )[0]
+        if self._vector and extensions.vectors and indexer.embedder and indexer.model:
+            yield matcher.meaning(
+                extensions.vectors, indexer.model, self._vector, indexer.embedder.min_similarity
+            )
+
+    def _stale(self, matches: Sequence[Match]) -> dict[Index, list[Key]]:
+        stale: dict[Index, list[Key]] = {}
+        for index in self._indexes:
+            if bodies := {match.key: match.body for match in matches if match.index is index}:
+                now = documents_of(self._request, index.entity, list(bodies))
+                if keys := [key for key, body in bodies.items() if key not in now or now[key].body != body]:
+                    stale[index] = keys
+        return stale
+
+
+def _respelled(term: str, near: Mapping[str, Sequence[str]]) -> list[str]:
+    """The term with any one of its words replaced by a near one."""
+    words = term.split()
+    return [term] + [
+        " ".join((*words[:place], other, *words[place + 1 :]))
+        for place, word in enumerate(words)
+        for other in near.get(word, ())
+    ]
+
+
+def _fused(lists: Iterable[Sequence[Match]]) -> list[Record]:
+    """Reciprocal rank fusion. A record that holds every word comes before any that doesn't."""
+    scores: dict[Record, tuple[bool, float]] = {}
+    for matches in lists:
+        for place, match in enumerate(matches):
+            record = match.index.entity, match.key
+            is_whole, score = scores.get(record, (False, 0.0))
+            score += (match.coverage or _MEANING_WEIGHT) / (_DAMPING + place)
+            scores[record] = is_whole or match.coverage == 1, score
+    return sorted(scores, key=scores.__getitem__, reverse=True)

@@ -1,0 +1,146 @@
+"""What search may know of a record: its text as the model would see it, less every stand-in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+from underprompt.access.roles import EVERY_ROW
+from underprompt.core.audit import Key
+from underprompt.core.kinds import Kind
+from underprompt.core.tokens import TOKEN
+from underprompt.core.words import Words
+from underprompt.detect.scanner import MAX_TEXT_LENGTH
+from underprompt.gate.pseudonyms import by_keys
+from underprompt.gate.request import Request
+from underprompt.masking.batch import Batch
+from underprompt.masking.hits import Hit, Net, merged
+from underprompt.masking.nested import NestedMasker, Unscanned
+from underprompt.masking.replace import spliced
+from underprompt.masking.seen import SeenValues
+from underprompt.masking.text import TextMasker
+from underprompt.policy.catalog import STRINGS, FieldType
+from underprompt.policy.rulebook import Rulebook, RuledField
+from underprompt.policy.treatment import Treatment
+from underprompt.postgres.search.records import Document
+from underprompt.query.checked import Column, Source
+
+MAX_BODY = 50_000
+_MAX_PROSE = 1_000
+_DIGIT = re.compile(r"\d")
+
+
+class Layout(NamedTuple):
+    searched: tuple[RuledField, ...]
+    # Read only to take them out of the record's other fields, as `read` would.
+    hidden: tuple[RuledField, ...]
+
+
+@lru_cache(maxsize=4096)
+def layout_of(rulebook: Rulebook, entity: str) -> Layout:
+    """One index serves every role, so it has no field that is computed from another entity."""
+    catalog, owner = rulebook.catalog, rulebook.catalog.entities[entity]
+    fields = [
+        field
+        for field in rulebook.fields(entity).values()
+        if not (field.is_ref_only or field.is_dropped or field.spec.is_cut)
+        and (field.spec.public or not owner.json_root(field.name))
+        and all((catalog.used_field(entity, use) or (entity,))[0] == entity for use in field.spec.uses)
+    ]
+    return Layout(
+        tuple(f for f in fields if not f.treatment and f.spec.type in (*STRINGS, FieldType.JSON)),
+        tuple(f for f in fields if f.treatment),
+    )
+
+
+class _Unissued(Batch):
+    """Notes what a JSON value hides, and issues nothing for it."""
+
+    def hide(
+        self, values: Sequence[str | None], kind: Kind, treatment: Treatment, *_: Any, **__: Any
+    ) -> list[Any]:
+        self.text.seen.add(list(filter(None, values)), kind, treatment)
+        return [None] * len(values)
+
+
+class _Record(NamedTuple):
+    texts: list[tuple[RuledField, str]]
+    hidden: SeenValues
+
+
+def known_net(request: Request) -> Net:
+    return request.services.known.net(request.state, request.sight.rulebook, Words)
+
+
+def documents_of(request: Request, entity: str, keys: Sequence[Key]) -> dict[Key, Document]:
+    """The documents of these records now, whoever asks. A record that is gone or has no text is left out."""
+    rulebook, root = request.sight.rulebook, Source(entity, (EVERY_ROW,), False)
+    layout = layout_of(rulebook, entity)
+    fields = (*layout.searched, *layout.hidden)
+    columns = [Column(root), *(Column(root, f, as_text=f.spec.type is not FieldType.JSON) for f in fields)]
+    # A replica may not have the write yet that put a record in the queue.
+    fetched = request.reads("reader").fetch(by_keys(root, keys), columns, primary=True)
+    # What this request has masked before must leave no mark on an index that others share.
+    scanner = request.services.scanner(rulebook.policy)
+    masker = TextMasker(rulebook, scanner, request.vault, "en", SeenValues(), known_net(request))
+    batch = _Unissued(masker, request.zone)
+    records = {
+        key: _record(batch, fields, values)
+        for key, *values in zip(*map(fetched.columns.get, columns), strict=True)  # pyright: ignore
+    }
+    texts = list({text for each in records.values() for field, text in each.texts if not field.spec.public})
+    hits = dict(zip(texts, masker.find_many(texts, remember=False), strict=True))
+    titles = request.sight.title_fields(entity)
+    documents = {key: _document(record, hits, titles) for key, record in records.items()}
+    return {key: document for key, document in documents.items() if document.body}
+
+
+def _record(batch: Batch, fields: Sequence[RuledField], values: Sequence[Any]) -> _Record:
+    record = _Record([], SeenValues())
+    batch.text.seen = record.hidden
+    for field, value in zip(fields, values, strict=True):
+        if not value:
+            continue
+        if field.spec.type is FieldType.JSON:
+            walked = NestedMasker(batch, field.entity, None).walk(
+                value, field.name, field.kind, field.treatment
+            )
+            record.texts.extend(
+                (field, text) for text in strings_in(walked) if 0 < len(text) <= MAX_TEXT_LENGTH
+            )
+        elif field.treatment:
+            record.hidden.add([value], field.kind, field.treatment)
+        elif len(value) <= MAX_TEXT_LENGTH:
+            record.texts.append((field, value))
+    return record
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """The texts of a JSON value, without its keys."""
+    if isinstance(value, Unscanned):
+        yield value.text
+    elif isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        items = cast(Any, value)
+        for item in items.values() if isinstance(value, dict) else items:
+            yield from strings_in(item)
+
+
+def _document(record: _Record, hits: dict[str, list[Hit]], titles: Sequence[RuledField]) -> Document:
+    scanned = [text for field, text in record.texts if not field.spec.public]
+    for text in scanned:
+        for hit in hits[text]:
+            record.hidden.add([text[hit.start : hit.end]], hit.kind, hit.treatment)
+    repeats = dict(zip(scanned, record.hidden.find_many(scanned), strict=True))
+    lines: list[str] = []
+    prose: list[str] = []
+    for field, text in record.texts:
+        if not field.spec.public and (found := merged(text, hits[text] + repeats[text])):
+            text = spliced(text, [(hit.start, hit.end, " ") for hit in found])
+        if words := (TOKEN.sub(" ", text) if "_" in text else text).split():
+            lines.append(line := " ".join(words))
+            # Codes and one-word labels, such as a status, would only blur the meaning.
+            if field.spec.type is not FieldType.LABEL or len(words) > 1 or field in titles:
+                prose += [word for word in words if not _DIGIT.search(word)] if _DIGIT.search(line) else words
+    return Document("\n".join(lines)[:MAX_BODY], " ".join(prose)[:_MAX_PROSE])
