@@ -3,5 +3,6 @@
 from underprompt.gate.describe import DESCRIBE
 from underprompt.gate.querying import QUERY, READ
 from underprompt.gate.reveal import SHOW
+from underprompt.gate.search import SEARCH
 
-BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SHOW)
+BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SEARCH, SHOW)
