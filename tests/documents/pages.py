@@ -159,13 +159,15 @@ def letter(who):
     texts = who.says(
         f"""{who.given} {who.surname}|{who.street}||Dear {who.given},|Thank you for your order.
         The sum of {who.total} is now due.
-        |We will charge the account {who.iban} next week.|Our files say that you were born on {who.born:%d/%m/%Y}, and that
+        |We will charge the account {who.iban} next week.|Our files say that you were born on {who.born:%d/%m/%Y},
+        and that
         |your passport number is {who.number}. If that is wrong, tell us.|We will write to {who.email} or call {who.phone}.""",
         f"""{who.given} {who.surname}|{who.street}||Hola, {who.given}:|Gracias por su pedido.
         Queda pendiente un importe de {who.total}.
         |Lo cargaremos en la cuenta {who.iban} mañana.
         |Según nuestros datos, su fecha de nacimiento es {who.born:%d/%m/%Y}
-        |y su DNI es {who.number}. Si no es así, avísenos.|Le escribiremos a {who.email} o al {who.phone}.""",
+        |y su DNI es {who.number}.
+        Si no es así, avísenos.|Le escribiremos a {who.email} o al {who.phone}.""",
     )
     hidden = [*who.identity(), who.iban, who.phone, who.email.partition("@")[0], who.street]
     return Sample(

@@ -16,10 +16,10 @@ from underprompt.policy.rules import Policy
 
 PROSE = "We have received the copy of the document that you sent to our office last week."
 ZONES = {
-    "TD1": ["I<UTOD231458907<<<<<<<<<<<<<<<", "7408122F3404151UTO<<<<<<<<<<<6", "BROOK<<SUMMER<<<<<<<<<<<<<<<<<"],
-    "TD2": ["I<UTOBROOK<<SUMMER<<<<<<<<<<<<<<<<<<", "D231458907UTO7408122F3404151<<<<<<<6"],
-    "TD3": ["P<UTOBROOK<<SUMMER<<<<<<<<<<<<<<<<<<<<<<<<<<", "D231458907UTO7408122F3404151<<<<<<<<<<<<<<06"],
-    "misread": ["P<UTOBROOK<<SUMMER<<<<cccKKKKKKK«««", "D23I458907UT0 74O8122F3404151<<<<<< <<<06"],
+    "TD1": ["I<UTOD231458907<<<<<<<<<<<<<<<", "7408122F3404159UTO<<<<<<<<<<<6", "BROOK<<SUMMER<<<<<<<<<<<<<<<<<"],
+    "TD2": ["I<UTOBROOK<<SUMMER<<<<<<<<<<<<<<<<<<", "D231458907UTO7408122F3404159<<<<<<<6"],
+    "TD3": ["P<UTOBROOK<<SUMMER<<<<<<<<<<<<<<<<<<<<<<<<<<", "D231458907UTO7408122F3404159<<<<<<<<<<<<<<06"],
+    "misread": ["P<UTOBROOK<<SUMMER<<<<cccKKKKKKK«««", "D23I458907UT0 74O8122F3404159<<<<<< <<<06"],
 }  # fmt: skip
 
 
@@ -91,6 +91,19 @@ def test_a_label_meets_its_value_whatever_order_the_pdf_draws_them_in(session):
     )
     [page] = session.read_document(pdf(labels + values))["document"]
     assert page["text"] == "Passport no.\t****0418\nColour\tgreen\nSize\tlarge"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["DRIVING LICENCE", "1. BROOK", "2. SUMMER", "3. 11.03.1976 WALES", "5. BROOK753116S99IJ"],
+        ["DRIVER LICENSE", "DL I1234568", "LN BROOK", "FN SUMMER", "DOB 08/31/1977"],
+    ],
+)
+def test_a_driving_licence_is_a_card(session, lines):
+    [page] = session.read_document(pdf(column(lines)))["document"]
+    assert "text" not in page
+    assert page["national_id"].keys() == {"number", "surname", "given_names", "birth_date"}
 
 
 def test_the_lines_under_a_name_are_its_address(session):

@@ -117,4 +117,4 @@ def test_what_was_typed_into_a_form_is_read():
         "root": b"/AcroForm<</Fields[5 0 R]/NeedAppearances true>>",
         "extra": field,
     }
-    assert lines(written(b"BT /F 10 Tf 20 200 Td (Colour:) Tj ET", **form)) == ["Colour: green"]
+    assert lines(written(b"BT /F 10 Tf 20 200 Td (Colour:) Tj ET", **form)) == ["Colour:\tgreen"]

@@ -75,6 +75,11 @@ def test_a_picture_reads_the_same_however_it_was_saved(session, file):
     assert page.keys() == {"page", "text"}
 
 
+def test_a_table_s_columns_are_not_taken_for_its_lines(session):
+    table = rendered((200, 260), column(["Garden work 120.50"] * 12, "Courier", left=15))
+    assert session.read_document(saved(table))["document"][0]["text"].count("Garden work") == 12
+
+
 def test_a_tiff_gives_each_page_and_withholds_the_unreadable_one(session):
     smeared = note().filter(ImageFilter.GaussianBlur(5))
     result = session.read_document(saved(note(), "TIFF", save_all=True, append_images=[smeared]))

@@ -10,7 +10,7 @@ from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
 from underprompt.detect.people.words import PARTICLES
 from underprompt.documents.dates import DATE, figures, may_be_same
-from underprompt.documents.labels import card_field, card_values
+from underprompt.documents.labels import card_field, card_values, licence_values
 from underprompt.documents.layout import Sheet
 from underprompt.documents.zones import Zone, find_zones
 
@@ -19,7 +19,7 @@ _MOST_WORDS = 150
 _PROSE_WORDS = 9
 _TITLE = re.compile(
     r"(?P<passport>\bpas+[ae]?porte?\b)|identity ?card|\bid card|identification card|de identidad|residence permit"
-    r"|driv(?:ing|er.?s) licen[cs]e|permiso de (?:conduc|residencia)|licencia de conducir"
+    r"|permiso de residencia|(?P<licence>driv(?:ing|er.?s?) ?licen[cs]e|(?:permiso|licencia) de conduc)"
 )
 _NUMBER = re.compile(r"\b(?=(?:[A-Z-]*\d){5})[A-Z0-9][A-Z0-9-]{5,19}\b")
 _DNI = re.compile(r"\b[XYZ\d]\d{7}[A-Z]\b")
@@ -52,6 +52,8 @@ def find_identity(sheet: Sheet) -> Identity | None:
     ) or (title is not None and (len(labels) > 1 or len(sheet.words) < _MOST_WORDS / 4))
     if not (zones or is_card):
         return None
+    if title and title["licence"]:
+        labelled += licence_values(sheet)
     fields: dict[str, str] = {}
     for name, value, _ in labelled:
         if shaped := _shaped(name, value):

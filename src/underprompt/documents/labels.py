@@ -13,17 +13,17 @@ from underprompt.detect.vocabulary import LABELS
 from underprompt.documents.layout import Cell, Sheet
 
 _CARD_LABELS = {
-    "surname": "surname, surnames, last name, family name, apellidos, apellido, primer apellido, nom",
-    "given_names": "given name, given names, first name, first names, forenames, nombres, prenoms",
+    "surname": "surname, surnames, last name, family name, apellidos, apellido, primer apellido, nom, ln",
+    "given_names": "given name, given names, first name, first names, forenames, nombres, prenoms, fn",
     "name": "name, full name, nombre, nombre completo, nombre y apellidos, holder, titular",
-    "number": """dni, nie, dni num, id no, id number, document no, document number, card no, card number, number,
+    "number": """dl, dln, dni, nie, dni num, id no, id number, document no, document number, card no, card number, number,
         numero, num documento, numero de documento, passport no, passport number, pasaporte no, licence no,
         license no, licence number, license number, personal no, identity number""",
     "birth_date": "date of birth, birth date, dob, born, fecha de nacimiento, nacimiento",
     "address": "address, domicilio, direccion",
     "nationality": "nationality, nacionalidad",
     "expiry_date": """date of expiry, expiry date, expiry, expires, valid until, validez, valido hasta, caducidad,
-        fecha de caducidad""",
+        fecha de caducidad, exp""",
     # Never given, but known, so that they aren't taken for another label's value.
     "other": """sex, sexo, place of birth, lugar de nacimiento, date of issue, emision, fecha de expedicion,
         num soporte, signature, firma, authority, height""",
@@ -38,6 +38,15 @@ _KINDS = {
         Kind.NAME,
     ),
 }  # fmt: skip
+_LICENCE_FIELDS = {
+    "1": "surname",
+    "2": "given_names",
+    "3": "birth_date",
+    "4b": "expiry_date",
+    "5": "number",
+    "8": "address",
+}
+_NUMBERED = re.compile(rf"(?<!\S)({'|'.join(_LICENCE_FIELDS)})\.\s([^\t\n]+)")
 _LOOKALIKES = str.maketrans("0158", "oisb")
 _LONGEST_LABEL = 40
 _LABEL_WORDS = 4
@@ -92,6 +101,12 @@ def card_values(sheet: Sheet) -> Iterator[Labelled]:
                 near: list[Cell | None] = [sheet.below(number, cell), *row[position + 1 : position + 2]]
                 values = [other for other in near if other and not _split(other.text)[0]]
                 yield Labelled(name, values[0].text, values[0].start) if values else Labelled(name, "", 0)
+
+
+def licence_values(sheet: Sheet) -> Iterator[Labelled]:
+    """A European driving licence numbers its fields instead of naming them."""
+    for field in _NUMBERED.finditer(sheet.text):
+        yield Labelled(_LICENCE_FIELDS[field[1]], field[2], field.start(2))
 
 
 def _split(text: str) -> tuple[str | None, str]:

@@ -16,6 +16,7 @@ LONGEST_SIDE = 3000
 _SHORTEST_LONG_SIDE = 1400
 _SKETCH_SIDE = 700
 _MAX_TILT = 16
+_SMEARS = (4, 8, 16)
 _INK = 170
 _PAPER = 200
 _LEAST_CONTRAST = 40
@@ -68,7 +69,7 @@ def _with_long_side(picture: Image.Image, side: int) -> Image.Image:
 
 
 def prepared(picture: Image.Image) -> Image.Image | None:
-    """Its lines run across, though perhaps upside down. None for a blank page."""
+    """Its lines are level, and most likely run across. None for a blank page."""
     picture = _with_long_side(picture, min(max(picture.size), LONGEST_SIDE))
     picture = _without_grain(_evenly_lit(picture.filter(ImageFilter.GaussianBlur(0.6))))
     picture = _with_long_side(picture, max(*picture.size, _SHORTEST_LONG_SIDE))
@@ -80,6 +81,8 @@ def prepared(picture: Image.Image) -> Image.Image | None:
     angle: float = max((turn + tilt for turn in (0, 90) for tilt in tilts), key=lambda a: _banding(sketch, a))
     for step in (1, 0.5, 0.25):
         angle = max((angle, angle - step, angle + step), key=lambda a: _banding(sketch, a))
+    if _runs_down(sketch.rotate(angle, expand=True)):
+        angle -= 90
     level = picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     return ImageOps.expand(level, 20, 255)
 
@@ -97,6 +100,13 @@ def _evenly_lit(picture: Image.Image) -> Image.Image:
         paper=_resized(paper, *picture.size),
     )
     return even.convert("L")
+
+
+def _runs_down(sketch: Image.Image) -> bool:
+    """Columns band as sharply as rows. But letters stand closer than lines, so a smear along them adds least."""
+    across = sum(sketch.filter(ImageFilter.BoxBlur((reach, 0))).histogram()[0] for reach in _SMEARS)
+    down = sum(sketch.filter(ImageFilter.BoxBlur((0, reach))).histogram()[0] for reach in _SMEARS)
+    return down > across
 
 
 def _without_grain(picture: Image.Image) -> Image.Image:

@@ -17,17 +17,32 @@ _AS_TABLE = ("-c", "tessedit_create_tsv=1")
 _SURE = 70
 _SURE_SHARE = 0.8
 _SURE_LETTERS = 8
+_LARGE = 3_000_000
+_STRIP = 150
 
 
 def read_picture(picture: Image.Image, program: str | None) -> list[list[Word]] | None:
-    """Its rows of words, or None if they can't be read with confidence either way up."""
+    """Its rows of words, or None if they can't be read with confidence any way up."""
     level = prepared(picture)
     if level is None:
         return []
-    for angle in (0, 180):
-        if _is_confident(rows := _rows(level.rotate(angle), program)):
+    for angle in (0, 180, 90, 270):
+        turned = level.rotate(angle, expand=True)
+        if (angle == 0 or _is_worth_reading(turned, program)) and _is_confident(
+            rows := _rows(turned, program)
+        ):
             return rows
     return None
+
+
+def _is_worth_reading(picture: Image.Image, program: str | None) -> bool:
+    """A large page takes seconds, so a strip across its middle is tried first."""
+    if picture.width * picture.height < _LARGE:
+        return True
+    middle = picture.height // 2
+    strip = _rows(picture.crop((0, middle - _STRIP, picture.width, middle + _STRIP)), program)
+    words = [word for row in strip for word in row]
+    return 2 * sum(word.confidence >= _SURE for word in words) >= len(words)
 
 
 def _rows(picture: Image.Image, program: str | None) -> list[list[Word]]:
@@ -72,6 +87,9 @@ def _is_confident(rows: list[list[Word]]) -> bool:
         # Tesseract doubts whatever its dictionary lacks. A zone has check digits, and is never shown.
         is_zone = is_zone_line("".join(word.text for word in row))
         for word in row:
-            total += len(word.text)
-            sure += len(word.text) * (is_zone or word.confidence >= _SURE)
+            is_sure = is_zone or word.confidence >= _SURE
+            # Any blot makes a convincing letter or two.
+            if len(word.text) > 2 or not is_sure:
+                total += len(word.text)
+                sure += len(word.text) * is_sure
     return sure >= max(_SURE_LETTERS, _SURE_SHARE * total)
