@@ -1,9 +1,10 @@
 """Fields for the person: authorised again, read fresh as the revealer, and made into cells."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from underprompt.answer import Cell
+from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.gate.clearance import NO_RECORD, Clearance, Record
@@ -63,8 +64,9 @@ class CellReader:
             )
         if isinstance(output, Column) and output not in checked.groups:
             output = output._replace(as_text=False)
-        is_record = isinstance(output, Column) and output.field is None
-        outputs = self._title(output.source, path) if is_record else [output]
+        outputs = (
+            self._title(output.source, path) if isinstance(output, Column) and not output.field else [output]
+        )
         self._wanted[path] = [self._authorised(each) for each in outputs]
 
     def want_quote(self, quote: Quote) -> None:
@@ -224,7 +226,9 @@ def _records(source: Source, attributes: dict[str, Column], fetched: Fetched) ->
     keys = fetched.columns.get(Column(source)) or [None] * fetched.length
     for row, key in enumerate(keys):
         values = {path: fetched.columns[column][row] for path, column in attributes.items()}
-        plain = {path: ",".join(each) if type(each) is tuple else each for path, each in values.items()}
+        plain = {
+            path: ",".join(cast(Key, each)) if type(each) is tuple else each for path, each in values.items()
+        }
         yield Record(key or (source, row), key and ",".join(key), plain)
 
 

@@ -23,7 +23,9 @@ from underprompt.gate.clearance import Clearance
 from underprompt.gate.filling import DENIED_TABLE, Filling, denials, prepared_table
 from underprompt.gate.part_ids import part_of
 from underprompt.gate.request import Request
+from underprompt.gate.shown_text import may_quote
 from underprompt.masking.protect import Protector
+from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import Strategy
 from underprompt.vault.vault import Entry, Sort
 
@@ -48,15 +50,15 @@ def choose(request: Request, event: AuditEvent, choice: str, position: int) -> s
 
 def export(request: Request, event: AuditEvent, table: str, changes: dict[str, Any]) -> str:
     """`table` is a table's id, or a query's result token."""
-    clearance = Clearance(request, event, "export")
-    request.require("export")
     shown: Part | None = None if TOKEN.fullmatch(table) else part_of(request, table)
     given = shown.model_dump() if shown else {"type": "table", "result": table}
     (part,) = parse_plan({"parts": [given | changes]}).parts
     if not isinstance(part, TablePart):
         raise unknown_token()
+    entry, clearance = _entry(request, part.result, "result"), Clearance(request, event, "export")
+    request.require("export")
     cap = request.services.catalog.limits.export_rows
-    found = prepared_table(clearance, _entry(request, part.result, "result"), part, None, cap)()
+    found = prepared_table(clearance, entry, part, None, cap)()
     if found is DENIED_TABLE:
         raise Refusal("forbidden", "That result is no longer available to this account.")
     if found.more:
@@ -71,20 +73,20 @@ def model_card(request: Request, event: AuditEvent, ref: str) -> Answer:
     (card,) = Filling(Clearance(request, event, "reveal"), [CardPart(refs=(ref,))], {ref: [entry]}).read()
     assert isinstance(card, ShownCard)
     cells = dict(zip(card.fields, card.records[0], strict=True))
-    if card.entity:
-        fields = request.sight.fields(card.entity)
-        values = {name: cell.value for name, cell in cells.items() if name in fields}
-        masked = Protector(request.batch(), request.sight.sees, event).protect(values, card.entity)
-        for name, cell in cells.items():
-            treatment = fields[name].treatment if name in fields else None
-            if cell is DENIED:
-                continue
-            if name not in fields or (treatment and treatment.strategy is not Strategy.MASK_PARTIAL):
-                cells[name] = Cell(None, hidden_from_model=True)
-            elif isinstance(seen := masked[name], str | dict | list) and (
-                treatment or isinstance(cell.value, str | dict | list)
-            ):
-                text = without_tokens(seen if isinstance(seen, str) else to_json(seen), principal.locale)
-                cells[name] = Cell(text, hidden_from_model=seen != cell.value)
-    shown = ShownCard(card.entity, card.fields, [list(cells.values())])
-    return Answer([shown], "", principal.locale, principal.timezone)
+    fields = request.sight.fields(card.entity) if card.entity else {}
+    values = {name: cell.value for name, cell in cells.items() if name in fields}
+    seen = values and Protector(request.batch(), request.sight.sees, event).protect(values, card.entity)
+    row = [_as_seen(cell, fields.get(name), seen.get(name), principal.locale) for name, cell in cells.items()]
+    return Answer([ShownCard(card.entity, card.fields, [row])], "", principal.locale, principal.timezone)
+
+
+def _as_seen(cell: Cell, field: RuledField | None, seen: object, locale: str) -> Cell:
+    """With no field, the cell is another record, of which the model has only a ref."""
+    if cell is DENIED:
+        return cell
+    if field is None or (field.treatment and field.treatment.strategy is not Strategy.MASK_PARTIAL):
+        return Cell(None, hidden_from_model=True)
+    if seen is None or not (field.treatment or may_quote(field)):
+        return cell
+    text = without_tokens(seen if isinstance(seen, str) else to_json(seen), locale)
+    return Cell(text, hidden_from_model=seen != cell.value)

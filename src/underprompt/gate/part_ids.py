@@ -19,7 +19,7 @@ def with_id(request: Request, part: Part, shown: Shown) -> Shown:
 
 def part_of(request: Request, id_: str) -> Part:
     """An id is no permission: the part's tokens must still be this person's."""
-    with suppress(ValueError, Unopenable):
+    with suppress(TypeError, ValueError, Unopenable):
         part = request.state.keyring.open(bytes.fromhex(id_), _CONTEXT)
         return parse_plan(b'{"parts":[%s]}' % part).parts[0]
     raise unknown_token()

@@ -86,9 +86,3 @@ SHOW = Tool(
     _show,
     is_per_tenant=False,
 )
-
-
-def export_table(request: Request, result: str, fields: tuple[str, ...]) -> str:
-    from underprompt.gate.follow_ups import export
-
-    return request.step("export", lambda event: export(request, event, result, {"fields": fields}))

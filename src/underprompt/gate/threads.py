@@ -8,10 +8,13 @@ T = TypeVar("T")
 
 
 async def in_thread(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
-    """A step that has begun runs to its end, whether or not its caller is cancelled."""
+    """A step that has begun runs to its end. A caller that was cancelled meanwhile gets nothing from it."""
+    from anyio.lowlevel import checkpoint_if_cancelled
     from anyio.to_thread import run_sync
 
-    return await run_sync(partial(function, *arguments, **options))
+    result = await run_sync(partial(function, *arguments, **options))
+    await checkpoint_if_cancelled()
+    return result
 
 
 def wait_for(awaitable: Awaitable[T]) -> T:

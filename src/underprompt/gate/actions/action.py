@@ -5,15 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from types import NoneType, UnionType
-from typing import Annotated, Any, NoReturn, Union, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NoReturn, Union, get_args, get_origin, get_type_hints
 
 from pydantic import ConfigDict, Field, PydanticUserError, TypeAdapter, create_model
+from pydantic_core import to_jsonable_python
 
 from underprompt.answer import PLAN_SCHEMA, Answer
 from underprompt.core.arguments import Arguments, parse_arguments, schema_of
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
-from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
+from underprompt.gate.actions.markers import Draft, Marker, NestedMarker, Ref, Token
 from underprompt.policy.catalog import Catalog
 
 MAX_MINUTES = 7 * 24 * 60
@@ -63,6 +64,8 @@ class Action:
             self._schema = self._strict(schema_of(self._model))
         except (NameError, PydanticUserError, RecursionError):
             self._fail("a parameter's type is undefined, recursive or not JSON; use plain types")
+        except NestedMarker:
+            self._fail("a Token, Ref or Draft stands inside a model; make it a parameter")
         self._check_drafts()
 
     def schema(self) -> dict[str, Any]:
@@ -80,7 +83,9 @@ class Action:
             if isinstance(value, Answer):
                 values[name] = value if self._types[name] is Answer else value.text
             else:
-                values[name] = TypeAdapter(self._types[name]).validate_python(value)
+                # Through JSON, so that a date or a number may be taken as a `str`.
+                adapter = TypeAdapter[Any](self._types[name], config=ConfigDict(coerce_numbers_to_str=True))
+                values[name] = adapter.validate_python(to_jsonable_python(value))
         return values
 
     def _fail(self, fault: str) -> NoReturn:
@@ -165,7 +170,7 @@ class Action:
 
 
 def _markers(hint: Any) -> Iterator[Marker]:
-    for each in cast(tuple[Any, ...], get_args(hint)):
+    for each in get_args(hint):
         yield from [each] if isinstance(each, Token | Ref | Draft) else _markers(each)
 
 

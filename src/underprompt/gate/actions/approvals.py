@@ -16,6 +16,7 @@ from underprompt.gate.actions.markers import packed, unpacked
 from underprompt.gate.actions.proposals import ID_BYTES, Proposal
 from underprompt.gate.actions.running import Outcome, may_run, run
 from underprompt.gate.actions.swapping import Swapped, swap
+from underprompt.gate.cells import DENIED
 from underprompt.gate.clearance import Clearance
 from underprompt.gate.request import Request
 from underprompt.gate.standing import log_in, store_of
@@ -65,11 +66,16 @@ def _read(waiting: _Waiting, event: AuditEvent) -> tuple[Approval, Swapped]:
     request, proposal = waiting.request, waiting.proposal
     event.arguments = {"action": proposal.action}
     held = request.vault.look_up({token for group in proposal.tokens[1] for token in group[3]})
-    if proposal.action == exposure.NAME:
-        swapped = exposure.read(request, event, proposal.arguments, held)
-    else:
-        markers = {name: unpacked(stored) for name, stored in proposal.markers.items()}
-        swapped = swap(Clearance(request, event, "act", proposal.action), markers, proposal.arguments, held)
+    swapped = Swapped(dict.fromkeys(proposal.arguments, DENIED), None)
+    # A refusal here means that the catalog or the policy has changed since it was proposed.
+    with suppress(Refusal):
+        if proposal.action == exposure.NAME:
+            swapped = exposure.read(request, event, proposal.arguments, held)
+        else:
+            clearance = Clearance(request, event, "act", proposal.action)
+            markers = {name: unpacked(stored) for name, stored in proposal.markers.items()}
+            if may_run(request, proposal.roles):
+                swapped = swap(clearance, markers, proposal.arguments, held)
     principal = request.principal
     card = ShownCard(proposal.action, list(swapped.shown), [list(swapped.shown.values())])
     covered = repr([[cell.value for cell in swapped.shown.values()], proposal.arguments])
@@ -81,7 +87,7 @@ def _read(waiting: _Waiting, event: AuditEvent) -> tuple[Approval, Swapped]:
         proposal.conversation,
         waiting.expires_at,
         Answer([card], "", principal.locale, principal.timezone),
-        swapped.values is not None and may_run(request, proposal.roles),
+        swapped.values is not None,
     ), swapped
 
 

@@ -41,8 +41,7 @@ def ask(
         )
     if any(grant.review for each in grants for grant in each):
         event.arguments = {"processor": processor, "fields": fields, "review": True}
-        purpose, conversation, _, _ = request.occasion
-        return Proposal(NAME, arguments, {}, None, purpose, conversation, request.vault.packed(held))
+        return Proposal.made_in(request, NAME, arguments, held, {}, None)
     if (values := read(request, event, arguments, held).values) is None:
         raise Refusal("forbidden", "A record or a field is not available to this account.")
     return values["rows"]

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NoReturn
+
+
+class NestedMarker(TypeError):
+    pass
+
+
+class _OnParameter:
+    def __get_pydantic_json_schema__(self, *_: object) -> NoReturn:
+        # Pydantic meets a marker only inside a model, where nothing would enforce it.
+        raise NestedMarker
 
 
 @dataclass(frozen=True, init=False)
-class Token:
+class Token(_OnParameter):
     """A pseudonym of one of these kinds. The function gets its value."""
 
     kinds: tuple[str, ...]
@@ -15,7 +26,7 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Ref:
+class Ref(_OnParameter):
     """A ref of this entity. The function gets the record's key or, with `field`, that field's value."""
 
     entity: str
@@ -23,7 +34,7 @@ class Ref:
 
 
 @dataclass(frozen=True)
-class Draft:
+class Draft(_OnParameter):
     """Plan parts, limited to the own records of the argument that `recipient` names. The function gets the text."""
 
     recipient: str

@@ -9,8 +9,11 @@ import orjson
 
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal
+from underprompt.gate.actions.markers import Marker, packed
+from underprompt.gate.filling import Held
 from underprompt.gate.request import Request
 from underprompt.gate.standing import store_of
+from underprompt.policy.rules import Tightening
 from underprompt.postgres import approvals
 from underprompt.vault.keys import Unopenable
 
@@ -29,6 +32,32 @@ class Proposal(NamedTuple):
     conversation: str | None
     # As `Vault.packed` gives them.
     tokens: Any
+    # What a request with no conversation had added to the policy, as JSON.
+    tightening: str | None
+
+    @classmethod
+    def made_in(
+        cls,
+        request: Request,
+        action: str,
+        arguments: dict[str, Any],
+        held: Held,
+        markers: Mapping[str, Marker],
+        roles: list[str] | None,
+    ) -> Self:
+        purpose, conversation, _, _ = request.occasion
+        base, policy = (
+            request.services.rulebook(request.state.policy, ()).policy,
+            request.sight.rulebook.policy,
+        )
+        tightening = None
+        if policy is not base and not conversation:
+            added = {"exclude": policy.exclude[len(base.exclude) :], "rules": policy.rules[len(base.rules) :]}
+            tightening = Tightening.model_validate(added).model_dump_json()
+        stored = {name: packed(marker) for name, marker in markers.items()}
+        return cls(
+            action, arguments, stored, roles, purpose, conversation, request.vault.packed(held), tightening
+        )
 
     def __repr__(self) -> str:
         return f"<proposal of {self.action}>"
@@ -44,6 +73,8 @@ class Proposal(NamedTuple):
         occasion = request.occasion._replace(purpose=self.purpose, conversation=self.conversation)
         resumed = Request(request.services, request.principal, occasion)
         resumed.vault.unpack(self.tokens)
+        if self.tightening:
+            resumed.tighten(self.tightening)
         return resumed
 
     def save(self, request: Request, minutes: float) -> bytes:

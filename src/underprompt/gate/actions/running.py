@@ -11,7 +11,6 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.results import ToolResult
 from underprompt.gate.actions.action import Action
-from underprompt.gate.actions.markers import packed
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped, check_drafts, held_tokens, swap
 from underprompt.gate.clearance import Clearance
@@ -70,10 +69,7 @@ def _call(action: Action, call: Call, raw: dict[str, Any]) -> dict[str, Any]:
     held = held_tokens(request, markers, arguments)
     check_drafts(clearance, markers, arguments, held)
     if action.approval:
-        purpose, conversation, _, _ = request.occasion
-        stored = {name: packed(marker) for name, marker in markers.items()}
-        tokens = request.vault.packed(held)
-        proposal = Proposal(action.name, arguments, stored, action.roles, purpose, conversation, tokens)
+        proposal = Proposal.made_in(request, action.name, arguments, held, markers, action.roles)
         call.afterwards(partial(_await_approval, request, proposal, action.minutes))
         return _AWAITING
     swapped = swap(clearance, markers, arguments, held)

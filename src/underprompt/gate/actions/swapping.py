@@ -162,13 +162,7 @@ def _key(entry: Entry) -> Any:
 
 
 def _drafted(clearance: Clearance, parts: Any, held: Held, recipient: Recipient) -> tuple[Answer, int]:
-    try:
-        shown = [
-            _for_recipient(part) for part in Filling(clearance, _plan(parts).parts, held, recipient).read()
-        ]
-    except Refusal:
-        # The catalog or the policy has changed since it was drafted.
-        shown = [ShownCard("", [""], [[DENIED]])]
+    shown = [_for_recipient(part) for part in Filling(clearance, _plan(parts).parts, held, recipient).read()]
     principal = clearance.request.principal
     return Answer(shown, "", principal.locale, principal.timezone), denials(shown)
 

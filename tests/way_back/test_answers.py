@@ -1,0 +1,125 @@
+import asyncio
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.way_back.office import Customer, person, shown, table, text, value
+from underprompt import Answer, Principal, Refusal
+from underprompt.core.tokens import TOKEN
+from underprompt.postgres.pool import Pool
+
+
+def test_a_choice_gives_the_ref_in_a_later_request_on_another_worker(office, worker):
+    first, ana = Customer(office), person()
+    Customer(office, city=first.city)
+    with office.gate.session(ana, conversation="c") as session:
+        refs = [row["ref"] for row in first.query(session)["rows"]]
+        answer = session.reveal({"parts": [{"type": "choice", "refs": refs, "fields": ["ref", "email"]}]})
+    choice = answer.parts[0]["id"]
+    assert f'data-choice="{choice}"' in answer.html and not TOKEN.search(answer.html + str(answer.parts))
+    gate = worker()
+    with gate.session(ana, conversation="c") as session:
+        assert [session.choose(choice, position) for position in (1, 2)] == refs
+        for wrong in [(choice, 0), (choice, 3), (choice, True), (choice[:-2], 1), ("é", 1), (None, 1)]:
+            with pytest.raises(Refusal):
+                session.choose(*wrong)
+    for who, conversation in [(person(), "c"), (ana, "another")]:
+        with pytest.raises(Refusal, match="unknown"):
+            gate.session(who, conversation=conversation).choose(choice, 1)
+
+
+def test_an_export_has_every_row_sorted_and_needs_its_permission(office):
+    first = Customer(office, last_name="Órtiz")
+    for name in ("=1+1", "Zapata", "abad"):
+        Customer(office, city=first.city, last_name=name)
+    with office.gate.session(person("owner")) as session:
+        result = first.query(session, limit=1)
+        exported = session.export(result["result"], ["last_name"], sort="last_name", descending=True)
+        assert exported.split()[2:] == ['"Zapata"', '"Órtiz"', '"abad"', '"\'=1+1"']
+        answer = session.reveal({"parts": [table(result, "last_name", sort="last_name", dir="desc")]})
+        assert session.export(answer.parts[0]["id"]) == exported
+    with office.gate.session(person()) as session:
+        result = first.query(session)
+        assert "id" not in session.reveal({"parts": [table(result)]}).parts[0]
+        with pytest.raises(Refusal, match="export"):
+            session.export(result["result"])
+
+
+def test_prose_streams_with_answers_in_place_and_no_token_or_link(office, customer):
+    def model(session):
+        ref = customer.row(session)["ref"]
+        yield from f"About {ref}: see evil"
+        assert session.call("show", {"parts": [value(ref, "first_name")]}) == {"shown": True}
+        yield from (None, ".com now")
+
+    async def amodel(session):
+        for chunk in model(session):
+            yield chunk
+
+    async def gathered(session):
+        return [piece async for piece in session.astream(amodel(session))]
+
+    with office.gate.session(person()) as session:
+        for pieces in (list(session.stream(model(session))), asyncio.run(gathered(session))):
+            assert (
+                "".join(piece.text for piece in pieces) == "About a contact: see evil\n\nZuleika\n\n.com now"
+            )
+            assert sum(isinstance(piece, Answer) for piece in pieces) == 1 and pieces[0].html == "About "
+
+
+def test_a_bad_plan_is_asked_for_again(office, customer):
+    with office.gate.session(person()) as session:
+        replies, heard = ["{", json.dumps({"parts": [value(customer.row(session)["email"])]})], []
+        answer = session.ask_for_plan(lambda feedback: heard.append(feedback) or replies.pop(0))
+    assert answer.text == customer.email and heard[0] is None and "JSON" in heard[1]
+
+
+def test_the_models_card_holds_no_hidden_value(office):
+    customer = Customer(
+        office, iban="ES9121000418450200051332", notes="Zuleika is at x@example.org", birth_date="1980-05-06"
+    )
+    with office.gate.session(person()) as session:
+        card = session.model_card(customer.row(session)["ref"])
+    fields = {each["field"]: (each["text"], each["hidden_from_model"]) for each in card.parts[0]["fields"]}
+    assert fields["email"] == fields["birth_date"] == ("—", True) and fields["city"] == (customer.city, False)
+    assert fields["notes"] == ("a name is at an email", True) and fields["iban"][0].endswith("*1332")
+    assert "Hidden from the assistant" in card.text and not TOKEN.search(card.html)
+
+
+def test_a_plan_may_span_the_persons_tenants(office):
+    with office.gate.session(Principal("both", tenants={"1": ["member"], "2": ["owner"]})) as session:
+        one, two = (
+            session.call("query", {"tenant": tenant, "entity": "contact", "limit": 1}) for tenant in "12"
+        )
+        refs = [result["rows"][0]["ref"] for result in (one, two)]
+        assert shown(session, value(refs[0]), text(", "), value(refs[1])) == "María López, Emily Hartley"
+        assert "Hartley" in session.export(two["result"])
+        with pytest.raises(Refusal, match="one tenant"):
+            shown(session, {"type": "value", "refs": refs})
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+def test_round_trips_do_not_grow_with_rows(office, monkeypatch, rows):
+    with office.gate.session(person(), conversation="c") as session:
+        contacts, invoices = (
+            session.call("query", {"entity": e, "limit": rows}) for e in ("contact", "invoice")
+        )
+        parts = [table(invoices, "total", "contact")]
+        for contact, invoice in zip(contacts["rows"], invoices["rows"], strict=True):
+            parts += (
+                value(contact["ref"], "notes"),
+                value(contact["last_name"]),
+                value(invoice["ref"], "contact.email"),
+            )
+        statements, run = [], Pool.run
+        monkeypatch.setattr(Pool, "run", lambda *arguments: statements.append(1) or run(*arguments))
+        assert "not available" not in shown(session, *parts)
+    # The vault, two entities, one table and the log.
+    assert len(statements) == 5
+
+
+def test_the_call_command_loads_no_actions_or_cedar():
+    code = "import sys, underprompt.cli.call; print([m for m in sys.modules if 'gate.actions' in m or 'cedar' in m])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
