@@ -10,9 +10,11 @@ import orjson
 
 from underprompt.core.audit import EXPORT, VIEW, AuditEvent
 from underprompt.core.errors import Refusal
-from underprompt.gate.filling import Records
+from underprompt.gate.clearance import Clearance
+from underprompt.gate.records import Records
 from underprompt.gate.request import Request
 from underprompt.gate.sentences import sentence
+from underprompt.gate.standing import reauthorise
 from underprompt.policy.catalog import REF
 from underprompt.postgres import ledger, log_proof, log_reads, log_records
 from underprompt.postgres.log_reads import REFUSED, Activity, Bucket, LogFilter
@@ -76,6 +78,9 @@ class Log:
     """One tenant's log. Making one raises `Refusal`, and logs that, unless the person may read it."""
 
     def __init__(self, request: Request) -> None:
+        if not request.access.is_operator:
+            request.start()
+            reauthorise(request, request.event(VIEW))
         if not request.access.can("read_log"):
             request.step(VIEW, lambda _: request.require("read_log"))
         self._request = request
@@ -216,7 +221,8 @@ class Log:
         )
 
     def _add_titles(self, entries: list[LogEntry], sealed: list[bytes | None], event: AuditEvent) -> None:
-        records = Records(self._request, event)
+        records = Records(Clearance(self._request, event, "reveal"))
+        self._request.require("read_log")
         refs = [
             [
                 Entry("ref", entity, None, key)
@@ -225,11 +231,10 @@ class Log:
             ]
             for each in sealed
         ]
-        for ref in {ref for each in refs for ref in each}:
-            records.want_record(ref, [REF])
+        rows = {ref: records.record(ref, [REF]) for ref in {ref for each in refs for ref in each}}
         records.read()
         for entry, each in zip(entries, refs, strict=True):
-            titles = (records.record(ref, [REF])[0].value for ref in each)
+            titles = (rows[ref]()[0].value for ref in each)
             entry.records = [
                 SeenRecord(ref.entity or "", None if title is None else str(title), ref.key is None)
                 for ref, title in zip(each, titles, strict=True)

@@ -16,6 +16,10 @@ _WITH_RECORDS = {
     "protect": ("Gave the assistant {records}, masked", "Dio al asistente {records}, con datos ocultos"),
     "reveal": ("Saw the real values of {records}", "Vio los datos reales de {records}"),
     "show": ("Saw the real values of {records}", "Vio los datos reales de {records}"),
+    "expose": (
+        "Asked to give a model the real values of {records}",
+        "Pidió dar a un modelo los datos reales de {records}",
+    ),
     "export": ("Exported {records}", "Exportó {records}"),
     audit.VIEW: ("Saw the names of {records} in the log", "Vio en el registro los nombres de {records}"),
 }
@@ -52,6 +56,52 @@ _DEEDS = {
         "Buscó en mensajes anteriores",
         "search messages",
         "buscar mensajes",
+    ),
+    "history": (
+        "Sent the conversation, masked",
+        "Envió la conversación, con datos ocultos",
+        "send the conversation",
+        "enviar la conversación",
+    ),
+    "read_document": (
+        "Sent a document, masked",
+        "Envió un documento, con datos ocultos",
+        "send a document",
+        "enviar un documento",
+    ),
+    "choose": (
+        "Chose between records",
+        "Eligió entre varios registros",
+        "choose a record",
+        "elegir un registro",
+    ),
+    "model_card": (
+        "Looked at what the assistant saw",
+        "Miró lo que vio el asistente",
+        "see what the assistant saw",
+        "ver lo que vio el asistente",
+    ),
+    "approval": ("Looked at a proposal", "Miró una propuesta", "see a proposal", "ver una propuesta"),
+    "approve": ("Approved {action}", "Aprobó {action}", "approve {action}", "aprobar {action}"),
+    "decline": ("Declined {action}", "Rechazó {action}", "decline {action}", "rechazar {action}"),
+    "action_result": ("Ran {action}", "Ejecutó {action}", "run {action}", "ejecutar {action}"),
+    "expose": (
+        "Asked to give a model real values",
+        "Pidió dar datos reales a un modelo",
+        "give a model real values",
+        "dar datos reales a un modelo",
+    ),
+    "check_break_glass": (
+        "Asked for emergency access",
+        "Pidió acceso de emergencia",
+        "get emergency access",
+        "obtener acceso de emergencia",
+    ),
+    "break_glass": (
+        "Took emergency access",
+        "Obtuvo acceso de emergencia",
+        "get emergency access",
+        "obtener acceso de emergencia",
     ),
     "policy": (
         "Changed the privacy settings",
@@ -90,6 +140,9 @@ _REASONS = {
     "not_found": ("the record is no longer available", "el registro ya no está disponible"),
     "budget_exceeded": ("the request had reached its limit", "la petición había alcanzado su límite"),
     "too_large": ("it was too large", "era demasiado grande"),
+    "failed": ("it failed", "falló"),
+    "changed": ("its text had changed", "su texto había cambiado"),
+    "unknown_approval": ("it was already decided or had expired", "ya estaba decidida o había caducado"),
     "timeout": ("it took too long", "tardó demasiado"),
     "unavailable": ("a service was down", "un servicio no respondía"),
 }
@@ -106,7 +159,10 @@ def sentence(
     spanish = is_spanish(locale)
     entity = arguments.get("entity")
     subject = _plural(_noun(entity)) if isinstance(entity, str) else ("records", "registros")[spanish]
-    deeds = [deed.format(subject=subject, tool=tool) for deed in _DEEDS.get(tool, _OTHER)]
+    action = arguments.get("action") or ("a proposal", "una propuesta")[spanish]
+    if tool == "action_result" and (arguments.get("failed") or not arguments.get("ran", True)):
+        outcome = "failed" if arguments.get("failed") else "forbidden"
+    deeds = [deed.format(subject=subject, tool=tool, action=action) for deed in _DEEDS.get(tool, _OTHER)]
     if outcome != "ok":
         other = _INVALID if outcome.startswith("invalid") else (outcome.replace("_", " "),) * 2
         return _REFUSED[spanish].format(deed=deeds[2 + spanish], reason=_REASONS.get(outcome, other)[spanish])

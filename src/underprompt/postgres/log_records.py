@@ -46,14 +46,19 @@ def record_hashes(keyring: Keyring, entity: str, keys: Iterable[Key]) -> list[in
     ]
 
 
-def has_unindexed(database: Database, tenant: str) -> bool:
+def unindexed_tenants(database: Database) -> list[str]:
+    rows = database.keeper.run("SELECT DISTINCT tenant FROM underprompt.audit_records WHERE NOT is_indexed")
+    return [tenant for (tenant,) in rows]
+
+
+def _has_unindexed(database: Database, tenant: str) -> bool:
     pending = "SELECT min(entry) FROM underprompt.audit_records WHERE tenant = $1 AND NOT is_indexed"
     return database.keeper.run(pending, [tenant])[0][0] is not None
 
 
-def index_some(database: Database, tenant: str) -> tuple[int, bool]:
+def _index_some(database: Database, tenant: str) -> tuple[int, bool]:
     """Indexes the oldest entries that wait. Returns how many, and whether more were waiting."""
-    if not has_unindexed(database, tenant):
+    if not _has_unindexed(database, tenant):
         return 0, False
     entries: list[int] = []
     times: list[datetime | None] = []
@@ -78,9 +83,16 @@ def _array(numbers: list[int]) -> str:
     return "{" + ",".join(map(str, numbers)) + "}"
 
 
-def index_all(database: Database, tenant: str) -> None:
-    while index_some(database, tenant)[1]:
-        pass
+def index(database: Database, tenant: str) -> Iterator[int]:
+    """Yields the count of each batch. It ends once it has caught up, however fast entries come."""
+    has_more = True
+    while has_more:
+        count, has_more = _index_some(database, tenant)
+        yield count
+
+
+def index_all(database: Database, tenant: str) -> int:
+    return sum(index(database, tenant))
 
 
 def _hashes(keyring: Keyring, records: RecordSet) -> str:

@@ -33,7 +33,7 @@ def spelt_key(database: Database, tenant: str, entity: str, key: object) -> Key:
     )
     statement.text = f"SELECT {', '.join(typed)}"
     try:
-        return database.read("reader", tenant, statement)[0]
+        return database.read("reader", tenant, statement, primary=True)[0]
     except Unavailable as error:
         # Class 22 is a value that doesn't fit its type.
         raise fault if "SQLSTATE 22" in error.message else error from None
@@ -115,6 +115,10 @@ def _select(
         statement.text = (
             f"SELECT {', '.join(f'{link_name(column)}::text' for column in wanted)} FROM {view_name('reader', entity)}"
             f" WHERE ({', '.join(map(link_name, columns))}) IN ({', '.join(rows)})"
+            # Keeps the planner from merging it with the test that enters the scope, which must run first.
+            " OFFSET 0"
         )
-        found.update(key for key in database.read("reader", tenant, statement) if None not in key)
+        found.update(
+            key for key in database.read("reader", tenant, statement, primary=True) if None not in key
+        )
     return found

@@ -120,6 +120,11 @@ def all_tenants(database: Database) -> list[str]:
     return [tenant for (tenant,) in database.keeper.run("SELECT tenant FROM underprompt.tenants ORDER BY 1")]
 
 
+def open_tenants(database: Database) -> list[str]:
+    rows = database.keeper.run("SELECT tenant FROM underprompt.tenants WHERE destroyed_at IS NULL ORDER BY 1")
+    return [tenant for (tenant,) in rows]
+
+
 @contextmanager
 def upkeep(database: Database, tenant: str) -> Generator[tuple[Run, TenantState]]:
     """A transaction that no other upkeep of the tenant overlaps, so its keys stay as they are. Calls go on."""

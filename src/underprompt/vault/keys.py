@@ -70,10 +70,6 @@ class LocalRootKey(_HoldsKeys):
     def unwrap(self, wrapped: bytes, context: str) -> bytes:
         return _decrypt(self._cipher, wrapped, context.encode())
 
-    def key_of(self, wrapped: bytes, context: str) -> RootKey:
-        self.unwrap(wrapped, context)
-        return self
-
 
 class Keyring(_HoldsKeys):
     """Numbered keys for sealing, of which the newest seals, and two keys for hashes, which must stay the same.

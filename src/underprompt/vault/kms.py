@@ -53,7 +53,8 @@ class KmsRootKey:
         except self._errors.BotoCoreError as error:
             cause = type(error).__name__
         raise Unavailable(
-            "unavailable", f"AWS KMS didn't give the key ({cause}). Check the key, its region and the credentials."
+            "unavailable",
+            f"AWS KMS didn't give the key ({cause}). Check the key, its region and the credentials.",
         )
 
     def _client(self) -> Any:

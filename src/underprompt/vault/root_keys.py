@@ -1,7 +1,6 @@
 """The root key setting: one key, or several while one replaces another."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from underprompt.core.errors import SetupError, Unavailable
@@ -18,6 +17,11 @@ def parse_root_keys(setting: str) -> list[RootKey]:
     return keys
 
 
+def is_reference(setting: str) -> bool:
+    """Whether its first key is kept elsewhere, so that the text is no secret."""
+    return setting.startswith((_KMS, _FILE))
+
+
 def _texts(setting: str) -> Iterator[str]:
     for text in filter(None, map(str.strip, setting.split(","))):
         if not text.startswith(_FILE):
@@ -28,7 +32,8 @@ def _texts(setting: str) -> Iterator[str]:
             yield from path.read_text("utf-8-sig").replace(",", " ").split()
         except (OSError, UnicodeError):
             raise SetupError(
-                "no_secrets", f"Can't read the root key from {path}. Check the path, and that it is UTF-8 text."
+                "no_secrets",
+                f"Can't read the root key from {path}. Check the path, and that it is UTF-8 text.",
             ) from None
 
 
@@ -45,10 +50,10 @@ class RootKeys:
 
     def __init__(self, setting: Callable[[], str]) -> None:
         self._setting = setting
-        self._keys = parse_root_keys(setting())
+        self._read()
 
     def wrap(self, keyring: bytes, context: str) -> bytes:
-        return self._keys[0].wrap(keyring, context)
+        return self._listed[1][0].wrap(keyring, context)
 
     def unwrap(self, wrapped: bytes, context: str) -> bytes:
         return self._opened(wrapped, context)[1]
@@ -57,11 +62,19 @@ class RootKeys:
         return self._opened(wrapped, context)[0]
 
     def _opened(self, wrapped: bytes, context: str) -> tuple[RootKey, bytes]:
-        with suppress(Unopenable):
-            return _first_to_open(self._keys, wrapped, context)
-        # A rotation may have added a key since this process started.
-        self._keys = parse_root_keys(self._setting())
-        return _first_to_open(self._keys, wrapped, context)
+        listed, keys = self._listed
+        try:
+            return _first_to_open(keys, wrapped, context)
+        except (Unopenable, Unavailable):
+            # A rotation may have added a key since this process started.
+            if list(_texts(self._setting())) == listed:
+                raise
+        self._read()
+        return _first_to_open(self._listed[1], wrapped, context)
+
+    def _read(self) -> None:
+        texts = list(_texts(self._setting()))
+        self._listed = texts, parse_root_keys(",".join(texts))
 
 
 def _first_to_open(keys: list[RootKey], wrapped: bytes, context: str) -> tuple[RootKey, bytes]:

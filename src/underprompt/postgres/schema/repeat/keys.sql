@@ -36,4 +36,3 @@ END $$;
 
 GRANT EXECUTE ON FUNCTION underprompt.tenant_stores, underprompt.empty_stores TO :keeper;
 GRANT UPDATE (keyring) ON underprompt.install TO :keeper;
-GRANT UPDATE (hints) ON underprompt.vault TO :keeper;

@@ -1,0 +1,94 @@
+"""Erasing a person from every store of ours. The host's own tables are the host's to change."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from underprompt.core.audit import ERASE, ERASE_USER, Key, RecordSet
+from underprompt.core.principal import checked_id
+from underprompt.gate import known, search_upkeep
+from underprompt.gate.actions import proposals
+from underprompt.gate.request import Request
+from underprompt.postgres import ledger, log_records, record_keys, vault_store
+from underprompt.postgres.database import Database
+from underprompt.postgres.tenants import all_tenants, stored_tenant, upkeep
+
+Operator = Callable[[str | None], Request]
+
+
+def _database(request: Request) -> Database:
+    return request.services.database
+
+
+# The log comes last: a second run finds what hung on a deleted row through it.
+_RECORD_STORES: dict[str, Callable[[Request, RecordSet], int]] = {
+    "vault": lambda request, records: vault_store.erase(_database(request), request.tenant, records),
+    "approvals": proposals.erase,
+    "search": search_upkeep.erase,
+    "known values": known.erase,
+    "log": lambda request, records: log_records.erase(_database(request), request.tenant, records),
+}
+_USER_STORES: dict[str, Callable[[Request, str], int]] = {
+    "vault": lambda request, user: vault_store.erase_user(_database(request), request.tenant, user),
+    "approvals": proposals.erase_user,
+}
+
+
+@dataclass
+class Erased:
+    # How many things each store gave up.
+    stores: Counter[str] = field(default_factory=Counter[str])
+    # How many records of each entity were looked for: the person's own, and those that belong to them.
+    records: Counter[str] = field(default_factory=Counter[str])
+    # The host's table still has the row, so the assistant can read it again.
+    is_still_in_host: bool = False
+
+
+def erase_record(database: Database, operator: Operator, entity: str, key: object, tenant: object) -> Erased:
+    spelt = record_keys.spelt_key(database, "", entity, key)
+    erased = Erased(Counter(dict.fromkeys(_RECORD_STORES, 0)))
+    for request in _requests(database, operator, tenant):
+        records = _with_belongings(database, request.tenant, entity, spelt)
+        counts = {name: erase(request, records) for name, erase in _RECORD_STORES.items()}
+        is_in_host = bool(record_keys.existing(database, request.tenant, entity, [spelt]))
+        if tenant is not None or not request.tenant or is_in_host or any(counts.values()):
+            _log(request, ERASE, {"entity": entity, "stores": counts})
+            erased.stores.update(counts)
+            erased.records |= Counter({name: len(keys) for name, keys in records.items()})
+            erased.is_still_in_host |= is_in_host
+    return erased
+
+
+def erase_user(database: Database, operator: Operator, user: object, tenant: object) -> Erased:
+    """What they did stays in the log, under their id, until it is pruned."""
+    name, erased = checked_id(user, "user"), Erased(Counter(dict.fromkeys(_USER_STORES, 0)))
+    for request in _requests(database, operator, tenant):
+        counts = {store: erase(request, name) for store, erase in _USER_STORES.items()}
+        if tenant is not None or not request.tenant or any(counts.values()):
+            _log(request, ERASE_USER, {"stores": counts})
+            erased.stores.update(counts)
+    return erased
+
+
+def _requests(database: Database, operator: Operator, tenant: object) -> Iterator[Request]:
+    """The tenant, or every one. Nothing is stored for one whose keys are destroyed."""
+    for name in all_tenants(database) if tenant is None else [checked_id(tenant, "tenant")]:
+        request, state = operator(name or None), stored_tenant(database, database.keeper.run, name)
+        if not state or not state.is_destroyed:
+            request.refresh()
+            yield request
+
+
+def _with_belongings(database: Database, tenant: str, entity: str, key: Key) -> dict[str, set[Key]]:
+    records = record_keys.with_dependents(database, tenant, entity, key)
+    # A deleted row no longer says whose it was. One that was read together with theirs is taken as theirs.
+    dependent = record_keys.dependent_entities(database.catalog, entity) - {entity}
+    for name, keys in log_records.seen_with(database, tenant, records).items():
+        if name in dependent and (gone := keys - record_keys.existing(database, tenant, name, keys)):
+            records.setdefault(name, set()).update(gone)
+    return records
+
+
+def _log(request: Request, tool: str, arguments: dict[str, object]) -> None:
+    with upkeep(_database(request), request.tenant) as (run, state):
+        ledger.note(run, state, tool, arguments)
