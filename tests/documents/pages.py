@@ -161,7 +161,8 @@ def letter(who):
         The sum of {who.total} is now due.
         |We will charge the account {who.iban} next week.|Our files say that you were born on {who.born:%d/%m/%Y},
         and that
-        |your passport number is {who.number}. If that is wrong, tell us.|We will write to {who.email} or call {who.phone}.""",
+        |your passport number is {who.number}. If that is wrong, tell us.
+        |We will write to {who.email} or call {who.phone}.""",
         f"""{who.given} {who.surname}|{who.street}||Hola, {who.given}:|Gracias por su pedido.
         Queda pendiente un importe de {who.total}.
         |Lo cargaremos en la cuenta {who.iban} mañana.

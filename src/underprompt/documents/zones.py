@@ -115,7 +115,7 @@ def _zone(start: int, end: int, lines: list[str]) -> Zone:
         fields["birth_date"] = _iso(century, dates[1])
     if check_digit(dates[3]) == dates[4]:
         fields["expiry_date"] = _iso(20, dates[3])
-    if (nationality := nationality.strip("<")).isalpha() and "expiry_date" in fields:
+    if (nationality := nationality.translate(_AS_LETTERS).strip("<")).isalpha() and "expiry_date" in fields:
         fields["nationality"] = nationality
     holder = holder.translate(_AS_LETTERS)
     surname, _, given = _PADDING.sub("", holder).partition("<<")
