@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from hashlib import blake2s
 from itertools import compress, count
 from typing import Protocol
 
@@ -46,7 +47,14 @@ class Lookups(Protocol):
     @property
     def sites(self) -> Mapping[str, Collection[int]]: ...
 
+    @property
+    def found(self) -> Mapping[bytes, Sequence[Hit]]:
+        """The hits in earlier texts, by a hash of the text."""
+        ...
+
     def settle(self) -> bool: ...
+
+    def remember(self, found: Mapping[bytes, Sequence[Hit]]) -> None: ...
 
 
 def filed(values: Iterable[tuple[int, Kind, str]]) -> tuple[set[tuple[str, int]], set[tuple[str, int]]]:
@@ -87,6 +95,13 @@ class KnownValues:
 
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
         index, hidden = self._current()
+        # Labels, and the notes of a record under discussion, come again and again.
+        names = [blake2s(text.encode(errors="surrogatepass")).digest() for text in texts]
+        if new := {name: text for name, text in zip(names, texts, strict=True) if name not in index.found}:
+            index.remember(dict(zip(new, self._scan(list(new.values()), index, hidden), strict=True)))
+        return [list(index.found[name]) for name in names]
+
+    def _scan(self, texts: list[str], index: Lookups, hidden: Hidden) -> list[list[Hit]]:
         disguised = [(at, *seen) for at, seen in enumerate(map(see_through, texts)) if seen[0] != texts[at]]
         read = [*map(self._words_of, texts), *(Words(plain) for _, plain, _ in disguised)]
         found = [_find(words, index, hidden) for words in read]
@@ -114,10 +129,9 @@ def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Hit]:
             if is_value:
                 hits.append(Hit(*words.span(at, at + 1), *how))
     for first, after, term in candidates(words, index.lengths.__getitem__, HEAD):
-        if after > first + 1:
-            for how in filter(None, map(hidden.get, sites_of(term))):
-                if _is_value(words, first, after, term, how):
-                    hits.append(Hit(*words.span(first, after), *how))
+        for site in sites_of(term) if after > first + 1 else ():
+            if (how := hidden.get(site)) and _is_value(words, first, after, term, how):
+                hits.append(Hit(*words.span(first, after), *how))
     for first, last in neighbours(words, named) if len(named) > 1 else ():
         for how in filter(None, map(hidden.get, sites_of(pair(words.words[first], words.words[last])))):
             hits.append(Hit(*words.span(first, last + 1), *how))

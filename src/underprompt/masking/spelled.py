@@ -4,6 +4,7 @@ A value is filed under its *terms*, and under its first letters, which give the 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection
 from itertools import compress, count
 
@@ -48,20 +49,22 @@ def terms_of(value: str, kind: Kind) -> list[str]:
 
 def candidates(words: Words, lengths_of: Lengths, head: int) -> list[tuple[int, int, str]]:
     """The runs of words that start as some value does and are as long: first word, word after, and term."""
-    letters, starts = words.letters, words.starts
+    letters, starts, each_word = words.letters, words.starts, words.words
     lengths = list(map(lengths_of, [letters[at : at + head] for at in starts]))
     found: list[tuple[int, int, str]] = []
     for first in compress(count(), lengths):
-        at = starts[first]
-        if not words.words[first]:
+        if not each_word[first]:
             continue
-        worth_trying = list(lengths[first] or ())
+        at, worth_trying = starts[first], [*(lengths[first] or ())]
         for length in worth_trying:
             if length < 0:
-                worth_trying += [each for each in lengths_of(letters[at : at - length]) or () if each > 0]
-            elif after := words.word_after(at + length):
+                if longer := lengths_of(letters[at : at - length]):
+                    worth_trying += [each for each in longer if each > 0]
+            elif (end := at + length) <= len(letters) and starts[
+                after := bisect_left(starts, end, first)
+            ] == end:
                 is_split = length < DISTINCTIVE and after > first + 1
-                found.append((first, after, letters[at : at + length] + (SPLIT if is_split else "")))
+                found.append((first, after, letters[at:end] + SPLIT if is_split else letters[at:end]))
     return found
 
 

@@ -1,8 +1,9 @@
 """A worker's memory of one tenant's index, for as long as the index stays as it is."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
+from underprompt.masking.hits import Hit
 from underprompt.postgres.known_store import Digests, KnownStore
 
 # A larger index is never loaded.
@@ -55,6 +56,8 @@ class StoredLookups:
         self._digests = digests
         self._records = records
         self._trips = 0
+        self._hits = 0
+        self.found: dict[bytes, Sequence[Hit]] = {}
         self.lengths = _Answers(digests.for_head, table)
         self.sites = _Answers(digests.for_term, table)
 
@@ -64,13 +67,17 @@ class StoredLookups:
         return len(self.sites.table or ()) + self._answers()
 
     def _answers(self) -> int:
-        return len(self.lengths) + len(self.sites) + self.sites.extra_weight
+        return len(self.lengths) + len(self.sites) + self.sites.extra_weight + len(self.found) + self._hits
 
     def trimmed(self) -> "StoredLookups":
         """Itself, or a successor that has forgotten its answers. A scan that is under way still needs them."""
         if self._answers() <= _MOST_ANSWERS:
             return self
         return StoredLookups(self._store, self._digests, self._records, self.sites.table)
+
+    def remember(self, found: Mapping[bytes, Sequence[Hit]]) -> None:
+        self.found.update({name: tuple(hits) for name, hits in found.items()})
+        self._hits += sum(map(len, found.values()))
 
     def settle(self) -> bool:
         asked = [(answers, answers.questions.texts) for answers in (self.lengths, self.sites)]
