@@ -40,7 +40,7 @@ def test_a_person_and_their_records_leave_the_vault_and_the_log(business):
     assert hers & invoices
 
     done = business.run("erase", "contact", "001", "--tenant", "1")
-    assert "Erased 1 contact, 3 invoices" in done.stdout and "  log: 2" in done.stdout, done.stderr
+    assert "about 1 contact, 3 invoices" in done.stdout and "  log: 2" in done.stdout, done.stderr
     assert "still has the row" in done.stdout
     assert logged_keys(business, "invoice") == invoices - hers
     assert 1 not in logged_keys(business, "contact") and 2 in logged_keys(business, "contact")

@@ -26,7 +26,7 @@ def erase(
     if not any(erased.stores.values()):
         print("Nothing was stored about them. If you expected something, check the id and the tenant.")
     else:
-        print(f"Erased {records_phrase(erased.records) if entity else 'the user'}. Removed from each store:")
+        print(f"Erased what was stored about {records_phrase(erased.records) if entity else 'the user'}:")
         print(*(f"  {store}: {count:,}" for store, count in erased.stores.items()), sep="\n")
     if erased.is_still_in_host:
         print(
