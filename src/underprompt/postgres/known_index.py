@@ -107,7 +107,7 @@ class TenantIndex:
         for known in feeds:
             yield from self._changes.follow(known.feed, partial(known.store, self.store, self.digests))
 
-    def _adopt(self, positions: dict[Feed, Position, number_for], fresh_until: float) -> None:
+    def _adopt(self, positions: dict[Feed, Position], fresh_until: float) -> None:
         revisions = {feed: at.revision for feed, at in positions.items()}
         if revisions != self._revisions:
             records = sum(at.records for at in positions.values())
