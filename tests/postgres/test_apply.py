@@ -99,7 +99,7 @@ def test_a_wrong_dsn_gets_one_line_with_no_password(shop):
         ("postgresql://u:sesame%zz@127.0.0.1/shop", "malformed"),
         ("password='sesame", "malformed"),
         (changed(port=free_port()), "Can't reach"),
-        (changed(port="sesame"), "host and port"),
+        (changed(port="sesame"), "port"),
         (changed(sslmode="sesame"), "wrong value"),
         (changed(connect_timeout="sesame"), "wrong value"),
         (changed(sslmode="require"), "TLS"),
@@ -137,13 +137,20 @@ def test_sql_prints_the_script_with_no_secret_and_changes_nothing(shop):
 
 
 def test_print_env_is_all_that_a_deployment_needs(shop, tmp_path, monkeypatch):
-    printed = shop.run("apply", "--dsn", shop.dsn, "--print-env").stdout
+    printed = shop.run("apply", "--dsn", shop.dsn, "--print-env", "--no-index").stdout
     assert shop.run("apply", "--print-env").stdout == printed
     assert (shop.folder / ".underprompt" / "secrets.env").stat().st_mode & 0o077 == 0
     shutil.rmtree(shop.folder / ".underprompt")
     for line in printed.splitlines():
         monkeypatch.setenv(*line.split("=", 1))
     assert shop.totals(gate=shop.new_gate()) == TOTALS["1"]
+
+
+def test_the_command_builds_each_tenants_indexes(shop):
+    done = shop.run("apply", "--dsn", shop.dsn)
+    assert (done.returncode, done.stderr) == (0, "")
+    for table in ("known_values", "search_documents"):
+        assert shop.sql(f"SELECT DISTINCT tenant FROM underprompt.{table} ORDER BY 1") == [("1",), ("2",)]
 
 
 def test_the_wrong_key_neither_starts_nor_applies(shop, monkeypatch):

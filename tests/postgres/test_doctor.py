@@ -78,7 +78,7 @@ def test_personal_data_in_a_public_field_or_a_new_json_path_is_found(shop):
 def test_apply_takes_back_grants_on_our_tables_and_warns_of_the_hosts(shop):
     shop.install()
     shop.sql(f"GRANT SELECT ON underprompt.signing_key, client TO {shop.role('reader')}")
-    assert shop.run("apply", "--dsn", shop.dsn).stderr.startswith(
+    assert shop.run("apply", "--dsn", shop.dsn, "--no-index").stderr.startswith(
         "warning: client: The reader can use this table"
     )
     assert findings(shop) == {"grant:client"}

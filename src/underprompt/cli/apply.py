@@ -27,6 +27,7 @@ def apply(
     set_passwords: Annotated[
         bool, Option("--set-passwords", help="Set the roles' passwords, even though workers use others.")
     ] = False,
+    index: Annotated[bool, Option(help="Then build the indexes, for up to a minute.")] = True,
 ) -> None:
     """Install or update the schema, the roles and the views."""
     if sql and print_env:
@@ -41,6 +42,10 @@ def apply(
             return
         for subject, fault in install.apply(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords):
             print(f"warning: {subject}: {fault}", file=sys.stderr)
+        if index:
+            from underprompt.cli._indexing import build_indexes
+
+            build_indexes(dsn)
         tenant = " --tenant TENANT" if catalog.tenant else ""
         print(
             f"Applied: {len(catalog.entities)} entities. Try `underprompt call describe --user me{tenant}`.",

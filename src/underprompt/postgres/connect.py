@@ -36,7 +36,7 @@ _CONNECT_FAULTS = (
         "SSL",
         "TLS failed, and a connection to another host requires it. Turn it on, or set sslmode in the DSN.",
     ),
-    ("value", "A setting in the DSN has a wrong value. Check its sslmode, timeouts and other settings."),
+    ("value", "A setting in the DSN has a wrong value. Check its port, sslmode and other settings."),
 )
 
 

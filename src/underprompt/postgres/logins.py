@@ -125,6 +125,9 @@ def _settings(login: Login, limits: Limits, rls: bool) -> dict[str, object]:
         "datestyle": "'ISO, YMD'",
         "intervalstyle": "postgres",
         "jit": "off",
+        # A view's tenant is unknown until it runs, so plans are made for an average one. These keep them from
+        # comparing every pair of a large tenant's rows, and from reading a whole table for a small tenant.
+        **({} if login == "keeper" else {"enable_material": "off", "random_page_cost": 1.1}),
         # With it off, a policy that the host adds later makes a read fail, instead of hiding its rows.
         "row_security": "on" if rls or login == "keeper" else "off",
     }

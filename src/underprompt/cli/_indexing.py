@@ -1,0 +1,62 @@
+"""Building the indexes after `apply`, for as long as a person would wait."""
+
+import sys
+import time
+
+from rich.console import Console
+from rich.progress import track
+
+from underprompt.core.errors import UnderpromptError
+from underprompt.gate import known, search_upkeep
+from underprompt.gate.gate import Gate
+from underprompt.postgres.host_tenants import host_tenants
+
+PATIENCE_SECONDS = 60
+_THE_REST = "Nothing is lost: `underprompt worker` and each tenant's first request do the rest."
+
+
+def build_indexes(dsn: str) -> None:
+    """The install is committed by now, so whatever goes wrong here is a warning."""
+    try:
+        with Gate.from_config() as gate:
+            _warn_of_missing_extensions(gate)
+            if not _build(gate, host_tenants(dsn, gate.catalog)):
+                _warn(f"The indexes need over {PATIENCE_SECONDS} s. {_THE_REST}")
+    except UnderpromptError as error:
+        _warn(f"The indexes aren't complete. {error} {_THE_REST}")
+    except KeyboardInterrupt:
+        _warn(f"The indexes aren't complete. {_THE_REST}")
+        raise
+
+
+def _build(gate: Gate, tenants: list[str | None]) -> bool:
+    deadline, console = time.monotonic() + PATIENCE_SECONDS, Console(stderr=True)
+    for name, job in (
+        ("Known values", known.catch_up),
+        ("Search", search_upkeep.catch_up),
+        ("Meaning", search_upkeep.embed),
+    ):
+        for tenant in track(tenants, name, console=console, transient=True, disable=not console.is_terminal):
+            try:
+                pieces = job(gate.operator(tenant))
+                if time.monotonic() > deadline or any(time.monotonic() > deadline for _ in pieces):
+                    return False
+            except UnderpromptError as error:
+                # An id that no principal can have, or a tenant that was closed, must not hold up the others.
+                if error.code not in ("invalid_principal", "keys_destroyed"):
+                    raise
+    return True
+
+
+def _warn_of_missing_extensions(gate: Gate) -> None:
+    services = gate.services
+    if not services.extensions.trigrams:
+        _warn(
+            "Search won't find near spellings. Have a superuser run CREATE EXTENSION pg_trgm, and apply again."
+        )
+    if services.embedder and not services.extensions.vectors:
+        _warn("Search won't match by meaning. Have a superuser run CREATE EXTENSION vector, and apply again.")
+
+
+def _warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
