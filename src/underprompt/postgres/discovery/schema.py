@@ -57,6 +57,8 @@ class Table:
     comment: str | None
     estimated_rows: float
     readable: bool
+    # A view with security_invoker.
+    runs_as_caller: bool = False
     columns: dict[str, Column] = field(default_factory=dict[str, Column])
     indexes: list[Index] = field(default_factory=list[Index])
     foreign_keys: list[ForeignKey] = field(default_factory=list[ForeignKey])
@@ -109,7 +111,9 @@ _FIELD_TYPES = {
 
 _TABLES = """
 SELECT c.oid, n.nspname, c.relname, c.relkind IN ('v', 'm'), d.description, c.reltuples,
-       has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
+       has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT'),
+       EXISTS (SELECT FROM pg_options_to_table(c.reloptions)
+               WHERE CASE option_name WHEN 'security_invoker' THEN option_value::boolean END)
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN pg_description d ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)

@@ -43,6 +43,8 @@ def why_never_an_entity(table: Table) -> str | None:
     columns = {column.lower() for column in table.columns}
     if not table.readable:
         return "this role can't read it"
+    if table.runs_as_caller:
+        return "a view with security_invoker, which can't work behind ours"
     if _FRAMEWORK_SCHEMAS.fullmatch(table.id.schema) or _FRAMEWORK_TABLES.fullmatch(name):
         return "a framework's own table"
     if any(telling <= columns for telling in _TELLING_COLUMNS):
