@@ -229,3 +229,10 @@ def test_what_was_indexed_for_an_unused_rule_expires(project):
     project.sql("UPDATE underprompt.feeds SET current_at = '2020-01-01', added_at = '2020-01-01'")
     assert (known.delete_expired(database), postings()) == (4, before)
     assert mask(project, "kestrel tier", project.new_gate(), rules=rules).startswith("[")
+
+
+def test_a_row_that_python_cannot_load_stops_nothing(project):
+    project.sql(
+        "UPDATE client SET birth_date = 'infinity', profile = (repeat('[', 3000) || repeat(']', 3000))::jsonb"
+    )
+    assert mask(project, "hope price") == "<name>"

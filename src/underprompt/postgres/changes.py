@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from underprompt.core.audit import Key
+from underprompt.policy.catalog import FieldType
 from underprompt.postgres.change_views import BUCKETS, change_view, digests_column
 from underprompt.postgres.database import Database
 from underprompt.postgres.names import quoted
@@ -23,6 +24,7 @@ from underprompt.postgres.write_counts import COMPACT
 
 PAGE_ROWS = 5_000
 _MODULUS = 2**63
+_DEEPEST = 200
 _CONTEXT = b"feed"
 _ROW_VERSION = '"#version"'
 
@@ -75,7 +77,7 @@ class Feed(NamedTuple):
 
 
 class Page(NamedTuple):
-    """`written` holds the reader's raw values. An entity with no key has a hash of the row as its key."""
+    """`written` holds the reader's values, as text or JSON. With no key, a row's hash stands for one."""
 
     written: dict[Key, tuple[Any, ...]]
     removed: list[Key]
@@ -210,7 +212,8 @@ class Changes:
 
     def _rows(self, feed: Feed, buckets: list[int]) -> Rows:
         entity, statement = self._database.catalog.entities[feed.entity], Statement()
-        values = [*map(quoted, feed.fields), *(digests_column(entity, name) for name in feed.withheld)]
+        values = [_loadable(name, entity.fields[name].type) for name in feed.fields]
+        values += (digests_column(entity, name) for name in feed.withheld)
         columns = ", ".join(['"#bucket"', '"#key"', self._version(feed), *values])
         # As a string of flags, the test costs the same for any number of buckets.
         chosen = set(buckets)
@@ -245,6 +248,16 @@ class Changes:
             for spec in map(fields.__getitem__, feed.fields + feed.withheld)
         ]
         return int.from_bytes(self._keyring.derive("feed", str(number_for(*feed, specs)))[:8])
+
+
+def _loadable(field: str, type_: FieldType) -> str:
+    """One row that Python can't load, such as a date of `infinity`, must not stop a tenant's feed for good."""
+    column = quoted(field)
+    if type_ is not FieldType.JSON:
+        return f"{column}::text"
+    return (
+        f"CASE WHEN NOT jsonb_path_exists(to_jsonb({column}), 'strict $.**{{{_DEEPEST}}}') THEN {column} END"
+    )
 
 
 def _checksum(count: int, total: Any, salt: int) -> int:
