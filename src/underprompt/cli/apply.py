@@ -38,7 +38,8 @@ def apply(
     if dsn is not None:
         catalog = load_catalog(Path(CONFIG_NAME))
         if sql:
-            print(install.review(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords))
+            script = install.review(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords)
+            sys.stdout.buffer.write(f"{script}\n".encode())
             return
         for subject, fault in install.apply(dsn, catalog, credentials, rls=rls, set_passwords=set_passwords):
             print(f"warning: {subject}: {fault}", file=sys.stderr)
