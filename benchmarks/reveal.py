@@ -25,9 +25,8 @@ def compare(gate, fetch, columns, conversation):
 
 def main():
     with contacts() as project, floor(project.dsn) as fetch:
-        return all(
-            [compare(project.gate, fetch, columns, name) for columns in TABLES for name in (None, "c1")]
-        )
+        met = [compare(project.gate, fetch, columns, name) for columns in TABLES for name in (None, "c1")]
+    return all(met)
 
 
 if __name__ == "__main__":

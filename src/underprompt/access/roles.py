@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from underprompt.core.kinds import Kind
@@ -28,6 +29,14 @@ EVERY_ROW = RowRule()
 
 # A row passes if it passes any of them.
 RowRules = tuple[RowRule, ...]
+
+
+# Bounded, since JSON keys come from the data.
+@lru_cache(maxsize=16_384)
+def _is_named(patterns: tuple[str, ...], entity: str, field: str, kind: Kind) -> bool:
+    path = path_of(entity, field)
+    matching = [text for text in patterns if parse_pattern(text.removeprefix("!")).matches(path, kind)]
+    return bool(matching) and not any(text[0] == "!" for text in matching)
 
 
 class Access:
@@ -73,33 +82,30 @@ class Access:
 
     def revealable_rows(self, entity: str, field: str, kind: Kind) -> RowRules:
         """The rows whose field may be shown. One role must both read the row and reveal the field."""
-        path = path_of(entity, field)
         return self._any_of(
-            [role for role in self._readers(entity) if self._reveals(role, path, kind)], entity
+            [role for role in self._readers(entity) if self._reveals(role, entity, field, kind)], entity
         )
 
     def reveals_everywhere(self, entity: str, field: str, kind: Kind) -> bool:
         """Whether the field may be shown whichever row it came from, as a value quoted in text must."""
         if not self.may_read(entity):
-            return any(self._reveals(role, path_of(entity, field), kind) for role in self.roles.values())
+            return any(self._reveals(role, entity, field, kind) for role in self.roles.values())
         return self.revealable_rows(entity, field, kind) == self.readable_rows(entity)
 
     def reveals_all(self) -> bool:
         """Whether every role reveals every field, secrets aside."""
-        return self.has_role and all(self._patterns(role) == {"*"} for role in self.roles.values())
+        return self.has_role and all(set(self._patterns(role)) == {"*"} for role in self.roles.values())
 
     def _readers(self, entity: str) -> list[Role]:
         return [role for role in self.roles.values() if "*" in role.read or entity in role.read]
 
-    def _patterns(self, role: Role) -> set[str]:
+    def _patterns(self, role: Role) -> tuple[str, ...]:
         if self.is_glass_broken and "break_glass" in role.can:
-            return {"*"}
-        return {*role.reveal.get("*", ()), *role.reveal.get(self._purpose, ())}
+            return ("*",)
+        return role.reveal.get("*", ()) + role.reveal.get(self._purpose, ())
 
-    def _reveals(self, role: Role, path: tuple[str, ...], kind: Kind) -> bool:
-        patterns = self._patterns(role)
-        matching = [text for text in patterns if parse_pattern(text.removeprefix("!")).matches(path, kind)]
-        return kind is not Kind.SECRET and bool(matching) and not any(text[0] == "!" for text in matching)
+    def _reveals(self, role: Role, entity: str, field: str, kind: Kind) -> bool:
+        return kind is not Kind.SECRET and _is_named(self._patterns(role), entity, field, kind)
 
     def _any_of(self, roles: list[Role], entity: str) -> RowRules:
         rules = tuple(self._row_rule(role, entity, ()) if role.rows else EVERY_ROW for role in roles)

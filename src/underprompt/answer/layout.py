@@ -140,8 +140,7 @@ def _cards(card: ShownCard, wording: Wording) -> Iterator[Card]:
 
 
 def _table(table: ShownTable, wording: Wording) -> Table:
-    word = wording.cell
-    rows = [[word(cell) for cell in row] for row in table.rows]
+    rows = list(map(wording.cells, table.rows))
     numeric = [_is_numeric(row[column] for row in table.rows) for column in range(len(table.fields))]
     note = ""
     if table.more or not rows:

@@ -1,6 +1,6 @@
 """A cell as the text that a person reads, in their locale and time zone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -60,11 +60,22 @@ class Wording:
             return message("not_available", self.locale)
         return self._value(cell.value, cell.currency)
 
+    def cells(self, cells: Iterable[Cell]) -> list[str]:
+        """Most cells are plain text, which needs no call of its own."""
+        return [
+            value.strip()
+            if type(value := cell.value) is str and cell.available and value.isprintable()
+            else self.cell(cell)
+            for cell in cells
+        ]
+
     def _value(self, value: object, currency: str | None) -> str:
         if isinstance(value, str):
             return printable(value).strip()
         if value is None:
             return ""
+        if type(value) is date:
+            return self.patterns.date(value)
         if isinstance(value, bool):
             return message("yes" if value else "no", self.locale)
         if isinstance(value, int) and not currency:
@@ -76,8 +87,6 @@ class Wording:
             return self.patterns.money(amount, currency) if currency else self.patterns.number(amount)
         if isinstance(value, datetime):
             return self.patterns.datetime(self.local(value))
-        if isinstance(value, date):
-            return self.patterns.date(value)
         if isinstance(value, time):
             return self.patterns.time(value)
         if isinstance(value, timedelta):

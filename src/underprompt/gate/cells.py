@@ -1,6 +1,7 @@
 """Fields for the person: authorised again, read fresh as the revealer, and made into cells."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple, cast
 
 from underprompt.answer import Cell
@@ -213,9 +214,7 @@ class CellReader:
         if field.treatment and clearance.operation == "act":
             clearance.hidden.append(([str(each) for each in found if each], field.kind, field.treatment))
         is_hidden, fixed = bool(field.treatment), field.spec.money.currency if field.spec.money else None
-        if codes:
-            return [Cell(each, code, True, is_hidden) for each, code in zip(found, codes, strict=True)]
-        return [Cell(each, fixed, True, is_hidden) for each in found]
+        return list(map(Cell, found, codes or repeat(fixed), repeat(True), repeat(is_hidden)))
 
 
 def _is_count(output: Column | Measure) -> bool:

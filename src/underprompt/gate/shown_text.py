@@ -26,7 +26,7 @@ def masked(
     denied = denied_kinds(clearance, refused)
     scanner = request.services.scanner(request.sight.rulebook.policy, denied)
     # No secret is a known value: the views hold none.
-    nets = [request.text.seen] if denied == SECRETS else request.text.nets
+    nets = [] if denied == SECRETS else request.text.nets
     masker = ShownTextMasker(denied, scanner, nets, request.principal.locale)
     if field.spec.type is not FieldType.JSON:
         return masker.texts(values)

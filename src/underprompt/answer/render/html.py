@@ -41,8 +41,10 @@ def _entry(entry: Entry) -> str:
 def _table(table: Table) -> str:
     classes = [' class="up-number"' * numeric for numeric in table.numeric]
     head = "".join(f'<th scope="col"{style}>{{}}</th>' for style in classes).format(*map(_text, table.labels))
-    row = ("<tr>" + "".join(f"<td{style}>{{}}</td>" for style in classes) + "</tr>").format
-    body = "".join([row(*map(_text, cells)) for cells in table.rows])
+    row = "<tr>" + "".join(f"<td{style}>%s</td>" for style in classes) + "</tr>"
+    # No cell holds a NUL, so they are all escaped at once.
+    cells = _text("\0".join(map("\0".join, table.rows))).split("\0") if table.rows and classes else ()
+    body = row * len(table.rows) % tuple(cells)
     note = f'\n<p class="up-note">{table.note}</p>' if table.note else ""
     export = f' data-export="{table.id}"' if table.id else ""
     return (
