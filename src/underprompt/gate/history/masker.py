@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from underprompt.answer import Answer
@@ -16,6 +17,7 @@ from underprompt.gate.history.rendered import hidden_texts, marks_of
 from underprompt.gate.history.texts import content_digest, parsed, valid, wording_digest
 from underprompt.gate.history.transcript import Note, Source, Transcript
 from underprompt.gate.history.turns import NewTurns
+from underprompt.gate.memory.context import context_block
 from underprompt.gate.request import Request
 from underprompt.gate.tool import Tool
 
@@ -96,6 +98,16 @@ class History:
         self._notebook.write(self._requests[0], note)
         return masked
 
+    def context(self) -> str:
+        blocks: list[str] = []
+        for request in self._requests:
+            if block := request.step("context", partial(context_block, request)):
+                self._notebook.write(
+                    request, {"produced": {content_digest(block): ["context", request.tenant]}}
+                )
+                blocks.append(block)
+        return "\n".join(blocks)
+
     def noted_data(self, request: Request, masked: T, entity: str | None) -> T:
         text = masked if isinstance(masked, str) else to_json(masked)
         source = "withhold" if entity else "text" if isinstance(masked, str) else "data"
@@ -140,7 +152,9 @@ class History:
         marks = marks_of(answer)
         renderings = [(wording, plan) for _, _, wording, plan in marks if plan]
         claims = self._new_claims([(wording_digest(answer.for_model), None), *renderings])
-        return {"marks": marks, "claims": claims}
+        parts = parsed(answer.for_model)["parts"]
+        words = "".join(part.get("text", "…") for part in parts)
+        return {"marks": marks, "claims": claims, "said": [("assistant", words)] if words.strip("…") else []}
 
     def _new_claims(self, claims: Iterable[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
         """An adapter and a transport may both report one turn."""

@@ -22,9 +22,13 @@ def person_of(keyring: Keyring, user: str) -> bytes:
     return keyring.derive("person", user)[:16]
 
 
-def opened(keyring: Keyring, address: Address, sealed: bytes | None) -> Note | None:
+def sealed(keyring: Keyring, address: Address, note: Note) -> bytes:
+    return keyring.seal(orjson.dumps(note), address.person + address.conversation)
+
+
+def opened(keyring: Keyring, address: Address, stored: bytes | None) -> Note | None:
     try:
-        return orjson.loads(keyring.open(sealed or b"", address.person + address.conversation))
+        return orjson.loads(keyring.open(stored or b"", address.person + address.conversation))
     except Unopenable:
         return None
 
@@ -39,10 +43,21 @@ def _holder(request: Request) -> str:
     return digest(repr((request.occasion.purpose, request.principal.session)))
 
 
-def _address(request: Request) -> Address:
+def sight_digest(requests: Sequence[Request]) -> str:
+    """Changes with anything that decides what this person's model may see."""
+    facts: dict[str, object] = {}
+    for request in requests:
+        request.start()
+        rows = [(name, request.access.readable_rows(name)) for name in request.sight.entities()]
+        facts[request.tenant] = _rules_digest(request.sight.rulebook), rows
+    return digest(repr(sorted(facts.items())))
+
+
+def address_of(request: Request, conversation: str | None = None) -> Address:
+    """Of the request's own conversation, unless another is named."""
     keyring, user = request.state.keyring, request.principal.user
-    conversation = keyring.derive("history", user, request.occasion.conversation)[:16]
-    return Address(request.tenant, person_of(keyring, user), conversation)
+    name = keyring.derive("history", user, conversation or request.occasion.conversation)[:16]
+    return Address(request.tenant, person_of(keyring, user), name)
 
 
 class Notebook:
@@ -55,19 +70,11 @@ class Notebook:
         self._view: tuple[list[Sight], str] = [], ""
 
     def view(self) -> str:
-        """Changes with anything that decides what this person's model may see."""
         for request in self._requests:
             request.start()
         sights = [request.sight for request in self._requests]
         if sights != self._view[0]:
-            facts = [
-                (
-                    _rules_digest(sight.rulebook),
-                    [(name, sight.access.readable_rows(name)) for name in sight.entities()],
-                )
-                for sight in sights
-            ]
-            self._view = sights, f"{digest(repr(facts))} {_holder(self._requests[0])}"
+            self._view = sights, f"{sight_digest(self._requests)} {_holder(self._requests[0])}"
         return self._view[1]
 
     def write(self, owner: Request, note: Note) -> None:
@@ -86,13 +93,9 @@ class Notebook:
             self._local.add(request.tenant, note)
             return
         note.update(at=time.time(), holder=_holder(request))
-        address = _address(request)
-        sealed = request.state.keyring.seal(orjson.dumps(note), address.person + address.conversation)
-        # A lost note leaves a text unverified, which is safe. A lost mark isn't.
-        has_words, is_durable = bool(note.get("said")), bool(note.get("marks"))
-        add_note(
-            request.services.database.keeper, address, sealed, has_words=has_words, is_durable=is_durable
-        )
+        address = address_of(request)
+        stored, keeper = sealed(request.state.keyring, address, note), request.services.database.keeper
+        add_note(keeper, address, stored, has_words=bool(note.get("said")), has_marks=bool(note.get("marks")))
 
     @contextmanager
     def transcript(self) -> Generator[Transcript]:
@@ -103,7 +106,7 @@ class Notebook:
             return
         for request in self._requests:
             request.start()
-        addresses = tuple(map(_address, self._requests))
+        addresses = tuple(map(address_of, self._requests))
         transcript = self._requests[0].services.transcripts.of(addresses)
         with transcript.lock:
             if not all(map(partial(self._catch_up, transcript), self._requests, addresses)):
@@ -118,15 +121,15 @@ class Notebook:
         total, rows = notes_after(request.services.database.keeper, address, last)
         if count + len(rows) != total:
             return False
-        for _, sealed in rows:
-            note = opened(request.state.keyring, address, sealed)
-            if note is None and sealed:
+        for _, stored in rows:
+            note = opened(request.state.keyring, address, stored)
+            if note is None and stored:
                 # Another worker may have sealed it under a newer key.
                 request.refresh()
-                note = opened(request.state.keyring, address, sealed)
+                note = opened(request.state.keyring, address, stored)
             transcript.has_gaps |= note is None
             transcript.add(request.tenant, note or {})
-            transcript.size += len(sealed or b"")
+            transcript.size += len(stored or b"")
         transcript.read[request.tenant] = total, rows[-1][0] if rows else last
         return True
 
@@ -145,10 +148,10 @@ class Notebook:
 
 
 def _issue_again(request: Request, _: AuditEvent) -> None:
-    address = _address(request)
+    address = address_of(request)
     groups: dict[bytes, Any] = {}
-    for _id, sealed in notes_after(request.services.database.keeper, address, 0)[1]:
-        note = opened(request.state.keyring, address, sealed) or {}
+    for _id, stored in notes_after(request.services.database.keeper, address, 0)[1]:
+        note = opened(request.state.keyring, address, stored) or {}
         if note.get("holder") == _holder(request):
             groups |= {orjson.dumps(group): group for group in note.get("entries", ())}
     request.vault.issue_again(groups.values())

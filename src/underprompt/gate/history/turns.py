@@ -1,7 +1,7 @@
 """Masking the turns that a conversation hasn't masked before, each according to who wrote it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -24,6 +24,7 @@ from underprompt.gate.history.texts import (
 )
 from underprompt.gate.history.transcript import Note, Source, Transcript
 from underprompt.gate.instructions import instructions
+from underprompt.gate.memory.context import BLOCK, OPENING, context_block
 from underprompt.gate.request import Request
 from underprompt.gate.tool import Call, Tool
 from underprompt.masking.replace import spliced
@@ -33,7 +34,6 @@ WITHHELD_RESULT = to_json(
 )
 WITHHELD_TURN = "[This earlier reply is no longer available.]"
 
-_CONTEXT = r"<memory>\n[^<]*</memory>"
 _EDGES = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
@@ -100,7 +100,9 @@ class NewTurns:
             return text if sources else None
         source = next(iter(sources.values()))
         # Under another login only its tokens are stale, and only a call can issue them afresh.
-        if source[0] != "call" and any(view.split()[0] == self._view.split()[0] for view in sources):
+        if source[0] not in ("call", "context") and any(
+            view.split()[0] == self._view.split()[0] for view in sources
+        ):
             return text
         match source[0]:
             case "keep":
@@ -112,20 +114,28 @@ class NewTurns:
                 masked = WITHHELD_RESULT if data is None else mask_data(self._requests, data)
             case "call":
                 masked = self._called_again(*source[1:])
+            case "context":
+                masked = self._again(source[1], context_block)
             case _:
                 masked = WITHHELD_RESULT
         self._produced[content_digest(masked)] = source
         return masked
 
     def _called_again(self, tenant: str, name: str, arguments: dict[str, Any]) -> str:
-        request, tool = next(each for each in self._requests if each.tenant == tenant), self._tools[name]
+        def call(request: Request, event: AuditEvent) -> str:
+            return to_json(self._tools[name].run(Call(request, event, _ignore, _ignore), dict(arguments)))
 
+        return self._again(tenant, call)
+
+    def _again(self, tenant: str, read: Callable[[Request, AuditEvent], str]) -> str:
         def work(event: AuditEvent) -> str:
             with request.unbudgeted():
-                result = tool.run(Call(request, event, lambda _: None, lambda _: None), dict(arguments))
-            event.arguments = {}
-            return to_json(result)
+                try:
+                    return read(request, event)
+                finally:
+                    event.arguments = {}
 
+        request = next(each for each in self._requests if each.tenant == tenant)
         try:
             return work(self._event) if request is self._requests[0] else request.step("history", work)
         except Refusal:
@@ -133,25 +143,20 @@ class NewTurns:
 
     @cached_property
     def _ours_inside(self) -> re.Pattern[str]:
-        return re.compile(f"({re.escape(instructions(list(self._requests)))}|{_CONTEXT})")
+        return re.compile(f"({re.escape(instructions(list(self._requests)))}|{BLOCK})")
 
     def _with_ours_inside(self, role: str, text: str, *, is_stale: bool = False) -> str:
         """Hosts join our instructions and context to their own words."""
-        is_joined = role != "user" or "<memory>" in text
-        pieces = self._ours_inside.split(text) if is_joined else [text]
-        ours = {
-            place: self._ours(piece) if piece.startswith("<memory>") else piece
-            for place, piece in enumerate(pieces)
-            if place % 2
-        }
-        theirs = [piece for place, piece in enumerate(pieces) if ours.get(place) is None]
-        masked = mask_texts(
-            self._requests, [tightened(self._requests, p) for p in theirs] if is_stale else theirs
-        )
+        pieces = self._ours_inside.split(text) if role != "user" or OPENING in text else [text]
+        theirs = [tightened(self._requests, piece) if is_stale else piece for piece in pieces[::2]]
+        pieces[::2] = masked = mask_texts(self._requests, theirs)
+        # A block that this conversation didn't make holds the model's words, which must not meet known values.
+        pieces[1::2] = [
+            (self._ours(piece) or "") if piece.startswith(OPENING) else piece for piece in pieces[1::2]
+        ]
         if role == "user":
             self._said.append((role, "".join(masked).strip()))
-        upcoming = iter(masked)
-        return "".join([ours.get(place) or next(upcoming) for place in range(len(pieces))])
+        return "".join(pieces)
 
     def wording(self, text: str) -> str:
         """The key under which the turn was claimed, if it was."""
@@ -225,14 +230,20 @@ class NewTurns:
         return spliced(text, [(start, end, hidden) for start, end in spans])
 
 
+def _ignore(_: object) -> None:
+    """A tool that only reads shows nothing and has no effect."""
+
+
 def _looks_like_ours(data: object) -> bool:
-    """Rows from `query`, `read`, `search` or `protect`: they carry a ref or a result token."""
+    """The result of a tool of ours that reads."""
     if isinstance(data, list):
         return any(map(_looks_like_ours, cast(list[object], data)[:1]))
     if not isinstance(data, dict):
         return False
     members = cast(dict[str, object], data)
     if "entity" in members and TOKEN.fullmatch(str(members.get("result", members.get("ref")))):
+        return True
+    if members.keys() in ({"profile", "memories", "more"}, {"recalled"}):
         return True
     row = members.get("row")
     return ("entity" in members and isinstance(row, dict) and "ref" in row) or _looks_like_ours(

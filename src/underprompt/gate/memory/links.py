@@ -1,0 +1,141 @@
+"""What a stored text's tokens stood for, and the tokens that those things have today."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from underprompt.core.audit import Key
+from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.kinds import Kind
+from underprompt.core.messages import placeholder
+from underprompt.core.normalise import speller
+from underprompt.core.tokens import prefix_of
+from underprompt.detect import plain_value
+from underprompt.gate.pseudonyms import by_keys, values_of
+from underprompt.gate.request import Request
+from underprompt.policy.treatment import PSEUDONYMIZE, strictest
+from underprompt.query.checked import Column
+from underprompt.vault.vault import Entry, Origin
+
+_MAX_ORIGINS = 5
+
+
+class Link(NamedTuple):
+    """A record, or with a `kind` a value, which is known again by its `fingerprint`."""
+
+    kind: Kind | None
+    fingerprint: str
+    origins: Sequence[Entry]
+
+    def stored(self) -> list[Any]:
+        return [self.kind, self.fingerprint, [(o.entity, o.field, o.key, o.held) for o in self.origins]]
+
+    @classmethod
+    def restored(cls, stored: Sequence[Any]) -> "Link":
+        kind, fingerprint, origins = stored
+        sort = "pseudonym" if kind else "ref"
+        entries = [
+            Entry(sort, entity, field, key and tuple(key), held) for entity, field, key, held in origins
+        ]
+        return cls(kind and Kind(kind), fingerprint, entries)
+
+
+def fingerprint(request: Request, kind: Kind, value: str) -> str:
+    return request.state.keyring.derive("memory value", kind, speller(kind)(value))[:16].hex()
+
+
+def links_of(request: Request, tokens: Collection[str]) -> dict[str, Link]:
+    found = request.look_up(tokens)
+    if any(entries[0].sort == "result" for entries in found.values()):
+        raise Refusal("invalid_arguments", "A result token can't be kept. Use words, refs and pseudonyms.")
+    values = values_of(request, {token: each for token, each in found.items() if each[0].sort == "pseudonym"})
+    links: dict[str, Link] = {}
+    for token in tokens:
+        entries = found.get(token)
+        if entries and (first := entries[0]).sort == "ref":
+            links[token] = Link(None, repr((first.entity, first.key)), [first])
+        elif entries and token in values:
+            kind = Kind(prefix_of(token))
+            # Where a record has the value, the value itself needn't be kept.
+            in_records = {(each.entity, each.field, each.key): each for each in entries if each.key}
+            origins = list(in_records.values())[:_MAX_ORIGINS] or entries[:1]
+            links[token] = Link(kind, fingerprint(request, kind, values[token]), origins)
+        else:
+            raise unknown_token()
+    return links
+
+
+class Today:
+    """Links as they stand now, read in one statement for each entity."""
+
+    def __init__(self, request: Request, links: Iterable[Link]) -> None:
+        self._request = request
+        self._rows: dict[tuple[str | None, Key | None], dict[str | None, Any]] = {}
+        wanted: dict[str, list[Entry]] = {}
+        for origin in (origin for link in links for origin in link.origins):
+            if origin.entity and origin.key and request.sight.sees(origin.entity):
+                wanted.setdefault(origin.entity, []).append(origin)
+        for entity, origins in wanted.items():
+            self._read(entity, origins)
+
+    def _read(self, entity: str, origins: list[Entry]) -> None:
+        root, fields = self._request.sight.source(entity), self._request.sight.fields(entity)
+        names = {origin.field for origin in origins if not isinstance(origin.held, str)}
+        columns = {
+            name: Column(root, field, as_text=True)
+            for name, field in fields.items()
+            if name in names and field.kind is not Kind.SECRET
+        }
+        checked = by_keys(root, list({origin.key for origin in origins if origin.key}))
+        found = self._request.reads("reader").fetch(checked, [Column(root), *columns.values()]).columns
+        for place, key in enumerate(found[Column(root)]):
+            self._rows[entity, key] = {name: found[column][place] for name, column in columns.items()}
+
+    def _readable(self, link: Link) -> list[Entry]:
+        return [
+            origin
+            for origin in link.origins
+            if (origin.entity, origin.key) in self._rows
+            or (origin.key is None and (origin.entity is None or self._request.sight.sees(origin.entity)))
+        ]
+
+    def reaches(self, link: Link) -> bool:
+        """False once its records are deleted, excluded or not this person's to read."""
+        return not link.origins or bool(self._readable(link))
+
+    def held(self, link: Link) -> list[tuple[Entry, str]]:
+        """The origins that still have a link's value, each with its spelling of it."""
+        found: list[tuple[Entry, str]] = []
+        for origin in self._readable(link):
+            value = origin.held
+            if not isinstance(value, str):
+                text = self._rows[origin.entity, origin.key].get(origin.field) or ""
+                value = plain_value(text[value[0] : value[1]]) if value else text
+            if link.kind and fingerprint(self._request, link.kind, value) == link.fingerprint:
+                found.append((origin, value))
+        return found
+
+    def for_model(self, link: Link) -> str:
+        """A fresh token, or a placeholder for a value that has changed or is now hidden more."""
+        vault, kind = self._request.vault, link.kind
+        if kind is None:
+            return vault.refs(link.origins[0].entity or "", [link.origins[0].key or ()])[0]
+        token = placeholder(kind, self._request.principal.locale)
+        for origin, value in self.held(link):
+            if self._has_pseudonyms(kind, origin):
+                token = vault.pseudonyms_of(kind, [value])[0]
+                place = Origin(origin.entity, origin.field or "", origin.key) if origin.entity else None
+                if place and origin.key and origin.held is None:
+                    vault.issue_column([token], place.entity, place.field, [origin.key])
+                else:
+                    vault.issue(token, place, origin.held)
+        return token
+
+    def _has_pseudonyms(self, kind: Kind, origin: Entry) -> bool:
+        rulebook = self._request.sight.rulebook
+        rules = [PSEUDONYMIZE, None if origin.held is None else rulebook.for_kind(kind)]
+        if origin.entity and origin.field:
+            fields = self._request.sight.fields(origin.entity)
+            if not (field := fields.get(origin.field) or fields.get(origin.field.partition(".")[0])):
+                return False
+            rules += field.treatment, rulebook.at(origin.entity, origin.field, None)
+        return strictest(rules) == PSEUDONYMIZE
