@@ -14,6 +14,7 @@ from underprompt.core.validation import settings_from
 from underprompt.gate.history.masker import History
 from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
 from underprompt.gate.instructions import instructions
+from underprompt.gate.memory.person import Memory
 from underprompt.gate.request import Request
 from underprompt.gate.reveal import RawPlan
 from underprompt.gate.threads import in_thread
@@ -102,6 +103,16 @@ class Session(WayBack):
         with self._lock:
             self._first()
             self._history.note_own(texts_of(turn))
+
+    def context(self) -> str:
+        """The person's profile and newest memories, as a block to add to each turn. Empty if there are none."""
+        with self._lock:
+            self._first()
+            return self._history.context()
+
+    def memory(self, tenant: str | None = None) -> Memory:
+        """For the person to list and delete what is kept about them, with real values."""
+        return Memory(partial(self.request, tenant), self._lock)
 
     def protect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
         """The host's own data as the model may get it. With `entity`, keys that the catalog doesn't list are left out."""
@@ -201,6 +212,9 @@ class Session(WayBack):
 
     async def arecord_model_turn(self, *turn: str | Mapping[str, Any]) -> None:
         await in_thread(self.record_model_turn, *turn)
+
+    async def acontext(self) -> str:
+        return await in_thread(self.context)
 
     async def aprotect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
         return await in_thread(self.protect, data, entity, tenant=tenant)

@@ -1,8 +1,9 @@
 """The tools that every model gets."""
 
 from underprompt.gate.describe import DESCRIBE
+from underprompt.gate.memory.tools import MEMORIES, RECALL, REMEMBER
 from underprompt.gate.querying import QUERY, READ
 from underprompt.gate.reveal import SHOW
 from underprompt.gate.search import SEARCH
 
-BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SEARCH, SHOW)
+BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SEARCH, REMEMBER, MEMORIES, RECALL, SHOW)
