@@ -76,6 +76,7 @@ def test_what_a_zone_holds_is_hidden_wherever_else_it_stands(scanned, zone):
         ("Cliente: rnarta de Ia torre", "Cliente: <name>"),
         ("ana. ruizQexample.com", "<email>"),
         ("anaruiz O example.com", "<email>"),
+        ("It says 1407/1966, on 14/03/2026", "It says [birth date], on 14/03/2026"),
         ("Noted 5512 90817 2263 3 here", "Noted <value> here"),
         ("Two boxes of wqzx~ for 1.284,50", "Two boxes of [hidden] for 1.284,50"),
     ],

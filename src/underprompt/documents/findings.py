@@ -32,6 +32,8 @@ _ADDRESS_LINES = re.compile(
     rf"(?:\n(?=.*\d)(?=.*[^\W\d]{{2}})(?!.*{_AMOUNT})[^\n\t:]{{5,60}}(?=\n|$)){{1,3}}"
 )
 _LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
+# A date that lost or gained a mark, in a year when an adult may have been born.
+_BROKEN_DATE = re.compile(r"(?<![\w/.-])[\dOIl][\dOIl/.-]{2,6}(?:19\d|20[01])\d(?!\d|[.,]\d)")
 _SHORTEST_IDENTIFIER = 9
 _SHAPED_BY_DIGITS = (Kind.PHONE, Kind.IBAN, Kind.CARD, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.BIRTH_DATE)
 
@@ -123,6 +125,7 @@ def _receipt(text: str) -> dict[str, tuple[int, int]]:
 def _suspects(text: str) -> Iterator[Mark]:
     yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text))
     undated = DATE.sub(lambda date: "\n" * len(date[0]), text)
+    yield from (Mark(*date.span(), Kind.BIRTH_DATE) for date in _BROKEN_DATE.finditer(undated))
     for number in _LONG_NUMBER.finditer(undated):
         if sum(map(str.isdigit, number[0])) >= _SHORTEST_IDENTIFIER:
             yield Mark(*number.span(), Kind.VALUE)

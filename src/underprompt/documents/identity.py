@@ -65,9 +65,11 @@ def find_identity(sheet: Sheet) -> Identity | None:
         fields.setdefault("number", dni[0])
     _doubt_expiry(fields)
     if zones:
-        # Printed names keep their accents, and a zone's numbers have check digits.
+        # Printed names keep their accents.
         printed = {name: value for name, value in fields.items() if name in _NAMES}
         coded = {name: value for name, value in zones[0].fields.items() if not (name == "name" and printed)}
+        if "number" in fields and not _corrects(coded.get("number", ""), fields["number"]):
+            printed["number"] = fields["number"]
         fields |= coded | printed
     is_passport = zones[0].is_passport if zones else bool(title and title["passport"])
     has_prose = any(
@@ -75,6 +77,11 @@ def find_identity(sheet: Sheet) -> Identity | None:
     )
     is_whole_sheet = is_card or (is_short and not has_prose)
     return Identity("passport" if is_passport else "national_id", fields, zones, is_whole_sheet)
+
+
+def _corrects(coded: str, printed: str) -> bool:
+    """A check digit passes one wrong reading in ten, so it settles a character or two and no more."""
+    return len(coded) == len(printed) and sum(a != b for a, b in zip(coded, printed, strict=True)) <= 2
 
 
 def _may_be_title(cell: str) -> bool:
