@@ -1,4 +1,6 @@
-"""Valid queries over `shop.sql`, of every shape."""
+"""Valid queries over `shop.sql`, of every shape, and damaged ones."""
+
+from copy import deepcopy
 
 from tests.query.oracle import LINKS, measure_name
 
@@ -113,4 +115,74 @@ def generated_query(random):
     # Rows with no key come in an order that nobody can foresee.
     if (is_grouped or entity != "event") and random.random() < 0.4:
         query |= {"limit": random.randint(1, 5), "offset": random.randrange(4)}
+    return query
+
+
+_ODD = [
+    *(
+        None,
+        True,
+        0,
+        -1,
+        1e308,
+        1e-320,
+        2**63,
+        "1e37",
+        "NaN",
+        "",
+        ".",
+        "*",
+        "\0",
+        "'; --",
+        "é" * 300,
+        [],
+        {},
+        [[]],
+    ),
+    *(
+        "0001-01-01",
+        "9999-12-31",
+        "9999-12-31T23:59:59-23:00",
+        "0001-01-01T00:00:00+23:00",
+        "2024-02-30",
+        "2024-W01",
+    ),
+    *(
+        "ref",
+        "id",
+        "count",
+        "count_",
+        "sum_cents",
+        "max_customer",
+        "sum_*",
+        "profile",
+        "customer_id",
+        "region_code",
+    ),
+    *(
+        "customer",
+        "customer.",
+        "invoice",
+        "invoice.cents",
+        "invoice.line",
+        "event",
+        "customer.invoice.customer.ref",
+    ),
+    *("sum", "min", "contains", "in", "week", "name_" + "a" * 16, "customer_" + "a" * 16),
+]
+
+
+def _places(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from _places(node[key])
+
+
+def mutated(random, query, mark):
+    """The query with a part replaced by an odd value, by another of its parts, or by something that holds `mark`."""
+    places = list(_places(query))
+    (node, key), (other, other_key) = random.choice(places), random.choice(places)
+    marked = [mark, f"{node[key]}.{mark}", f"count_{mark}", {mark: mark}, f"{mark}_{'a' * 16}"]
+    node[key] = deepcopy(random.choice(random.choice([_ODD, _ODD, [other[other_key]], marked])))
     return query

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from psycopg.rows import dict_row
 
 from tests.query.catalogs import installed_as_written
-from tests.query.generated import generated_query
+from tests.query.generated import generated_query, mutated
 from tests.query.oracle import to_sql
 from underprompt import Principal
 from underprompt.core.tokens import TOKEN
@@ -79,3 +79,16 @@ def test_generated_queries_agree_with_plain_sql(shop):
 
     agrees()
     assert sizes[2] > sizes.total() / 3
+
+
+def test_a_damaged_query_never_makes_the_database_fail(shop):
+    project, _ = shop
+    random, codes = Random(1), Counter()
+    for _ in range(600):
+        query = mutated(random, generated_query(random), "zqzq")
+        with project.gate.session(Principal("ana", "1", ["member"], timezone="Asia/Kolkata")) as session:
+            result = session.call("query", query)
+        code = result.get("error", {}).get("code", "ok")
+        assert code != "unavailable" and "zqzq" not in str(result), query
+        codes[code] += 1
+    assert codes["ok"] > 50

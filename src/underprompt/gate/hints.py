@@ -1,16 +1,21 @@
 """What the model must hear when a query ran, but may well not have asked what was meant."""
 
+import re
+
 from underprompt.core.errors import Refusal
 from underprompt.core.normalise import squeeze
 from underprompt.core.results import to_json
+from underprompt.core.tokens import TOKEN
 from underprompt.gate.binding import all_labels, is_plain
 from underprompt.gate.request import Request
 from underprompt.policy.catalog import STRINGS
 from underprompt.policy.rulebook import RuledField
 from underprompt.postgres.reads import Fetched
-from underprompt.query.checked import CheckedQuery, Column, Condition, Source
+from underprompt.query.checked import CheckedQuery, Column, Condition, Measure, Source
 
 _MAX_LISTED = 30
+_UNIT_PRICE = re.compile(r"(unit)?(price|cost)(each|perunit)?(cents)?|(precio|coste|costo)(unitario|unidad)?")
+_QUANTITIES = ("quantity", "qty", "units", "cantidad", "unidades")
 
 
 def hint_for(request: Request, checked: CheckedQuery, fetched: Fetched) -> str:
@@ -28,7 +33,22 @@ def hint_for(request: Request, checked: CheckedQuery, fetched: Fetched) -> str:
     ]
     if checked.split_by and checked.having:
         hints.append(f"Each row is for one {checked.split_by}, and having tests each row by itself.")
+    hints += (_per_unit(request, each) for each in checked.outputs.values() if isinstance(each, Measure))
     return " ".join(filter(None, hints))
+
+
+def _per_unit(request: Request, measure: Measure) -> str:
+    """Adding up prices looks like revenue, and is only when every quantity is one."""
+    field = measure.column and measure.column.field
+    if measure.fn != "sum" or not field or not _UNIT_PRICE.fullmatch(squeeze(field.name)):
+        return ""
+    names = [name for name in request.sight.fields(field.entity) if squeeze(name) in _QUANTITIES]
+    return (
+        f"The sum of {field.name} ignores {names[0]}. For revenue, total a field that holds each line's amount, "
+        f"or group by {names[0]} too and multiply."
+        if names
+        else ""
+    )
 
 
 def _holds_for_every_row(source: Source | None, condition: Condition) -> bool:
@@ -42,23 +62,27 @@ def _absent_labels(request: Request, checked: CheckedQuery, field: RuledField, c
     """Only labels that masking leaves alone are consulted, so a guess at a hidden one is just absent."""
     if field.treatment or field.spec.type not in STRINGS:
         return ""
-    texts = [text for text in condition.values if is_plain(text)]
+    texts = [text for text in condition.values if field.spec.public or is_plain(text)]
     masked = checked.labels[field].masked if field in checked.labels else {}
     source = request.sight.source(field.entity)
     try:
         held = request.reads("reader").labels_among(source, field, texts) if texts else []
-        absent = {squeeze(text) for text in texts if text not in held or text in masked}
+        seen = {*(text for text in held if text not in masked), *masked.values()}
+        absent = {squeeze(text) for text in condition.values if text not in seen}
         labels = _shown_labels(request, field) if absent else []
     except Refusal:
         # There are too many to look through, and the rows are right without a hint.
         return ""
     if not absent:
         return ""
-    fault = f"{condition.place}: a value is the {field.name} of no {field.entity}."
+    which = "that" if len(condition.values) == 1 else "one of those"
+    fault = f"{condition.place}: no {field.entity} has {which} as its {field.name}."
     if near := [label for label in labels if squeeze(label) in absent and label not in texts]:
         raise Refusal(
             "invalid_query", f"{fault} Labels match exactly, so use: {to_json(near[:_MAX_LISTED])}."
         )
+    if any(map(TOKEN.search, condition.values)):
+        return f"{fault} Use search to find where a pseudonym occurs."
     if not labels or len(labels) > _MAX_LISTED:
         return f"{fault} Try contains, or group by it."
     return f"{fault} Its values include: {to_json(labels)}."

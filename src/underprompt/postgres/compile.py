@@ -63,8 +63,14 @@ class Compiler:
         tail += f" LIMIT {'ALL' if checked.limit is None else checked.limit + 1}"
         if checked.offset:
             tail += f" OFFSET {self._statement.bind(checked.offset)}"
-        columns = ", ".join(sql for each in selected for sql in each)
-        self._statement.text = f"SELECT {columns} {self._from_where(checked.root)}{tail}"
+        inner = [sql for each in selected for sql in each]
+        loaded = [output for output, each in zip(outputs, selected, strict=True) for _ in each]
+        # Values are made ready to load only for the rows of the page.
+        self._statement.text = (
+            f"SELECT {', '.join(_as_loaded(f'c{n}', output) for n, output in enumerate(loaded))} "
+            f"FROM (SELECT {', '.join(f'{sql} AS c{n}' for n, sql in enumerate(inner))} "
+            f"{self._from_where(checked.root)}{tail}) page"
+        )
         return self._statement, [len(each) for each in selected]
 
     def _from_where(self, anchor: Source) -> str:
@@ -80,24 +86,14 @@ class Compiler:
         if isinstance(output, Admitted):
             return [self._sources.admits(output.source, output.rules)]
         if isinstance(output, Measure):
-            return [
-                self._as_loaded(self._measure(output), output.column if output.fn in ("min", "max") else None)
-            ]
+            return [self._measure(output)]
         if output.field is None:
-            return [f"{column}::text" for column in self._sources.key(output.source)]
+            return self._sources.key(output.source)
         value = self._value(output)
         if output in self._checked.groups and self._labels(output):
             # Labels that look the same to the model are one group.
             return [f"min({value})" if self._viewer == "reader" else f"string_agg(DISTINCT {value}, ', ')"]
-        return [value if output.as_text else self._as_loaded(value, output)]
-
-    def _as_loaded(self, sql: str, column: Column | None) -> str:
-        if not (column and column.field and column.field.spec.type in DATES):
-            return sql
-        spec = column.field.spec
-        is_absolute = (spec.utc or spec.type is FieldType.TIMESTAMPTZ) and not column.bucket
-        held = f"CASE WHEN {sql} BETWEEN {_LOADABLE[is_absolute]} THEN {sql} END"
-        return f"({held} AT TIME ZONE 'UTC')" if spec.utc and is_absolute else held
+        return [value]
 
     def _value(self, column: Column) -> str:
         assert column.field
@@ -260,3 +256,21 @@ class Compiler:
             )
         rows = ", ".join(f"({', '.join(map(bind, each))})" for each in keys)
         return f"({', '.join(key)}) IN ({rows})" if keys else "false"
+
+
+def _as_loaded(sql: str, output: Output) -> str:
+    """Keys come as text, and dates only if Python can hold them."""
+    if isinstance(output, Column) and output.field is None:
+        return f"{sql}::text"
+    column = output.column if isinstance(output, Measure) and output.fn in ("min", "max") else output
+    if (
+        not isinstance(column, Column)
+        or column.as_text
+        or not column.field
+        or column.field.spec.type not in DATES
+    ):
+        return sql
+    spec = column.field.spec
+    is_absolute = (spec.utc or spec.type is FieldType.TIMESTAMPTZ) and not column.bucket
+    held = f"CASE WHEN {sql} BETWEEN {_LOADABLE[is_absolute]} THEN {sql} END"
+    return f"({held} AT TIME ZONE 'UTC')" if spec.utc and is_absolute else held

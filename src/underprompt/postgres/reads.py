@@ -34,13 +34,13 @@ class Reads:
         self._zone = zone
         self._salt = salt
 
-    def fetch(self, checked: CheckedQuery, outputs: Sequence[Output]) -> Fetched:
+    def fetch(self, checked: CheckedQuery, outputs: Sequence[Output], *, primary: bool = False) -> Fetched:
         database, outputs = self._database, list(dict.fromkeys(outputs))
         compiler = Compiler(
             checked, database.catalog, database.not_null, self._viewer, zone=self._zone, salt=self._salt
         )
         statement, widths = compiler.compile(outputs)
-        found = database.read(self._viewer, self._tenant, statement)
+        found = database.read(self._viewer, self._tenant, statement, primary=primary)
         rows = found[: checked.limit]
         raw: list[tuple[Any, ...]] = list(zip(*rows, strict=True)) if rows else [()] * sum(widths)
         columns: dict[Output, Sequence[Any]] = {}

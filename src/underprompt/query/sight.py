@@ -132,12 +132,3 @@ class Sight:
             ):
                 return True
         return False
-
-
-def __getattr__(name: str) -> object:
-    """`Paths` has moved to its own module."""
-    if name != "Paths":
-        raise AttributeError(name)
-    from underprompt.query import paths
-
-    return paths.Paths
