@@ -90,7 +90,8 @@ def test_customers_with_no_purchase_this_year(project, session):
     first = date.today().replace(month=1, day=1)
     result = ask(session, "contact", where("invoice.issued_on", "gte", str(first)), without=["invoice"])
     expected = project.sql(
-        f"SELECT coalesce(email, '') {CONTACTS} AND id NOT IN (SELECT contact_id {INVOICES} AND issued_on >= %s) ORDER BY id",
+        f"SELECT coalesce(email, '') {CONTACTS} "
+        f"AND id NOT IN (SELECT contact_id {INVOICES} AND issued_on >= %s) ORDER BY id",
         first,
     )
     assert shown(session, result, "email") == expected != []

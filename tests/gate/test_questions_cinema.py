@@ -15,9 +15,11 @@ CREATE TABLE viewer (email text PRIMARY KEY, settings jsonb, tag text);
 CREATE TABLE ticket (id int PRIMARY KEY, film int, viewer text, cents int, valid_to timestamptz);
 INSERT INTO genre VALUES ('A', 'Drama'), ('B', 'Comedy'), ('C', 'Comedy');
 INSERT INTO genre VALUES ('X', 'Silent', true), ('Y', 'Serial', true);
-INSERT INTO film VALUES (1, 'María Luisa', '2 hours', '9999-12-31', 0.1), (2, 'Dune', '90 minutes', 'infinity', 4), (3, 'Up', NULL, NULL, NULL);
+INSERT INTO film VALUES (1, 'María Luisa', '2 hours', '9999-12-31', 0.1),
+  (2, 'Dune', '90 minutes', 'infinity', 4), (3, 'Up', NULL, NULL, NULL);
 INSERT INTO film_genre VALUES (1, 'A'), (1, 'B'), (1, 'C'), (2, 'A'), (3, 'X'), (3, 'Y');
-INSERT INTO viewer SELECT 'v' || lpad(n::text, 2, '0') || '@example.com', jsonb_build_object('plan', 'p' || n % 2, 'seats', n),
+INSERT INTO viewer SELECT 'v' || lpad(n::text, 2, '0') || '@example.com',
+  jsonb_build_object('plan', 'p' || n % 2, 'seats', n),
   'sent by ' || (ARRAY['kim', 'lee'])[1 + n % 2] || '@example.org' FROM generate_series(1, 20) n;
 INSERT INTO ticket VALUES (1, 1, 'v01@example.com', 1050, '9999-12-31 23:59:59Z'), (2, 1, 'v02@example.com', 200, NULL),
   (3, 2, 'v01@example.com', 700, NULL), (4, 3, NULL, 5, NULL);
