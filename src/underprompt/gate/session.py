@@ -16,7 +16,7 @@ from underprompt.gate.history.messages import Message, Turn, mask_messages, text
 from underprompt.gate.instructions import instructions
 from underprompt.gate.memory.person import Memory
 from underprompt.gate.request import Request
-from underprompt.gate.reveal import RawPlan
+from underprompt.gate.show import RawPlan
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import Call, Effect, Tool, ToolDefinition
 from underprompt.gate.way_back import WayBack
