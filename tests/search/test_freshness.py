@@ -63,6 +63,13 @@ def test_a_value_that_has_become_known_leaves_the_index_though_nobody_asks_for_i
     assert "vexmoor" not in stored(shop)
 
 
+def test_a_known_value_is_dropped_though_half_of_it_was_masked_before(shop):
+    add_clients(shop, 1, "Send it to owen@example.org zumbelot depot.")
+    assert cities(search(shop, "zumbelot")) == ["Lugo"]
+    shop.sql("INSERT INTO client (shop_id, password) VALUES (1, 'example.org zumbelot')")
+    assert search(shop, "zumbelot") == NOTHING
+
+
 def test_a_tightened_policy_counts_at_once_on_every_worker(indexed):
     other = indexed.new_gate()
     assert cities(search(indexed, "parcels", gate=other)) == ["Teruel"]

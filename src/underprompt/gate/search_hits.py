@@ -82,9 +82,9 @@ def snippet(masked: Sequence[str], stems: Collection[str]) -> str:
         pieces: list[str] = _PIECE.findall(text, 0, 2 * MAX_BODY)
         found: dict[str, int] = {}
         for place, piece in enumerate(pieces):
-            for word in words_of(TOKEN.sub(" ", piece) if "_" in piece else piece):
-                if word[:_STEM_LETTERS] in stems:
-                    found.setdefault(word[:_STEM_LETTERS], place)
+            for stem in _stems_of(piece):
+                if stem in stems:
+                    found.setdefault(stem, place)
         if (weight := sum(map(len, found)), len(pieces)) > (best[0], len(best[1])):
             best = weight, pieces, found[max(found, key=len)] if found else 0
     _, pieces, place = best
@@ -94,6 +94,12 @@ def snippet(masked: Sequence[str], stems: Collection[str]) -> str:
         for piece in pieces[start : start + _SNIPPET_WORDS]
     ]
     return " ".join(["…"] * (start > 0) + kept + ["…"] * (start + _SNIPPET_WORDS < len(pieces)))
+
+
+def _stems_of(piece: str) -> list[str]:
+    if piece.isascii() and piece.isalpha():
+        return [piece[:_STEM_LETTERS].lower()]
+    return [word[:_STEM_LETTERS] for word in words_of(TOKEN.sub(" ", piece))]
 
 
 def _head(piece: str) -> str:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from importlib.metadata import version
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
@@ -27,7 +28,10 @@ _EMBEDDED_AT_ONCE = 64
 
 @lru_cache(maxsize=256)
 def _masking_of(rulebook: Rulebook) -> str:
-    """Names all that decides which parts of a text are hidden. How they are hidden doesn't matter here."""
+    """Names all that decides which parts of a text are hidden, the detectors' release too.
+
+    How they are hidden doesn't matter here.
+    """
     catalog, policy = rulebook.catalog, rulebook.policy
     fields = [
         (entity, field.name, field.kind, field.spec.public, bool(field.treatment), field.is_dropped)
@@ -37,7 +41,7 @@ def _masking_of(rulebook: Rulebook) -> str:
     kinds = [kind for kind in Kind if rulebook.for_kind(kind)]
     rules = sorted({rule.pattern for rule in policy.rules})
     settings = policy.patterns, policy.allow, sorted(policy.disable_defaults), catalog.text.model_dump()
-    return str(number_for(fields, kinds, rules, settings))
+    return str(number_for(version("underprompt"), fields, kinds, rules, settings))
 
 
 def indexes_of(request: Request, entities: Collection[str]) -> list[Index]:
@@ -69,40 +73,49 @@ class Indexer:
         self.embedder = services.embedder if self._vectors else None
         self.model = number_for(self.embedder.name) if self.embedder else None
         self.records = 0
+        # Whether the last `catch_up` took in every write and every known value.
+        self.is_current = False
         self._states: Mapping[int, IndexState] = {}
 
     @property
     def is_built(self) -> bool:
         return all(index.id in self._states and self._states[index.id].is_built for index in self._indexes)
 
-    def catch_up(self, *, is_urgent: bool = False) -> Iterator[int]:
+    def catch_up(self, *, is_urgent: bool = False, is_worker: bool = False) -> Iterator[int]:
+        self.is_current = False
         if not self._indexes:
             return
         now, positions = self._changes.positions([index.feed for index in self._indexes])
         self.records = sum(position.records for position in positions.values())
-        pause = 0 if is_urgent or self.records <= USUAL_RECORDS else self.records / _RECORDS_A_SECOND
-        due = {feed: position for feed, position in positions.items() if position.age >= pause}
-        behind = self._changes.behind(due) if due else []
+        is_usual = self.records <= USUAL_RECORDS
+        pause = 0 if is_usual else self.records / _RECORDS_A_SECOND
+        due = {feed: at for feed, at in positions.items() if is_usual or is_urgent or at.age >= pause}
+        behind = self._changes.behind(due)
         self._learn_values(at_once=bool(behind))
         self._read_states()
         has_claimed = self._claim()
-        waiting = [
-            (index, state, known_state)
-            for index in self._indexes
-            if (state := self._states.get(index.id))
-            for known_state in [state.unswept if state.seconds_since_sweep >= pause else None]
-            if index.feed in behind or known_state or state.has_queue or not state.is_built
-        ]
+        waiting: list[tuple[Index, IndexState]] = []
+        for index in self._indexes:
+            if state := self._states.get(index.id):
+                if not (is_usual or (is_worker and state.seconds_since_sweep >= pause)):
+                    state = state._replace(unswept=None)
+                if index.feed in behind or state.unswept or state.has_queue or not state.is_built:
+                    waiting.append((index, state))
         if waiting:
             # Again, so that this worker knows at least the values that the states were read with.
             self._learn_values(at_once=True)
-        for index, state, known_state in waiting:
-            yield from self._update(index, state, index.feed in behind, known_state)
-        if due and self.records > USUAL_RECORDS:
-            self._changes.vouch(list(due), now)
+        for index, state in waiting:
+            yield from self._update(index, state, index.feed in behind)
+        # Vouching spares the next search its scan, where the tenant is large or its writes are counted.
+        vouched = [
+            feed for feed, at in due.items() if not at.is_quiet and (not is_usual or feed in now.marks)
+        ]
+        if vouched and self._states:
+            self._changes.vouch(vouched, now)
         if waiting or has_claimed:
             self._read_states()
             self.drop_outdated()
+        self.is_current = is_usual
 
     def repair(self, index: Index, keys: Collection[Key]) -> None:
         self._store.queue(index, keys)
@@ -148,18 +161,16 @@ class Indexer:
     def _read_states(self) -> None:
         self._states = self._store.states(self._indexes, self.model)
 
-    def _update(
-        self, index: Index, state: IndexState, is_behind: bool, known_state: str | None
-    ) -> Iterator[int]:
+    def _update(self, index: Index, state: IndexState, is_behind: bool) -> Iterator[int]:
         def queue(run: Run, page: Page) -> None:
             self._store.queue(index, [*page.written, *page.removed], run)
 
         # The queue first, so that searches that each have little time get further each time.
         yield from self._drain(index, state) if state.has_queue else ()
         yield from (0 for _ in (self._changes.follow(index.feed, queue) if is_behind else ()))
-        if known_state:
+        if state.unswept:
             yield from self._sweep(index)
-            self._store.mark_swept(index, known_state)
+            self._store.mark_swept(index, state.unswept)
         yield from self._drain(index, state)
         if not state.is_built:
             self._store.mark_built(index)

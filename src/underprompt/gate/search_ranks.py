@@ -11,7 +11,7 @@ from underprompt.gate.pseudonyms import by_keys
 from underprompt.gate.request import Request
 from underprompt.gate.search_index import USUAL_RECORDS, Indexer, indexes_of, within
 from underprompt.gate.search_terms import Terms
-from underprompt.gate.search_text import documents_of
+from underprompt.gate.search_text import documents_of, is_verbatim
 from underprompt.postgres.search.match import Among, Match, Matcher
 from underprompt.postgres.search.records import Index, record_name
 from underprompt.postgres.search.words import can_be_misspelt
@@ -55,7 +55,7 @@ class Ranker:
         self.spellings: list[str] = []
 
     def ranked(self, depth: int, first: Mapping[str, Sequence[Key]]) -> list[Record]:
-        """The best records, and the best of those in `first`. Each has been checked against its row as it is now."""
+        """The best records, and the best of those in `first`. None owes its place to what its row no longer shows."""
         if not self._indexes:
             return []
         groups = [{index: self._readable(index) for index in self._indexes}]
@@ -119,6 +119,8 @@ class Ranker:
             )
 
     def _stale(self, matches: Sequence[Match]) -> dict[Index, list[Key]]:
+        if self._indexer.is_current:
+            matches = [match for match in matches if not is_verbatim(match.body)]
         stale: dict[Index, list[Key]] = {}
         for index in self._indexes:
             if bodies := {match.key: match.body for match in matches if match.index is index}:

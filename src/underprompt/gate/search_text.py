@@ -26,6 +26,8 @@ from underprompt.postgres.search.records import Document
 from underprompt.query.checked import Column, Source
 
 MAX_BODY = 50_000
+# Stands where a value was taken out. It is part of no word.
+_GAP = "_"
 _MAX_PROSE = 1_000
 _DIGIT = re.compile(r"\d")
 
@@ -70,6 +72,11 @@ class _Record(NamedTuple):
 
 def known_net(request: Request) -> Net:
     return request.services.known.net(request.state, request.sight.rulebook, Words)
+
+
+def is_verbatim(body: str) -> bool:
+    """Whether nothing was taken out, so that whatever a scan would find in the record it finds in the body."""
+    return _GAP not in body and len(body) < MAX_BODY
 
 
 def documents_of(request: Request, entity: str, keys: Sequence[Key]) -> dict[Key, Document]:
@@ -137,10 +144,10 @@ def _document(record: _Record, hits: dict[str, list[Hit]], titles: Sequence[Rule
     prose: list[str] = []
     for field, text in record.texts:
         if not field.spec.public and (found := merged(text, hits[text] + repeats[text])):
-            text = spliced(text, [(hit.start, hit.end, " ") for hit in found])
-        if words := (TOKEN.sub(" ", text) if "_" in text else text).split():
-            lines.append(line := " ".join(words))
+            text = spliced(text, [(hit.start, hit.end, f" {_GAP} ") for hit in found])
+        if words := (TOKEN.sub(f" {_GAP} ", text) if "_" in text else text).split():
+            lines.append(" ".join(words))
             # Codes and one-word labels, such as a status, would only blur the meaning.
             if field.spec.type is not FieldType.LABEL or len(words) > 1 or field in titles:
-                prose += [word for word in words if not _DIGIT.search(word)] if _DIGIT.search(line) else words
+                prose += (word for word in words if word != _GAP and not _DIGIT.search(word))
     return Document("\n".join(lines)[:MAX_BODY], " ".join(prose)[:_MAX_PROSE])

@@ -16,7 +16,7 @@ def catch_up(request: Request) -> Iterator[int]:
     """Builds or updates a tenant's indexes. Yields the count of records done since the last; stopping loses nothing."""
     yield from (0 for _ in known.catch_up(request))
     for indexer in _indexers(request):
-        yield from indexer.catch_up()
+        yield from indexer.catch_up(is_worker=True)
         indexer.drop_outdated()
 
 
