@@ -21,8 +21,8 @@ _TOTAL = re.compile(
 # What is left of an email whose @ was misread, or that gained spaces.
 _EMAIL = re.compile(
     r"""(?<!\S)(?:[\w-]+[._]\ ){0,3}(?:
-        \S{1,64}\ ?[@©®]\ ?[\w-]+(?:\ ?[.,]\ ?[a-z][\w-]*)+
-      | (?:\S{1,64}\ (?:(?:[^a-z\s]{1,2}|[eoq])\ )?)?
+        (?:\S{1,64}\ (?=\d|\S{1,3}[@©®]))?\S{1,64}[ \t]?[@©®][ \t]?[\w-]+(?:\ ?[.,]\ ?[a-z][\w-]*)+
+      | (?:\S{1,64}[ \t](?:(?:[^a-z\s]{1,2}|[eoq])[ \t])?(?:\d\S{0,9}\ )?)?
         (?!www|http)[^\s@]{3,99}(?:(?:[.,]\ ?|\ )(?:com|org|net)|\.[a-z]{2})\b(?!\S*@)
     )""",
     re.VERBOSE,
@@ -33,7 +33,7 @@ _ADDRESS_LINES = re.compile(
 )
 _LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
 # A date that lost or gained a mark, in a year when an adult may have been born.
-_BROKEN_DATE = re.compile(r"(?<![\w/.-])[\dOIl][\dOIl/.-]{2,6}(?:19\d|20[01])\d(?!\d|[.,]\d)")
+_BROKEN_DATE = re.compile(r"(?<![\w/.-])[\dOIl][\dOIl/. -]{2,6}(?:19\d|20[01])\d(?!\d|[.,]\d)")
 _SHORTEST_IDENTIFIER = 9
 _SHAPED_BY_DIGITS = (Kind.PHONE, Kind.IBAN, Kind.CARD, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.BIRTH_DATE)
 
@@ -125,7 +125,9 @@ def _receipt(text: str) -> dict[str, tuple[int, int]]:
 def _suspects(text: str) -> Iterator[Mark]:
     yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text))
     undated = DATE.sub(lambda date: "\n" * len(date[0]), text)
-    yield from (Mark(*date.span(), Kind.BIRTH_DATE) for date in _BROKEN_DATE.finditer(undated))
+    for date in _BROKEN_DATE.finditer(text):
+        if not (DATE.fullmatch(date[0]) and len(re.findall(r"\d+", date[0])) == 3):
+            yield Mark(*date.span(), Kind.BIRTH_DATE)
     for number in _LONG_NUMBER.finditer(undated):
         if sum(map(str.isdigit, number[0])) >= _SHORTEST_IDENTIFIER:
             yield Mark(*number.span(), Kind.VALUE)

@@ -8,6 +8,7 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.core.results import ToolResult
+from underprompt.detect.people.words import PARTICLES
 from underprompt.documents.findings import Findings, Mark, address_under
 from underprompt.documents.reader import Source, read_parts
 from underprompt.gate.request import Request
@@ -48,6 +49,7 @@ class _DocumentMasker:
         fields = [self._hidden_fields(part) for part in parts]
         own = [self._own_hits(part) for part in parts]
         found = self._text.find_many([part.text for part in parts])
+        self._add_parts_of_names(parts, found)
         masked: list[dict[str, Any]] = []
         for part, hidden, hits, more in zip(parts, fields, own, found, strict=True):
             entry: dict[str, Any] = {"page": part.page}
@@ -64,6 +66,19 @@ class _DocumentMasker:
                 entry[TEXT] = self._batch.hide([None], Kind.VALUE, REDACT, None)[0]
             masked.append(entry)
         return masked
+
+    def _add_parts_of_names(self, parts: list[Findings], found: list[list[Hit]]) -> None:
+        """A letter gives a name in full once, and then only a word of it."""
+        seen = self._text.seen
+        for part, hits in zip(parts, found, strict=True):
+            for hit in hits:
+                if hit.kind is Kind.NAME:
+                    words = part.text[hit.start : hit.end].split()
+                    seen.add(
+                        [word for word in words if word.lower() not in PARTICLES], hit.kind, hit.treatment
+                    )
+        for hits, more in zip(found, seen.find_many([part.text for part in parts]), strict=True):
+            hits += more
 
     def _treatment(self, kind: Kind | None, paths: Iterable[str] = ()) -> Treatment | None:
         by_path = [self._rulebook.at(DOCUMENT, path, PATHS[path]) for path in paths]
