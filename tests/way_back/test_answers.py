@@ -120,6 +120,8 @@ def test_round_trips_do_not_grow_with_rows(office, monkeypatch, rows):
     assert len(statements) <= 6
 
 
-def test_the_call_command_loads_no_actions_or_cedar():
-    code = "import sys, underprompt.cli.call; print([m for m in sys.modules if 'gate.actions' in m or 'cedar' in m])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+def test_the_call_command_loads_nothing_of_the_way_back():
+    code = "import sys, underprompt.cli.call; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
+    heavy = ("gate.actions", "access.cedar", "gate.cells", "answer.plan", "answer.layout")
+    assert "underprompt.gate.session" in loaded and not [name for name in loaded if name.endswith(heavy)]

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -213,6 +214,8 @@ def test_cedar_decides_and_a_policy_that_fails_denies(office, worker):
 def test_a_wrong_authorizer_stops_the_start(worker):
     with pytest.raises(SetupError, match="don't parse"):
         CedarAuthorizer("permit (")
+    with pytest.raises(SetupError, match="async"):
+        worker(refresh_principal=asyncio.sleep)
     for attributes in ({"contact": ["nothing"]}, {"nothing": ["id"]}, {"contact": ["portal_password"]}):
         with pytest.raises(SetupError, match="attribute"):
             worker(authorizer=CedarAuthorizer("", attributes))

@@ -1,21 +1,33 @@
 """The way back to the person: check the model's plan, and render what the gate has authorised and read."""
 
-from underprompt.answer.answer import Answer
-from underprompt.answer.plan import (
-    PLAN_SCHEMA,
-    CardPart,
-    ChoicePart,
-    Part,
-    Plan,
-    TablePart,
-    TextPart,
-    ValuePart,
-    parse_plan,
-)
-from underprompt.answer.planner import aask_for_plan, ask_for_plan
-from underprompt.answer.render.spreadsheet import to_csv
-from underprompt.answer.shown import Cell, Shown, ShownCard, ShownChoice, ShownTable, ShownText, ShownValue
-from underprompt.answer.stream import ProseStream, StreamedText
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from underprompt.answer.answer import Answer
+    from underprompt.answer.plan import (
+        PLAN_SCHEMA,
+        CardPart,
+        ChoicePart,
+        Part,
+        Plan,
+        TablePart,
+        TextPart,
+        ValuePart,
+        parse_plan,
+    )
+    from underprompt.answer.planner import aask_for_plan, ask_for_plan
+    from underprompt.answer.render.spreadsheet import to_csv
+    from underprompt.answer.shown import (
+        Cell,
+        Shown,
+        ShownCard,
+        ShownChoice,
+        ShownTable,
+        ShownText,
+        ShownValue,
+    )
+    from underprompt.answer.stream import Interleaving, ProseStream, StreamedText
 
 __all__ = [
     "PLAN_SCHEMA",
@@ -23,6 +35,7 @@ __all__ = [
     "CardPart",
     "Cell",
     "ChoicePart",
+    "Interleaving",
     "Part",
     "Plan",
     "ProseStream",
@@ -41,3 +54,14 @@ __all__ = [
     "parse_plan",
     "to_csv",
 ]
+
+# From the lightest to the heaviest. A tool call that shows nothing loads only the first two.
+_MODULES = ("shown", "answer", "stream", "planner", "plan", "render.spreadsheet")
+
+
+def __getattr__(name: str) -> Any:
+    for module in _MODULES if name in __all__ else ():
+        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+            globals()[name] = found
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

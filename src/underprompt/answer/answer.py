@@ -1,13 +1,17 @@
-"""What the person gets. Each medium is rendered when it is first asked for."""
+"""What the person gets. Each medium is loaded and rendered when it is first asked for."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from underprompt.answer.layout import Block, lay_out
-from underprompt.answer.render import html, markdown, parts, text
 from underprompt.answer.shown import Shown
 from underprompt.answer.values import Wording
+
+if TYPE_CHECKING:
+    from underprompt.answer.layout import Block
 
 
 class Answer:
@@ -25,20 +29,25 @@ class Answer:
 
     @cached_property
     def _blocks(self) -> list[Block]:
+        from underprompt.answer.layout import lay_out
+
         return lay_out(self._shown, self._wording)
+
+    def _rendered(self, medium: str) -> Any:
+        return import_module(f"underprompt.answer.render.{medium}").render(self._blocks)
 
     @cached_property
     def text(self) -> str:
-        return text.render(self._blocks)
+        return self._rendered("text")
 
     @cached_property
     def html(self) -> str:
-        return html.render(self._blocks)
+        return self._rendered("html")
 
     @cached_property
     def markdown(self) -> str:
-        return markdown.render(self._blocks)
+        return self._rendered("markdown")
 
     @cached_property
     def parts(self) -> list[dict[str, Any]]:
-        return parts.render(self._blocks)
+        return self._rendered("parts")

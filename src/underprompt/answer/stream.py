@@ -1,10 +1,12 @@
 """The model's prose as it streams, with no token or link in it however the chunks split."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from underprompt.answer.answer import Answer
 from underprompt.answer.defuse import plain_prose, without_links, without_tokens
 
 _UNSPACED = "[\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]"
@@ -62,3 +64,24 @@ class ProseStream:
         prose = "".join(self._held) + ending
         self._held.clear()
         return without_links(without_tokens(prose, self._locale))
+
+
+class Interleaving:
+    """Prose, with each shown answer in its place. A blank line on each side keeps a value out of any address."""
+
+    def __init__(self, shown: list[Answer], locale: str) -> None:
+        self._shown = shown
+        self._sent = len(shown)
+        self._prose = ProseStream(locale)
+        self._has_begun = False
+
+    def pieces(self, chunk: str | None, *, is_last: bool = False) -> Iterator[StreamedText | Answer]:
+        while self._sent < len(self._shown):
+            if (text := self._prose.close()) or self._has_begun:
+                yield StreamedText(text + "\n\n")
+            yield self._shown[self._sent]
+            yield StreamedText("\n\n")
+            self._sent, self._has_begun = self._sent + 1, False
+        if text := self._prose.close() if is_last else self._prose.feed(chunk or ""):
+            self._has_begun = True
+            yield StreamedText(text)

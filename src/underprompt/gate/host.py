@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING
 
 from underprompt.access.authorizer import Asking, Authorizer, Resource
@@ -32,6 +33,13 @@ class Host:
     actions: dict[str, Action] = field(default_factory=dict[str, "Action"])
 
     def check(self, catalog: Catalog) -> None:
+        if any(
+            map(iscoroutinefunction, (self.refresh_principal, self.authorizer and self.authorizer.allows))
+        ):
+            raise SetupError(
+                "invalid_authorizer",
+                "refresh_principal and an authorizer's `allows` run in a thread. Remove `async`.",
+            )
         for name, paths in self.authorizer.attributes.items() if self.authorizer else ():
             for path in paths:
                 spec = name in catalog.entities and field_at(catalog, catalog.entities[name], path)

@@ -1,11 +1,9 @@
 """The way back to the person. `fill` is a reveal's whole path."""
 
-from collections.abc import Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from underprompt.answer import PLAN_SCHEMA, Answer, Part, Plan, Shown, TextPart, parse_plan
+from underprompt.answer import Answer, Part, Plan, Shown, TextPart, parse_plan
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable, unknown_token
 from underprompt.core.results import to_json
@@ -13,9 +11,7 @@ from underprompt.gate.clearance import Clearance
 from underprompt.gate.filling import Filling, Held, tokens_of, unavailable
 from underprompt.gate.part_ids import with_id
 from underprompt.gate.request import Request
-from underprompt.gate.tool import Call, Tool
-
-RawPlan = str | bytes | Mapping[str, Any] | Plan
+from underprompt.gate.show import RawPlan
 
 
 def reveal(request: Request, raw: RawPlan) -> Answer:
@@ -71,18 +67,3 @@ def _by_tenant(request: Request, plan: Plan) -> list[tuple[Request, dict[int, Pa
 def _answer(request: Request, plan: Plan, shown: Sequence[Shown]) -> Answer:
     parts = [{"type": part.type, **part.model_dump(exclude_defaults=True)} for part in plan.parts]
     return Answer(shown, to_json({"parts": parts}), request.principal.locale, request.principal.timezone)
-
-
-def _show(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
-    call.show(fill(call.request, call.event, arguments))
-    # The same whatever was denied or missing.
-    return {"shown": True}
-
-
-SHOW = Tool(
-    "show",
-    "Shows the person real values: fields of records, pseudonyms, or a query's rows. You don't see them.",
-    partial(deepcopy, PLAN_SCHEMA),
-    _show,
-    is_per_tenant=False,
-)

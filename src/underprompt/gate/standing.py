@@ -25,9 +25,12 @@ def reauthorise(request: Request, event: AuditEvent) -> None:
     """Call it first in any step that moves a value. The rest of the request keeps the roles that it finds."""
     services, (purpose, _, _, context) = request.services, request.occasion
     access = Access(services.catalog, services.host.current(request.principal), purpose, context)
-    request.access, request.sight = access, Sight(request.sight.rulebook, access)
-    if access.can("break_glass") and store_of(request).is_glass_broken():
-        access.is_glass_broken = event.arguments["break_glass"] = True
+    # What is worked out from a sight is cached on it, so an unchanged one stays.
+    if (access.principal, access.roles) != (request.access.principal, request.access.roles):
+        request.access, request.sight = access, Sight(request.sight.rulebook, access)
+    request.access.is_glass_broken = access.can("break_glass") and store_of(request).is_glass_broken()
+    if request.access.is_glass_broken:
+        event.arguments["break_glass"] = True
 
 
 def log_in(request: Request, event: AuditEvent, run: Run) -> None:

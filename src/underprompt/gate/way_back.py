@@ -1,4 +1,7 @@
-"""The half of a session that faces the person. What these methods return holds real values, unless they say not."""
+"""The half of a session that faces the person. What these methods return holds real values, unless they say not.
+
+Each loads its code when it is first called, so that a command which only queries starts fast.
+"""
 
 from __future__ import annotations
 
@@ -8,41 +11,19 @@ from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, I
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from underprompt.answer import Answer, ProseStream, StreamedText, aask_for_plan, ask_for_plan
+from underprompt import answer
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
-from underprompt.gate import follow_ups
 from underprompt.gate.request import Request
-from underprompt.gate.reveal import RawPlan, reveal
-from underprompt.gate.standing import break_glass
+from underprompt.gate.show import RawPlan
 from underprompt.gate.threads import in_thread
 
 if TYPE_CHECKING:
+    from underprompt.answer import Answer, StreamedText
     from underprompt.gate.actions.approvals import Approval, Exposure
     from underprompt.gate.actions.running import Outcome
 
 T = TypeVar("T")
-
-
-class _Interleaving:
-    """Prose, with each shown answer in its place. A blank line on each side keeps a value out of any address."""
-
-    def __init__(self, shown: list[Answer], locale: str) -> None:
-        self._shown = shown
-        self._sent = len(shown)
-        self._prose = ProseStream(locale)
-        self._has_begun = False
-
-    def pieces(self, chunk: str | None, *, is_last: bool = False) -> Iterator[StreamedText | Answer]:
-        while self._sent < len(self._shown):
-            if (text := self._prose.close()) or self._has_begun:
-                yield StreamedText(text + "\n\n")
-            yield self._shown[self._sent]
-            yield StreamedText("\n\n")
-            self._sent, self._has_begun = self._sent + 1, False
-        if text := self._prose.close() if is_last else self._prose.feed(chunk or ""):
-            self._has_begun = True
-            yield StreamedText(text)
 
 
 class WayBack(ABC):
@@ -77,39 +58,49 @@ class WayBack(ABC):
 
     def reveal(self, plan: RawPlan) -> Answer:
         """The model's plan, filled with the real values that the person may see now. Raises `Refusal` for a bad one."""
+        from underprompt.gate.reveal import reveal
+
         with self._lock:
             return reveal(self._open()[0], plan)
 
     def ask_for_plan(self, ask: Callable[[str | None], RawPlan], attempts: int = 3) -> Answer:
         """Reveals what `ask(feedback)` gets from a model. A bad plan is asked for again, with why it was refused."""
-        return ask_for_plan(ask, self.reveal, attempts)
+        return answer.ask_for_plan(ask, self.reveal, attempts)
 
     def stream(self, chunks: Iterable[str | None]) -> Iterator[StreamedText | Answer]:
         """The model's prose with no token or link in it, and each answer that `show` gives meanwhile, in order."""
-        interleaving = _Interleaving(self.shown, self._open()[0].principal.locale)
+        interleaving = answer.Interleaving(self.shown, self._open()[0].principal.locale)
         for chunk in chunks:
             yield from interleaving.pieces(chunk)
         yield from interleaving.pieces(None, is_last=True)
 
     def choose(self, choice: str, position: int) -> str:
         """The ref that the person picked, for the model. `choice` is the part's id, and positions start at 1."""
-        return self._where_held("choose", follow_ups.choose, choice, position)
+        from underprompt.gate.follow_ups import choose
+
+        return self._where_held("choose", choose, choice, position)
 
     def export(
         self, table: str, fields: Iterable[str] = (), *, sort: str | None = None, descending: bool = False
     ) -> str:
         """All of a query's rows as CSV, by a table's id or a result token. It needs a role that can `export`."""
+        from underprompt.gate.follow_ups import export
+
         changes: dict[str, Any] = {"fields": fields} if (fields := tuple(fields)) else {}
         if sort:
             changes |= {"sort": sort, "dir": "desc" if descending else "asc"}
-        return self._where_held("export", follow_ups.export, table, changes)
+        return self._where_held("export", export, table, changes)
 
     def model_card(self, ref: str) -> Answer:
         """A card of a record as the model sees it, with "Hidden from the assistant" on what is masked."""
-        return self._where_held("model_card", follow_ups.model_card, ref)
+        from underprompt.gate.follow_ups import model_card
+
+        return self._where_held("model_card", model_card, ref)
 
     def break_glass(self, reason: str, *, minutes: float = 15, tenant: str | None = None) -> datetime:
         """Shows the person every field that they can read, on any worker, until the time that it returns."""
+        from underprompt.gate.standing import break_glass
+
         with self._lock:
             return break_glass(self.request(tenant), reason, minutes)
 
@@ -150,10 +141,10 @@ class WayBack(ABC):
     async def aask_for_plan(
         self, ask: Callable[[str | None], Awaitable[RawPlan]], attempts: int = 3
     ) -> Answer:
-        return await aask_for_plan(ask, self.areveal, attempts)
+        return await answer.aask_for_plan(ask, self.areveal, attempts)
 
     async def astream(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[StreamedText | Answer]:
-        interleaving = _Interleaving(self.shown, self._open()[0].principal.locale)
+        interleaving = answer.Interleaving(self.shown, self._open()[0].principal.locale)
         async for chunk in chunks:
             for piece in interleaving.pieces(chunk):
                 yield piece
