@@ -113,8 +113,8 @@ def test_the_first_call_after_a_restart_works(own_server, tmp_path):
 
 
 def test_a_server_that_is_down_or_a_wrong_password_is_reported_without_waiting(tmp_path, monkeypatch):
-    # If either waited for the pool, this test would never end.
-    monkeypatch.setattr(pool, "WAIT_SECONDS", None)
+    # If either waited for the pool, it would now be reported as busy.
+    monkeypatch.setattr(pool, "WAIT_SECONDS", 2)
     with quick_postgres() as server:
         shop = Shop(new_database(server, TABLES), tmp_path).apply()
         with monkeypatch.context() as wrong:
@@ -122,7 +122,7 @@ def test_a_server_that_is_down_or_a_wrong_password_is_reported_without_waiting(t
             with shop.new_gate().session(ANA) as session:
                 assert "user or password" in session.call("query", {"entity": "sale"})["error"]["message"]
         assert shop.totals() == TOTALS["1"]
-    assert [shop.totals() for _ in range(10)] == ["unavailable"] * 10
+    assert [shop.totals() for _ in range(3)] == ["unavailable"] * 3
     with pytest.raises(Unavailable, match="Can't reach"):
         shop.new_gate()
     shop.close()

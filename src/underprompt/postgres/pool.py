@@ -1,17 +1,15 @@
-"""One role's connections. Every database error ends here, and comes out with none of its text.
+"""One role's connections. Every database error ends here, and comes out with none of its text."""
 
-A connection is opened by the thread that needs it, so a server that is down or a wrong password is reported at once.
-"""
-
+import logging
 import os
+import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from queue import Empty, LifoQueue
 from typing import Any
 
 import psycopg
-from psycopg.pq import TransactionStatus
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
 from underprompt.postgres.connect import Connection, connect, fault_name, secured
@@ -20,10 +18,10 @@ from underprompt.postgres.loaders import register_loaders
 Rows = list[tuple[Any, ...]]
 # Runs a statement whose parameters are $1, $2…
 Run = Callable[[str, Sequence[object]], Rows]
-# An idle connection, or None for leave to open one.
-_Slots = LifoQueue[Connection | None]
 
 WAIT_SECONDS = 5
+_GLANCE_SECONDS = 0.25
+_RECONNECT_SECONDS = 1
 # `apply` made a prepared statement or the session's settings stale, or a replica or a deadlock cancelled the work.
 _WORTH_ANOTHER_TRY = (
     psycopg.errors.FeatureNotSupported,
@@ -35,6 +33,16 @@ _OUR_FAULTS = {
     "UP001": "This server's clock is behind the database's. Synchronise them.",
     "42P01": "The records are unavailable while the database is being migrated. Try again later.",
 }
+
+# Without a handler, Python would print the pool's warnings, and they quote the server.
+logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())
+
+
+def _configure(connection: Connection) -> None:
+    register_loaders(connection)
+    # A pooler gives its own process id. Behind one, a prepared statement may not be there next time.
+    if _run(connection, "SELECT pg_backend_pid()", ())[0][0] == connection.info.backend_pid:
+        connection.prepare_threshold = 2
 
 
 def _run(connection: Connection, sql: str, values: Sequence[object]) -> Rows:
@@ -49,63 +57,36 @@ def _translated(error: psycopg.Error) -> UnderpromptError:
     return Unavailable("unavailable", _OUR_FAULTS.get(error.sqlstate or "", other))
 
 
-class Pool:
-    def __init__(self, dsn: str, user: str, password: str, size: int) -> None:
-        self._dsn = secured(dsn, user=user, password=password)
-        self._size = size
-        # By process: a forked worker must not share its parent's sockets.
-        self._slots: dict[int, _Slots] = {}
+class _Connections:
+    """One process's pool."""
 
-    def connect(self) -> Connection:
-        """A connection of its own, outside the pool."""
-        return connect(self._dsn)
+    def __init__(self, dsn: str, size: int) -> None:
+        self._dsn = dsn
+        self._in_use: set[Connection] = set()
+        self.pool: ConnectionPool[Connection] = ConnectionPool(
+            dsn,
+            kwargs={"autocommit": True, "prepare_threshold": None, "cursor_factory": psycopg.RawCursor},
+            configure=_configure,
+            min_size=0,
+            max_size=size,
+            reconnect_timeout=_RECONNECT_SECONDS,
+            num_workers=1,
+            open=True,
+        )
 
-    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
-        """Runs one statement as its own transaction. It may run twice if its connection breaks."""
-        slots = self._own_slots()
-        connection, rows = self._start(slots, sql, values)
-        self._give_back(slots, connection)
-        return rows
-
-    @contextmanager
-    def transaction(self) -> Generator[Run]:
-        slots = self._own_slots()
-        connection, _ = self._start(slots, "BEGIN", ())
-        try:
-            yield partial(_run, connection)
-            connection.commit()
-        except psycopg.Error as error:
-            raise _translated(error) from None
-        finally:
-            with suppress(psycopg.Error):
-                connection.rollback()
-            self._give_back(slots, connection)
-
-    def close(self) -> None:
-        slots = self._slots.pop(os.getpid(), None)
-        with suppress(Empty):
-            while slots:
-                if connection := slots.get_nowait():
-                    connection.close()
-
-    def _start(self, slots: _Slots, sql: str, values: Sequence[object]) -> tuple[Connection, Rows]:
+    def start(self, sql: str, values: Sequence[object], *, may_retry: bool = True) -> tuple[Connection, Rows]:
         """Takes a connection and runs its first statement. The caller gives it back."""
+        connection = self._take()
         try:
-            connection = slots.get(timeout=WAIT_SECONDS)
-        except Empty:
-            raise Unavailable("unavailable", "Every database connection is busy. Try again later.") from None
-        try:
-            try:
-                connection = connection or self._open()
-                return connection, _run(connection, sql, values)
-            except psycopg.Error as error:
-                if not connection or not (connection.broken or isinstance(error, _WORTH_ANOTHER_TRY)):
-                    raise
-                connection.close()
-                connection = self._open()
-                return connection, _run(connection, sql, values)
+            return connection, _run(connection, sql, values)
         except BaseException as error:
-            self._give_back(slots, connection)
+            is_stale = may_retry and (connection.broken or isinstance(error, _WORTH_ANOTHER_TRY))
+            if is_stale:
+                # After a restart or an `apply`, the others are stale too.
+                self.pool.drain()
+            self.give_back(connection)
+            if is_stale:
+                return self.start(sql, values, may_retry=False)
             if isinstance(error, psycopg.Error):
                 raise _translated(error) from None
             if isinstance(error, RecursionError):
@@ -114,30 +95,71 @@ class Pool:
                 ) from None
             raise
 
-    def _open(self) -> Connection:
+    def give_back(self, connection: Connection) -> None:
+        self._in_use.discard(connection)
+        self.pool.putconn(connection)
+
+    def _take(self) -> Connection:
         try:
-            connection = self.connect()
+            try:
+                connection = self.pool.getconn(_GLANCE_SECONDS)
+            except PoolTimeout:
+                if len(self._in_use) < self.pool.max_size:
+                    # The pool has room, so connecting may be failing. It wouldn't say why, and this does.
+                    connect(self._dsn).close()
+                connection = self.pool.getconn(WAIT_SECONDS)
+        except PoolTimeout:
+            raise Unavailable("unavailable", "Every database connection is busy. Try again later.") from None
+        except psycopg.Error as error:
+            raise _translated(error) from None
         except UnderpromptError as error:
             # A worker that is already running must answer, not raise.
             raise Unavailable("unavailable", error.message) from None
-        connection.cursor_factory = psycopg.RawCursor
-        register_loaders(connection)
-        # A pooler gives its own process id. Behind one, a prepared statement may not be there next time.
-        if _run(connection, "SELECT pg_backend_pid()", ())[0][0] == connection.info.backend_pid:
-            connection.prepare_threshold = 2
+        self._in_use.add(connection)
         return connection
 
-    def _give_back(self, slots: _Slots, connection: Connection | None) -> None:
-        is_open = self._slots.get(os.getpid()) is slots
-        if connection and not (is_open and connection.pgconn.transaction_status == TransactionStatus.IDLE):
-            connection.close()
-            connection = None
-        slots.put(connection)
 
-    def _own_slots(self) -> _Slots:
-        if (slots := self._slots.get(os.getpid())) is None:
-            slots = _Slots()
-            for _ in range(self._size):
-                slots.put(None)
-            slots = self._slots.setdefault(os.getpid(), slots)
-        return slots
+class Pool:
+    def __init__(self, dsn: str, user: str, password: str, size: int) -> None:
+        self._dsn = secured(dsn, user=user, password=password)
+        self._size = size
+        self._lock = threading.Lock()
+        # By process: a forked worker must not share its parent's sockets.
+        self._connections: dict[int, _Connections] = {}
+
+    def connect(self) -> Connection:
+        """A connection of its own, outside the pool."""
+        return connect(self._dsn)
+
+    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
+        """Runs one statement as its own transaction. It may run twice if its connection breaks."""
+        connections = self._own()
+        connection, rows = connections.start(sql, values)
+        connections.give_back(connection)
+        return rows
+
+    @contextmanager
+    def transaction(self) -> Generator[Run]:
+        connections = self._own()
+        connection, _ = connections.start("BEGIN", ())
+        try:
+            yield partial(_run, connection)
+            connection.commit()
+        except psycopg.Error as error:
+            raise _translated(error) from None
+        finally:
+            with suppress(psycopg.Error):
+                connection.rollback()
+            connections.give_back(connection)
+
+    def close(self) -> None:
+        if connections := self._connections.pop(os.getpid(), None):
+            connections.pool.close()
+
+    def _own(self) -> _Connections:
+        process = os.getpid()
+        if process not in self._connections:
+            with self._lock:
+                if process not in self._connections:
+                    self._connections[process] = _Connections(self._dsn, self._size)
+        return self._connections[process]
