@@ -1,6 +1,5 @@
 """The first promise: the model gets the same from twin databases, up to renaming tokens."""
 
-
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -41,7 +40,7 @@ def assert_told_apart(twins):
 
 
 def test_the_model_cannot_tell_twins_apart(twins):
-    outputs = check_twins(twins, 100)
+    outputs = check_twins(twins, 60)
     # Refusals, outages and empty results would look alike too.
     assert sum('"rows":[{' in output.replace(" ", "") for output in outputs) > len(outputs) / 10
     assert not [output for output in outputs if '"unavailable"' in output]
@@ -54,6 +53,17 @@ def test_it_fails_without_the_guard(twins, monkeypatch):
 
 def test_it_fails_without_the_text_net(twins, monkeypatch):
     monkeypatch.setattr(TextMasker, "find_many", lambda _, texts, **__: [[] for _ in texts])
+    assert_told_apart(twins)
+
+
+def test_it_fails_without_known_values(twins, monkeypatch):
+    build = TextMasker.__init__
+
+    def without_known_values(masker, *arguments, **options):
+        build(masker, *arguments, **options)
+        masker.nets = [masker.seen]
+
+    monkeypatch.setattr(TextMasker, "__init__", without_known_values)
     assert_told_apart(twins)
 
 

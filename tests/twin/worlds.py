@@ -54,8 +54,18 @@ class World:
 
     def mention(self, random):
         customer, column = random.choice(self.customers), random.choice(_DETECTED)
-        field = f"customer.{column}"
-        return customer[column] or self._swaps[field][0]
+        value = customer[column] or self._swaps[f"customer.{column}"][0]
+        # Some of these names are in no list, so only the tenant's known values can find them.
+        return random.choice(
+            [value, value, self.name_of(customer), customer["last_name"], self.name_of(customer).upper()]
+        )
+
+    def name_of(self, customer):
+        first, last = (self.setting.freedom(f"customer.{column}") for column in _NEVER_NULL)
+        # A detector that knows the surname masks a visible first name with it, and a span's extent isn't hidden.
+        if first == SAME != last:
+            return customer["last_name"]
+        return f"{customer['first_name']} {customer['last_name']}"
 
     def _swap(self, field):
         pool, freedom = POOLS[field], self.setting.freedom(field)
@@ -133,12 +143,12 @@ class World:
         tags = ["vip", "new", None, "", *(f"via {self.mention(random)}" for _ in range(4))]
         customer["tag"] = random.choice(tags)
         # A hidden note is masked wherever it turns up whole, so no other text may spell one.
-        notes = [f"Note: {self.text(random)}" for _ in range(2)]
+        notes = [f"Note: {self.text(random)}", f"Note: spoke with {self.name_of(customer)} today"]
         customer["notes"] = self._value(random, "customer.notes", [*notes, None])
         customer["profile"] = {
             "backup": self._value(random, "customer.profile.backup"),
             "plan": self._value(random, "customer.profile.plan", ["gold", "basic", None]),
-            "history": [self.text(random)],
+            "history": [f"Was: {self.text(random)}"],
         }
 
     def _invoice(self, random, key, tenant, buyer):

@@ -81,9 +81,10 @@ def _path(random, entity):
 
 def _label(turn):
     guess = str(turn.guess(turn.random.choice(["customer.email", "customer.phone", "customer.iban"])))
+    name = f"via {turn.guess('customer.last_name')}"
     seen = turn.token("email", "phone", "name")
     return turn.random.choice(
-        [f"via {guess}", f"VIA {guess}", guess[:5], f"via {seen}", seen, "vip", "via m", "_a"]
+        [f"via {guess}", f"VIA {guess}", guess[:5], f"via {seen}", seen, "vip", "VIP", name, "via m", "_a"]
     )
 
 
@@ -153,11 +154,21 @@ def totals(turn):
     if random.random() < 0.6:
         query["group_by"] = [{"field": path, "bucket": bucket}]
         query["order_by"] = [_order(random, random.choice(["count", path]))]
+        if field in _FIELDS:
+            inner = [f"{path}.{_path(random, field)[0]}" for _ in range(2)]
+            query |= {"select": inner, "order_by": [_order(random, random.choice(["count", *inner]))]}
         query["having"] = [{"field": "count", "op": "gt", "values": [random.choice([0, 0, 1])]}]
     else:
         function = random.choice(["count", "count_distinct", "sum", "avg", "min", "max"])
         query["measures"].append({"fn": function, "field": path})
     return _call(turn, query)
+
+
+@route(weight=2)
+def only_the_note(turn):
+    """A note may name its customer, whose name this request hasn't read."""
+    turn.next_request()
+    return _call(turn, {"entity": turn.random.choice(["customer", "invoice"]), "select": ["notes"]})
 
 
 @route(weight=2)
