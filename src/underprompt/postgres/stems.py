@@ -12,7 +12,7 @@ _MIN_LETTERS = 3
 def beginnings(pool: Pool, words: Iterable[str]) -> set[str]:
     """What each word's other forms begin with. A stop word of either language has none."""
     return {
-        max(commonprefix([word, *english, *spanish]), word[:_MIN_LETTERS], key=len)
+        max(commonprefix([word, *english, *spanish]), word[:_MIN_LETTERS], key=len)  # noqa: RUF071
         for word, english, spanish in pool.run(_STEMS, [list(words)])
         if english and spanish
     }

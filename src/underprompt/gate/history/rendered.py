@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from underprompt.answer import Answer, ShownTable, ShownText
 from underprompt.core.words import Words
-from underprompt.gate.history.texts import digest
+from underprompt.gate.history.texts import digest, letters_of
 
 # First letter, count of letters, their digest; then a whole answer's plan, or None for one hidden value.
 Mark = tuple[str, int, str, str | None]
@@ -28,8 +28,8 @@ def hidden_texts(answer: Answer) -> Iterator[str]:
         rows = (
             () if isinstance(part, ShownText) else part.rows if isinstance(part, ShownTable) else part.records
         )
-        cells = (cell for row in rows for cell in row if cell.hidden_from_model and cell.available)
-        yield from map(answer._wording.cell, cells)  # pyright: ignore[reportPrivateUsage]
+        cells = [cell for row in rows for cell in row if cell.hidden_from_model and cell.available]
+        yield from answer._wording.cells(cells)  # pyright: ignore[reportPrivateUsage]
 
 
 def marks_of(answer: Answer) -> list[Mark]:
@@ -38,7 +38,7 @@ def marks_of(answer: Answer) -> list[Mark]:
 
 
 def _marks(texts: Iterable[str], plan: str | None) -> Iterator[Mark]:
-    for letters in {Words(text).letters for text in set(texts)} - {""}:
+    for letters in {letters_of(text) for text in set(texts)} - {""}:
         yield letters[0], len(letters), digest(letters), plan
 
 

@@ -9,7 +9,7 @@ from typing import Any, cast
 import orjson
 
 from underprompt.core.errors import Refusal
-from underprompt.core.words import Words
+from underprompt.core.normalise import squeeze
 from underprompt.masking.nested import MAX_DEPTH, as_container
 
 _MAX_INTEGER_DIGITS = 18
@@ -33,10 +33,15 @@ def content_digest(text: str) -> str:
     return digest(_canonical(text) or text.strip())
 
 
+def letters_of(text: str) -> str:
+    """What `Words` gives as its letters, sooner."""
+    return squeeze(text).lower()
+
+
 def wording_digest(text: str) -> str:
     """The same for one turn as plain text and as Markdown, since only letters and digits count."""
     canonical = _canonical(text)
-    return digest(Words(canonical.decode() if canonical else text).letters)
+    return digest(letters_of(canonical.decode() if canonical else text))
 
 
 def _integer(digits: str) -> int | Decimal:
