@@ -13,6 +13,7 @@ from tests.parts.servers import wait_until
 from underprompt import Principal, SetupError, Unavailable
 from underprompt.gate.log import Log, LogFilter
 from underprompt.gate.policies import current_policy, save_policy
+from underprompt.gate.worker import jobs, run_once
 from underprompt.policy.rules import Policy
 from underprompt.postgres import rotation
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
@@ -44,6 +45,12 @@ def succeeds(project, *arguments, **options):
     done = project.run(*arguments, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def work_once(project):
+    reports = list(run_once(jobs(project.gate), Event()))
+    assert not any(report.error for report in reports)
+    return {report.job: report.done for report in reports}
 
 
 @contextmanager
@@ -80,7 +87,7 @@ def test_data_keys_rotate_under_load_and_the_old_ones_go(business):
         rotation.rotate_data_key(database, "1")
         assert not rotation.retire_old_keys(database, "1")
         business.sql("UPDATE underprompt.tenants SET rotated_at = rotated_at - interval '2 hours'")
-        assert "Key rotations ended: 1" in succeeds(business, "worker", "--once")
+        assert work_once(business)["Key rotations ended"] == 1
     assert (versions(business), versions(business, "2")) == ([3], [1])
     assert load_tenant(database, "1").keyring.old_prefixes() == []
     assert current_policy(business.gate.operator("1"))[1].exclude == ("expense",)
@@ -113,7 +120,7 @@ def test_a_rotation_killed_half_way_loses_nothing_and_the_worker_ends_it(busines
         assert versions(business) == [1, 2]
     assert "@" in shown(business.new_gate(), "c", token)
     business.sql("UPDATE underprompt.tenants SET rotated_at = rotated_at - interval '2 hours'")
-    succeeds(business, "worker", "--once")
+    work_once(business)
     assert versions(business) == [2] and "@" in shown(business.gate, "c", token) and faults(business) == []
 
 
@@ -168,7 +175,7 @@ def test_destroying_asks_first_then_closes_the_tenant_on_running_workers(busines
     assert faults(business) == [] and "Destroyed the keys" in succeeds(
         business, "audit", "export", "--tenant", "1"
     )
-    succeeds(business, "worker", "--once")
+    work_once(business)
 
     (business.folder / "policy.toml").write_text('exclude = ["payment"]')
     succeeds(business, "keys", "reopen", "--tenant", "1", "--policy", "policy.toml")

@@ -12,7 +12,8 @@ from tests.log.logs import faults, read, set_clock, tamper
 from tests.parts import PgBouncer
 from tests.parts.servers import wait_until
 from underprompt import Unavailable
-from underprompt.postgres import log_proof
+from underprompt.gate.log import Log, LogFilter
+from underprompt.postgres import log_proof, log_records, rotation
 
 LOG = "underprompt.audit_log"
 TABLES = ("audit_log", "audit_chains", "audit_records", "tenants")
@@ -196,3 +197,23 @@ def test_a_prune_tells_of_tampering_that_it_removes(business):
     tamper(business, f"UPDATE {LOG} SET at = at - interval '1 year'")
     assert prune(business) == 1
     assert "prunes met 1 faults" in business.run("audit", "verify").stdout
+
+
+def test_a_log_of_many_batches_is_exported_rotated_erased_verified_and_pruned(business):
+    request, database = business.gate.session(ANA).request(), business.gate.services.database
+    request.start()
+    set_clock(business, 200)
+    for _ in range(26):
+        with database.keeper.transaction() as run:
+            for number in range(200):
+                event = request.event("query")
+                event.saw("contact", [(str(number % 4),), ("9",)])
+                request.log(event, run)
+    set_clock(business, 0)
+    assert len({entry.id for entry in Log(business.gate.operator("1")).export(LogFilter(user="ana"))}) == 5200
+    assert rotation.rotate_data_key(database, "1") == 5200
+    assert log_records.erase(database, "1", {"contact": {("1",)}}) == 1300
+    assert business.sql("SELECT count(*) FROM underprompt.audit_sightings") == [(2 * 5200 - 1300,)]
+    found = log_proof.verify(database, "1")
+    assert (found.entries, found.faults) == (5202, [])
+    assert (prune(business), faults(business), prune(business), faults(business)) == (5000, [], 200, [])

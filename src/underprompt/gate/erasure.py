@@ -8,6 +8,7 @@ from underprompt.core.audit import ERASE, ERASE_USER, Key, RecordSet
 from underprompt.core.principal import checked_id
 from underprompt.gate import known, search_upkeep
 from underprompt.gate.actions import proposals
+from underprompt.gate.memory import erasure as memory
 from underprompt.gate.request import Request
 from underprompt.postgres import ledger, log_records, record_keys, vault_store
 from underprompt.postgres.database import Database
@@ -24,6 +25,8 @@ def _database(request: Request) -> Database:
 _RECORD_STORES: dict[str, Callable[[Request, RecordSet], int]] = {
     "vault": lambda request, records: vault_store.erase(_database(request), request.tenant, records),
     "approvals": proposals.erase,
+    "memories": memory.erase_memories,
+    "messages": memory.erase_history,
     "search": search_upkeep.erase,
     "known values": known.erase,
     "log": lambda request, records: log_records.erase(_database(request), request.tenant, records),
@@ -31,6 +34,7 @@ _RECORD_STORES: dict[str, Callable[[Request, RecordSet], int]] = {
 _USER_STORES: dict[str, Callable[[Request, str], int]] = {
     "vault": lambda request, user: vault_store.erase_user(_database(request), request.tenant, user),
     "approvals": proposals.erase_user,
+    "memories and messages": memory.delete,
 }
 
 

@@ -33,6 +33,7 @@ _EXPORT_BATCH = 2_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 _EVERYTHING = LogFilter()
+_ARGUMENTS = 9
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +62,7 @@ class LogEntry:
     # How many records of each entity.
     counts: dict[str, int]
     # In the viewer's language.
-    sentence: str
+    sentence: str = ""
     # What the person gave, as for breaking glass.
     reason: str | None = None
     # The first few of them, if the page was asked for with `titles`.
@@ -184,41 +185,14 @@ class Log:
         return entries
 
     def _entry(self, row: tuple[Any, ...]) -> LogEntry:
-        (
-            number,
-            at,
-            user,
-            channel,
-            tool,
-            purpose,
-            version,
-            outcome,
-            latency,
-            arguments,
-            masked,
-            denied,
-            counts,
-            _,
-        ) = row
-        arguments, counts = orjson.loads(arguments), orjson.loads(counts or "{}")
-        said = sentence(tool, outcome, arguments, counts, denied, self._request.principal.locale)
-        at = at.astimezone(self._request.zone)
-        return LogEntry(
-            number,
-            at,
-            user,
-            channel,
-            tool,
-            purpose,
-            version,
-            outcome,
-            latency,
-            arguments,
-            masked,
-            denied,
-            counts,
-            said,
-        )
+        """A row has the entry's fields up to `counts`, then its sealed keys."""
+        values, request = list(row[:-1]), self._request
+        values[_ARGUMENTS], values[-1] = orjson.loads(row[_ARGUMENTS]), orjson.loads(values[-1] or "{}")
+        entry = LogEntry(*values)
+        entry.at = entry.at.astimezone(request.zone)
+        said = entry.tool, entry.outcome, entry.arguments, entry.counts, entry.denied
+        entry.sentence = sentence(*said, request.principal.locale)
+        return entry
 
     def _add_titles(self, entries: list[LogEntry], sealed: list[bytes | None], event: AuditEvent) -> None:
         records = Records(Clearance(self._request, event, "reveal"))

@@ -20,6 +20,7 @@ _WITH_RECORDS = {
         "Asked to give a model the real values of {records}",
         "Pidió dar a un modelo los datos reales de {records}",
     ),
+    "list_memory": ("Saw their memories of {records}", "Vio sus recuerdos de {records}"),
     "export": ("Exported {records}", "Exportó {records}"),
     audit.VIEW: ("Saw the names of {records} in the log", "Vio en el registro los nombres de {records}"),
 }
@@ -102,6 +103,19 @@ _DEEDS = {
         "Obtuvo acceso de emergencia",
         "get emergency access",
         "obtener acceso de emergencia",
+    ),
+    "list_memory": (
+        "Looked at their memories",
+        "Miró sus recuerdos",
+        "see their memories",
+        "ver sus recuerdos",
+    ),
+    "forget": ("Deleted memories", "Borró recuerdos", "delete memories", "borrar recuerdos"),
+    "context": (
+        "Gave the assistant their profile",
+        "Dio su perfil al asistente",
+        "pass on their profile",
+        "pasar su perfil",
     ),
     "policy": (
         "Changed the privacy settings",

@@ -12,7 +12,15 @@ from underprompt.core.errors import UnderpromptError
 from underprompt.gate import known, search_upkeep
 from underprompt.gate.gate import Gate
 from underprompt.gate.request import Request
-from underprompt.postgres import approvals, log_proof, log_records, rotation, vault_store
+from underprompt.postgres import (
+    approvals,
+    history_store,
+    log_proof,
+    log_records,
+    memory_store,
+    rotation,
+    vault_store,
+)
 from underprompt.postgres.database import Database
 from underprompt.postgres.tenants import all_tenants, delete_idle_rules, open_tenants
 
@@ -67,6 +75,8 @@ def jobs(gate: Gate) -> list[Job]:
     return [
         Job("Expired token batches deleted", _MINUTE, overall(vault_store.delete_expired)),
         Job("Expired approvals deleted", _MINUTE, overall(approvals.delete_expired)),
+        Job("Old memories deleted", _HOUR, overall(memory_store.delete_expired)),
+        Job("Old messages deleted", _HOUR, overall(history_store.delete_expired)),
         Job("Rules of old conversations deleted", _HOUR, overall(delete_idle_rules)),
         Job("Unused known values deleted", _HOUR, overall(known.delete_expired)),
         Job("Unused search indexes deleted", _HOUR, overall(search_upkeep.delete_expired)),
