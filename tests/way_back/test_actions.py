@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 from pydantic import BaseModel
 
+from tests.fixtures import installed
 from tests.way_back.office import (
     NOT_AVAILABLE,
     Customer,
@@ -271,9 +272,10 @@ def test_proposals_are_sealed_capped_and_erasable(office, worker, customer, monk
         assert not any(
             b"Reminder" in row for (row,) in office.sql("SELECT sealed FROM underprompt.approvals")
         )
-        assert proposals.erase(gate.operator("1"), {"contact": {(str(customer.id),)}}) >= 1
+        gate.erase("contact", customer.id, tenant="1")
         assert [approval.arguments["to"] for approval in session.approvals()] == [other.email]
-        assert proposals.erase_user(gate.operator("1"), ana.user) == 1
+        gate.erase_user(ana.user, tenant="1")
+        assert session.approvals() == []
 
 
 class Line(BaseModel):
@@ -346,3 +348,36 @@ def nested(inner: Nested): ...
 def test_a_function_that_cannot_be_an_action_says_why(office, function):
     with pytest.raises(SetupError, match=function.__name__):
         office.gate.action(function)
+
+
+SHOP = """
+CREATE TABLE address (id integer PRIMARY KEY, street text);
+CREATE TABLE product (id integer PRIMARY KEY, title text);
+CREATE TABLE customer (id integer PRIMARY KEY, shop_id integer, first_name text, email text,
+  address_id integer REFERENCES address);
+CREATE TABLE purchase (id integer PRIMARY KEY, customer_id integer NOT NULL REFERENCES customer);
+CREATE TABLE item (purchase_id integer REFERENCES purchase, product_id integer REFERENCES product,
+  PRIMARY KEY (purchase_id, product_id));
+INSERT INTO address VALUES (1, '7 Mill Lane'); INSERT INTO product VALUES (5, 'Kettle');
+INSERT INTO customer VALUES (1, 1, 'Zuleika', 'z@example.org', 1);
+INSERT INTO purchase VALUES (3, 1); INSERT INTO item VALUES (3, 5);
+"""
+
+
+def test_a_draft_reaches_the_recipients_address_and_what_they_bought(postgres, tmp_path):
+    with installed(postgres, tmp_path, SHOP, "customer.shop_id", ["product"]) as shop:
+
+        @shop.gate.action
+        def ship(
+            to: Annotated[str, Ref("customer", field="email")],
+            item: Annotated[tuple[int, int], Ref("item")],
+            body: Annotated[str, Draft("to")],
+        ):
+            return to, item, body
+
+        session = shop.gate.session(person())
+        to, item = (session.call("query", {"entity": e})["rows"][0]["ref"] for e in ("customer", "item"))
+        body = [value(item, "product.title"), text(" to "), value(to, "address.street")]
+        session.call("ship", {"to": to, "item": item, "body": body})
+        outcome = session.approve(session.approvals()[0].id)
+    assert outcome.value == ("z@example.org", (3, 5), "Kettle to 7 Mill Lane")

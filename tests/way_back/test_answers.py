@@ -125,3 +125,31 @@ def test_the_call_command_loads_nothing_of_the_way_back():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     heavy = ("gate.actions", "access.cedar", "gate.cells", "answer.plan", "answer.layout")
     assert "underprompt.gate.session" in loaded and not [name for name in loaded if name.endswith(heavy)]
+
+
+def test_a_pseudonym_is_revealed_wherever_it_came_from(office):
+    customer = Customer(office, profile='{"email": "inner@example.org"}', notes="Or noted@example.org")
+    with office.gate.session(person()) as session:
+        row = customer.row(session)
+        record = session.protect({"id": customer.id, "email": customer.email}, entity="contact")
+        for token, expected in [
+            (row["profile"]["email"], "inner@example.org"),
+            (row["notes"].split()[1], "noted@example.org"),
+            (session.mask("typed@example.org"), "typed@example.org"),
+            (session.protect({"email": "given@example.org"})["email"], "given@example.org"),
+            (record["email"], customer.email),
+        ]:
+            assert shown(session, value(token)) == expected
+        customer.change("profile = NULL, notes = NULL")
+        for token in (row["profile"]["email"], row["notes"].split()[1]):
+            assert "@" not in shown(session, value(token))
+
+
+def test_a_grouped_table_shows_fields_of_its_records(office, customer):
+    grouping = {"group_by": [{"field": "contact"}], "measures": [{"fn": "sum", "field": "total"}]}
+    with office.gate.session(person()) as session:
+        result = customer.query(session, "invoice", **grouping)
+        answer = session.reveal({"parts": [table(result, "contact", "contact.email", "sum_total")]})
+        assert answer.parts[0]["rows"] == [["Zuleika Quintanar", customer.email, "€731.25"]]
+        with pytest.raises(Refusal, match="grouped record"):
+            shown(session, table(result, "notes"))
