@@ -1,14 +1,13 @@
 """The SQL compiler. Names come from the catalog and values are bound: the model writes no SQL."""
 
 from collections.abc import Collection, Mapping, Sequence
-from decimal import Decimal
-from typing import Any
 
 import orjson
 
 from underprompt.core.tokens import TOKEN
-from underprompt.policy.catalog import DATES, STRINGS, Catalog, FieldType
+from underprompt.policy.catalog import DATES, Catalog, FieldType
 from underprompt.postgres.names import Viewer, quoted
+from underprompt.postgres.predicates import COMPARISONS, key_test, value_test
 from underprompt.postgres.sources import Sources
 from underprompt.postgres.statement import Statement
 from underprompt.query.checked import (
@@ -19,12 +18,9 @@ from underprompt.query.checked import (
     Labels,
     Measure,
     Output,
-    Period,
     Source,
 )
 
-_COMPARISONS = {"lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
-_MAX_BIGINT = 2**63
 # The dates that Python can hold: as they are, and when they must still move to another time zone.
 _LOADABLE = {False: "'0001-01-01' AND '9999-12-31 23:59:59.999999'", True: "'0001-01-03' AND '9999-12-30'"}
 
@@ -191,71 +187,21 @@ class Compiler:
             return False
         field = target.field
         conditions = target.source.conditions
-        if not field or any(each.target == target and each.op in _COMPARISONS for each in conditions):
+        if not field or any(each.target == target and each.op in COMPARISONS for each in conditions):
             return True
         return not field.spec.sql and (field.spec.column or field.name) in self._not_null[field.entity]
 
     def _condition(self, condition: Condition) -> str:
-        target, op, values = condition.target, condition.op, condition.values
+        target, op, statement = condition.target, condition.op, self._statement
         assert not condition.has_tokens
         if isinstance(target, Measure):
-            sql, type_ = self._measure(target), None
-        elif target.field is None:
-            return self._key_condition(self._sources.key(target.source), condition)
-        else:
-            names_a_token = any(isinstance(value, str) and TOKEN.search(value) for value in values[:1])
-            is_exact = op in ("eq", "ne") or (op not in _COMPARISONS and names_a_token)
-            sql = self._as_seen(target, comparable=not is_exact)
-            type_ = FieldType.TEXT if target.as_text else target.field.spec.type
-        if op in ("is_empty", "not_empty"):
-            sql = f"nullif({sql}, '')" if type_ in STRINGS else sql
-            return f"{sql} IS {'NULL' if op == 'is_empty' else 'NOT NULL'}"
-        if op in ("eq", "ne"):
-            equals = self._equals(sql, values, type_)
-            return equals if op == "eq" else f"({equals}) IS NOT TRUE"
-        bound = self._constants(values, type_)
-        match op:
-            case "contains":
-                return f"strpos(lower({sql}), lower({bound})) > 0"
-            case "starts_with":
-                return f"starts_with(lower({sql}), lower({bound}))"
-            case _:
-                return f"{sql} {_COMPARISONS[op]} {bound}"
-
-    def _equals(self, sql: str, values: list[Any], type_: FieldType | None) -> str:
-        if values and isinstance(values[0], Period):
-            bind = self._statement.bind
-            return (
-                f"({' OR '.join(f'{sql} BETWEEN {bind(first)} AND {bind(last)}' for first, last in values)})"
-            )
-        bound = self._constants(values, type_)
-        return f"{sql} = {bound}" if len(values) == 1 else f"{sql} = ANY({bound})"
-
-    def _constants(self, values: list[Any], type_: FieldType | None) -> str:
-        cast = ""
-        if values and isinstance(values[0], Decimal):
-            is_whole = type_ is FieldType.INTEGER and all(
-                v == int(v) and abs(v) < _MAX_BIGINT for v in values
-            )
-            # A float column reads the constant at its own precision.
-            cast = "::bigint" if is_whole else "" if type_ is FieldType.FLOAT else "::numeric"
-            values = [str(int(value) if is_whole else value) for value in values]
-        if len(values) == 1:
-            return self._statement.bind(values[0]) + cast
-        return self._statement.bind(values) + (cast and cast + "[]")
-
-    def _key_condition(self, key: list[str], condition: Condition) -> str:
-        if condition.op != "eq":
-            return f"{key[0]} IS {'NULL' if condition.op == 'is_empty' else 'NOT NULL'}"
-        bind, keys = self._statement.bind, condition.values
-        if len(key) == 1:
-            return (
-                f"{key[0]} = {bind(keys[0][0])}"
-                if len(keys) == 1
-                else f"{key[0]} = ANY({bind([k[0] for k in keys])})"
-            )
-        rows = ", ".join(f"({', '.join(map(bind, each))})" for each in keys)
-        return f"({', '.join(key)}) IN ({rows})" if keys else "false"
+            return value_test(statement, self._measure(target), None, condition)
+        if target.field is None:
+            return key_test(statement, self._sources.key(target.source), condition)
+        names_a_token = any(isinstance(value, str) and TOKEN.search(value) for value in condition.values[:1])
+        is_exact = op in ("eq", "ne") or (op not in COMPARISONS and names_a_token)
+        type_ = FieldType.TEXT if target.as_text else target.field.spec.type
+        return value_test(statement, self._as_seen(target, comparable=not is_exact), type_, condition)
 
 
 def _as_loaded(sql: str, output: Output) -> str:
