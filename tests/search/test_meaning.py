@@ -88,6 +88,12 @@ def test_words_still_serve_when_the_hosts_function_fails(shared_shop, function):
         assert cities(search(shared_shop, "parcels", gate=gate)) == ["Teruel"]
 
 
+def test_words_still_serve_when_the_vectors_change_size_under_one_name(shared_shop):
+    for size in (2, 3):
+        with gate_with(shared_shop, lambda texts, size=size: [[1.0] * size] * len(texts), "resized") as gate:
+            assert cities(search(shared_shop, "parcels", gate=gate))[0] == "Teruel"
+
+
 def test_words_still_serve_without_the_right_to_create_extensions(postgres, tmp_path):
     refuse = """
     CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE insufficient_privilege; END $$;

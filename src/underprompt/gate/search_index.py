@@ -3,7 +3,6 @@
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from importlib.metadata import version
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
@@ -32,6 +31,8 @@ def _masking_of(rulebook: Rulebook) -> str:
 
     How they are hidden doesn't matter here.
     """
+    from importlib.metadata import version
+
     catalog, policy = rulebook.catalog, rulebook.policy
     fields = [
         (entity, field.name, field.kind, field.spec.public, bool(field.treatment), field.is_dropped)

@@ -1,7 +1,8 @@
 """Words, spellings and meaning, each as a ranked list of records that the person may read, and the three fused."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
 from underprompt.access.roles import EVERY_ROW
@@ -39,6 +40,14 @@ def readable_keys(request: Request, entity: str, among: Sequence[Key] | None = N
 def place_of(request: Request, entity: str, keys: Iterable[Key]) -> list[str]:
     is_hidden = request.sight.source(entity).is_key_hidden
     return [record_name(request.state.keyring, key, is_hidden=is_hidden) for key in keys]
+
+
+@contextmanager
+def _doing_without_meaning() -> Generator[None]:
+    try:
+        yield
+    except Unavailable as error:
+        _log.warning("Searching without meaning. %s", error)
 
 
 class Ranker:
@@ -86,11 +95,9 @@ class Ranker:
                 "indexing", "Search is still indexing these records. Try again shortly, or use query."
             )
         if indexer.embedder and self._terms.prose and "meaning" in self._modes:
-            try:
+            with _doing_without_meaning():
                 within(_EMBEDDING_SECONDS, indexer.embed() if indexer.records <= USUAL_RECORDS else iter(()))
                 self._vector = self._vector or indexer.embedder.unit_vectors([self._terms.prose])[0]
-            except Unavailable as error:
-                _log.warning("Searching without meaning. %s", error)
 
     def _readable(self, index: Index) -> list[str] | None:
         if self._request.sight.source(index.entity).rows == (EVERY_ROW,):
@@ -114,9 +121,9 @@ class Ranker:
                     [_respelled(term, near) if term in doubtful else [term] for term in terms]
                 )[0]
         if self._vector and extensions.vectors and indexer.embedder and indexer.model:
-            yield matcher.meaning(
-                extensions.vectors, indexer.model, self._vector, indexer.embedder.min_similarity
-            )
+            with _doing_without_meaning():
+                floor = indexer.embedder.min_similarity
+                yield matcher.meaning(extensions.vectors, indexer.model, self._vector, floor)
 
     def _stale(self, matches: Sequence[Match]) -> dict[Index, list[Key]]:
         if self._indexer.is_current:

@@ -1,7 +1,7 @@
 """The ranked lists. A document's score comes from its own text alone: no other row can move it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from underprompt.core.audit import Key
 from underprompt.postgres.database import Database
@@ -55,7 +55,8 @@ SELECT index, record, key, body FROM (
 Among = Mapping[Index, Collection[str] | None]
 
 
-class Match(NamedTuple):
+@dataclass(frozen=True, slots=True, repr=False)
+class Match:
     index: Index
     record: str
     key: Key

@@ -111,9 +111,10 @@ class Store:
         """A queued record with no document is removed. One that was queued again meanwhile is left for next time."""
         ids, keys = self._ids(index), {each.record: each.key for each in queued}
         with self._keeper.transaction() as run:
-            is_wanted = run(_LOCK, ids)
+            if not run(_LOCK, ids):
+                return
             taken: dict[str, bytes] = dict(run(_TAKE, [*ids, list(keys), [each.ticket for each in queued]]))
-            fresh = {record: documents.get(keys[record]) for record in taken if is_wanted}
+            fresh = {record: documents.get(keys[record]) for record in taken}
             _replace(run, ids, fresh, taken)
 
     def mark_built(self, index: Index) -> None:
