@@ -14,7 +14,6 @@ from underprompt.core.validation import settings_from
 from underprompt.gate.history.masker import History
 from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
 from underprompt.gate.instructions import instructions
-from underprompt.gate.memory.person import Memory
 from underprompt.gate.request import Request
 from underprompt.gate.show import RawPlan
 from underprompt.gate.threads import in_thread
@@ -28,6 +27,7 @@ from underprompt.query.sight import listed
 
 if TYPE_CHECKING:
     from underprompt.documents.reader import Source
+    from underprompt.gate.memory.person import Memory
 
 RawArguments = str | bytes | Mapping[str, Any] | None
 
@@ -110,8 +110,10 @@ class Session(WayBack):
             self._first()
             return self._history.context()
 
-    def memory(self, tenant: str | None = None) -> Memory:
+    def memory(self, tenant: str | None = None) -> "Memory":
         """For the person to list and delete what is kept about them, with real values."""
+        from underprompt.gate.memory.person import Memory
+
         return Memory(partial(self.request, tenant), self._lock)
 
     def protect(self, data: object, entity: str | None = None, *, tenant: str | None = None) -> Any:
