@@ -71,6 +71,7 @@ def holders(project, kind, value, **options):
         ("what does maria lopez owe", "what does <name> owe"),
         ("López, María owes", "<name> owes"),
         ("ask hope j. price or PRICE, HOPE", "ask <name> or <name>"),
+        ("(hope price) - hope price; hope price", "(<name>) - <name>; <name>"),
         ("see maria jose de la torre", "see <name>"),
         ("see /c/hope%20price", "see /c/<name>"),
         ("see ｈｏｐｅ pri\u200bce", "see <name>"),

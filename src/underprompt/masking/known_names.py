@@ -1,5 +1,6 @@
 """When a word of a known name counts as one. Three surnames in ten are also ordinary words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
@@ -24,6 +25,7 @@ _NOT_ALONE = CALENDAR_WORDS | FUNCTION_WORDS | _AROUND_A_NAME
 _PAIR_REACH = 4
 # Counted in separators and words.
 _LONGEST_GAP = 12
+_PARTS_TWO_NAMES = re.compile(r"[()\[\]{}<>;:|!?&]|\s[-–—/]|[-–—/]\s")
 _OPENS_A_SENTENCE = frozenset('.!?¿¡\n\r"“«•*-—>#|')
 
 
@@ -56,7 +58,7 @@ def neighbours(words: Words, named: Sequence[int]) -> Iterator[tuple[int, int]]:
     for first in named:
         for last in range(first + 1, min(first + _LONGEST_GAP, len(all_words))):
             word = all_words[last]
-            if last in is_named:
+            if last in is_named and not _PARTS_TWO_NAMES.search(words.text, *words.span(first, last + 1)):
                 yield first, last
             if len(word) > 1 and word not in PARTICLES:
                 break
