@@ -109,6 +109,10 @@ def test_deep_json_is_refused_and_a_cut_emoji_is_not(session):
     assert contents(session, user("Hi \ud83d"), tool('["\\ud83d"]')) == ["Hi ?", '["?"]']
 
 
+def test_a_huge_exponent_is_not_written_out(session):
+    assert contents(session, tool("[1e999999999]")) == ['["1e999999999"]']
+
+
 def test_the_models_own_guess_gets_no_token(chat):
     with chat() as session:
         first_ref(session)

@@ -13,6 +13,7 @@ from underprompt.core.normalise import squeeze
 from underprompt.masking.nested import MAX_DEPTH, as_container
 
 _MAX_INTEGER_DIGITS = 18
+_MAX_EXPONENT_DIGITS = 2
 
 
 def digest(text: str | bytes) -> str:
@@ -48,13 +49,22 @@ def _integer(digits: str) -> int | Decimal:
     return int(digits) if len(digits) <= _MAX_INTEGER_DIGITS else Decimal(digits)
 
 
+def _fraction(digits: str) -> Decimal | str:
+    """Written out in full, 1e999999999 would fill the memory, so such a number stays text."""
+    return (
+        digits
+        if len(digits.lower().partition("e")[2].lstrip("+-0")) > _MAX_EXPONENT_DIGITS
+        else Decimal(digits)
+    )
+
+
 def parsed(text: str) -> Any:
     """A JSON object, array or string as data, its decimals exact. None for any other text."""
     text = text.lstrip("\ufeff \t\r\n")
     if text[:1] not in ("{", "[", '"'):
         return None
     try:
-        return json.loads(text, parse_float=Decimal, parse_int=_integer, parse_constant=str, strict=False)
+        return json.loads(text, parse_float=_fraction, parse_int=_integer, parse_constant=str, strict=False)
     except ValueError:
         return None
     except RecursionError:
