@@ -50,7 +50,8 @@ class World:
         sentences = [
             random.choice(_SENTENCES).format(self.mention(random)) for _ in range(random.randint(1, 2))
         ]
-        return " - ".join(sentences)
+        # With only punctuation between them, two people's names can spell a third person's.
+        return " and then ".join(sentences)
 
     def mention(self, random):
         customer, column = random.choice(self.customers), random.choice(_DETECTED)
