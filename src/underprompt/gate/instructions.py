@@ -7,7 +7,7 @@ from underprompt.gate.describe import MAX_DETAILED, seen_as
 from underprompt.gate.request import Request
 from underprompt.query.sight import Sight
 
-_GUIDE = """\
+GUIDE = """\
 You work on a masked copy of a business's records. The person can be shown the real values; you can't.
 
 - A ref (customer_…) stands for a record, a pseudonym (name_…, email_…) for a value, and result_… for a query. \
@@ -49,7 +49,7 @@ def _masked(sight: Sight) -> list[str]:
 def instructions(requests: list[Request]) -> str:
     first = requests[0]
     today = datetime.now(first.zone).date()
-    sections = [_GUIDE]
+    sections = [GUIDE]
     for request in requests:
         heading = [f'In tenant "{request.tenant}" (name it in each tool call):'] if len(requests) > 1 else []
         sections.append("\n".join([*heading, *_masked(request.sight)]))

@@ -1,0 +1,185 @@
+# pyright: reportUnusedFunction=false
+"""The HTTP API, for hosts in other languages. Every endpoint but the health checks needs a bearer token."""
+
+import logging
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
+from underprompt.core.results import to_json
+from underprompt.gate.gate import Gate
+from underprompt.gate.session import Session
+from underprompt.gate.threads import in_thread
+from underprompt.integrations import api_shapes as shapes
+from underprompt.integrations.bearer import Bearer
+
+MAX_BODY_BYTES = 2_000_000
+
+_STATUSES = {
+    "unauthenticated": 401,
+    "forbidden": 403,
+    "invalid_principal": 403,
+    "unknown_approval": 404,
+    "changed": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+_EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": shapes.ErrorOut},
+    "503": {"model": shapes.ErrorOut},
+}
+
+Token = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def _json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(
+        to_json(data), status, {"Cache-Control": "no-store", **(headers or {})}, "application/json"
+    )
+
+
+async def _problem(_: Request, error: Exception) -> Response:
+    """No reply repeats its request. FastAPI's own would."""
+    if isinstance(error, UnderpromptError):
+        status = _STATUSES.get(error.code, 400)
+        return _json(error.as_result(), status, _EXTRA_HEADERS.get(status))
+    if isinstance(error, HTTPException):
+        refusal = Refusal("too_large" if error.status_code == 413 else "invalid_request", error.detail)
+        return _json(refusal.as_result(), error.status_code, dict(error.headers or {}))
+    assert isinstance(error, RequestValidationError)
+    fault = error.errors()[0]
+    place = fault["loc"][1:2] if fault["type"] not in ("extra_forbidden", "json_invalid") else ()
+    message = f"{place[0] if place else 'The body'}: {fault['msg']}. See /openapi.json."
+    return _json(Refusal("invalid_request", message).as_result(), 422)
+
+
+def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
+    app = FastAPI(title="Underprompt", version=version("underprompt"), docs_url=None, redoc_url=None)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    for kind in (UnderpromptError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _problem)
+    app.include_router(_endpoints(gate, bearer), prefix="/v1", responses=_ERRORS)
+
+    @app.get("/healthz")
+    async def alive() -> dict[str, bool]:
+        return {"ok": True}
+
+    @app.get("/readyz", responses={503: {"model": shapes.ErrorOut}})
+    def ready() -> dict[str, bool]:
+        """Whether the database answers."""
+        gate.services.database.keeper.run("SELECT")
+        return {"ok": True}
+
+    return app
+
+
+def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
+    router = APIRouter()
+
+    async def serve(token: Token, conversation: str | None, work: Callable[[Session], object]) -> Response:
+        """One hop to a thread for all of it: the token, the session and the reply's JSON."""
+
+        def run() -> Response:
+            principal, purpose = bearer.caller(token.credentials if token else "")
+            bearer.count_request(principal)
+            with gate.session(
+                principal, purpose=purpose, conversation=conversation, channel="http"
+            ) as session:
+                return _json(work(session))
+
+        try:
+            return await in_thread(run)
+        except UnderpromptError:
+            raise
+        except Exception as error:
+            # The server would log the exception's text, which can hold a value.
+            logging.getLogger("underprompt").error("An HTTP request failed with %s.", type(error).__name__)
+            raise Unavailable("unavailable", "The request failed. Try again later.") from None
+
+    @router.get("/tools", response_model=shapes.ToolsOut)
+    async def tools(token: Token) -> Response:
+        """The system prompt and the tools, for the model."""
+        return await serve(
+            token, None, lambda session: {"instructions": session.instructions, "tools": session.tools}
+        )
+
+    @router.post("/mask", response_model=shapes.TextOut)
+    async def mask(token: Token, body: shapes.MaskIn) -> Response:
+        """The person's words as the model may get them."""
+        return await serve(token, body.conversation, lambda session: {"text": session.mask(body.text)})
+
+    @router.post("/history", response_model=shapes.HistoryOut)
+    async def history(token: Token, body: shapes.HistoryIn) -> Response:
+        """A whole history as the model may get it."""
+        return await serve(
+            token, body.conversation, lambda session: {"messages": session.mask_history(body.messages)}
+        )
+
+    @router.post("/model-turn")
+    async def model_turn(token: Token, body: shapes.ModelTurnIn) -> Response:
+        """Records what the model wrote, so that `history` knows it for the model's own."""
+        return await serve(
+            token, body.conversation, lambda session: session.record_model_turn(body.message) or {}
+        )
+
+    @router.post("/call", response_model=shapes.CallOut)
+    async def call(token: Token, body: shapes.CallIn) -> Response:
+        """One tool call."""
+
+        def work(session: Session) -> object:
+            result = session.call(body.tool, body.arguments)
+            return {"for_model": result, "for_person": list(map(shapes.answer_out, session.shown))}
+
+        return await serve(token, body.conversation, work)
+
+    @router.post("/reveal", response_model=shapes.AnswerOut)
+    async def reveal(token: Token, body: shapes.RevealIn) -> Response:
+        """The model's plan, filled with what this person may see now."""
+        return await serve(
+            token, body.conversation, lambda session: shapes.answer_out(session.reveal(body.plan))
+        )
+
+    @router.post("/choose", response_model=shapes.TextOut)
+    async def choose(token: Token, body: shapes.ChooseIn) -> Response:
+        """The ref of the option that the person picked, for the model."""
+        return await serve(
+            token, body.conversation, lambda session: {"text": session.choose(body.choice, body.position)}
+        )
+
+    @router.get("/approvals", response_model=list[shapes.ApprovalOut])
+    async def approvals(token: Token) -> Response:
+        """The actions that await this person, with their real text."""
+
+        def work(session: Session) -> object:
+            plain = shapes.ApprovalOut.model_fields.keys() - {"shown"}
+            return [
+                {name: getattr(each, name) for name in plain} | {"shown": shapes.answer_out(each.shown)}
+                for each in session.approvals()
+            ]
+
+        return await serve(token, None, work)
+
+    @router.post("/approvals/{approval}/approve", response_model=shapes.OutcomeOut)
+    async def approve(token: Token, approval: str) -> Response:
+        """Runs exactly what was shown, once."""
+
+        def work(session: Session) -> object:
+            outcome = session.approve(approval)
+            return {"for_model": outcome.for_model, "error": outcome.error}
+
+        return await serve(token, None, work)
+
+    @router.post("/approvals/{approval}/decline")
+    async def decline(token: Token, approval: str) -> Response:
+        return await serve(token, None, lambda session: session.decline(approval) or {})
+
+    return router

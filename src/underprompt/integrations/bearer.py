@@ -1,0 +1,104 @@
+"""Who is calling: a principal from a bearer token that the host's identity provider signed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import jwt
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from underprompt.core.errors import Refusal, SetupError, Unavailable
+from underprompt.core.principal import Principal
+from underprompt.gate.gate import DEFAULT_PURPOSE
+
+# Public-key signatures only: with a shared-secret one, the public key would sign.
+_ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_CLOCK_SKEW_SECONDS = 30
+
+
+class Caller(NamedTuple):
+    principal: Principal
+    # From the token, since a caller who could choose it would choose what is revealed.
+    purpose: str
+
+
+@dataclass(frozen=True)
+class Bearer:
+    """Checks signature, issuer, audience and expiry. A claim's name may be a path: `realm_access.roles`."""
+
+    issuer: str
+    audience: str
+    jwks_url: str
+    tenant_claim: str = "tenant"
+    roles_claim: str = "roles"
+    # For one person, on one worker.
+    requests_per_minute: int = 600
+
+    def __post_init__(self) -> None:
+        keys = urlsplit(self.jwks_url)
+        if not (self.issuer and self.audience):
+            raise SetupError("no_authentication", "Bearer tokens need an issuer, an audience and a JWKS URL.")
+        if keys.scheme != "https" and not (keys.scheme == "http" and keys.hostname in _LOOPBACK):
+            raise SetupError(
+                "no_authentication", "The JWKS URL must use https, unless it is on this machine."
+            )
+
+    @cached_property
+    def _keys(self) -> jwt.PyJWKClient:
+        return jwt.PyJWKClient(self.jwks_url, timeout=5)
+
+    @cached_property
+    def _limiter(self) -> FixedWindowRateLimiter:
+        return FixedWindowRateLimiter(MemoryStorage())
+
+    def caller(self, token: str) -> Caller:
+        """It may fetch the keys, so call it in a thread. Every bad token gets the same refusal."""
+        try:
+            claims = jwt.decode(
+                token,
+                self._keys.get_signing_key_from_jwt(token).key,
+                _ALGORITHMS,
+                issuer=self.issuer,
+                audience=self.audience,
+                leeway=_CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "sub"]},
+            )
+            return Caller(self.principal(claims), str(claims.get("purpose") or DEFAULT_PURPOSE))
+        except jwt.PyJWKClientConnectionError:
+            raise Unavailable(
+                "unavailable", "The identity provider's keys can't be fetched. Try again later."
+            ) from None
+        except (jwt.PyJWTError, SetupError, TypeError, ValueError, AttributeError):
+            raise Refusal("unauthenticated", "Send a valid bearer token for this audience.") from None
+
+    def principal(self, claims: Mapping[str, Any]) -> Principal:
+        tenants = claims.get("tenants") or {}
+        return Principal(
+            claims["sub"],
+            None if tenants else _claim(claims, self.tenant_claim),
+            () if tenants else _claim(claims, self.roles_claim) or (),
+            tenants=tenants,
+            session=claims.get("sid"),
+            attributes=dict(claims.get("attributes") or {}),
+            locale=str(claims.get("locale") or "en"),
+            timezone=str(claims.get("zoneinfo") or "UTC"),
+        )
+
+    def count_request(self, principal: Principal) -> None:
+        limit = RateLimitItemPerMinute(self.requests_per_minute)
+        if not self._limiter.hit(limit, str(principal.tenant), principal.user):
+            raise Refusal(
+                "rate_limited", f"A person may make {limit.amount} requests a minute. Wait, then retry."
+            )
+
+
+def _claim(claims: Any, path: str) -> Any:
+    if path in claims:
+        return claims[path]
+    step, _, rest = path.partition(".")
+    return _claim(claims[step], rest) if rest and step in claims else None

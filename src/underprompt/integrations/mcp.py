@@ -1,0 +1,137 @@
+"""The tools over MCP. All that it sends may reach the model, so real values stay behind links."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from mcp import types
+from mcp.server.auth.provider import AccessToken
+from mcp.server.auth.settings import AuthSettings
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+
+from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
+from underprompt.core.principal import Principal
+from underprompt.core.results import ToolResult
+from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
+from underprompt.gate.instructions import GUIDE
+from underprompt.gate.links import link_to
+from underprompt.gate.session import Session
+from underprompt.gate.threads import in_thread
+from underprompt.integrations.bearer import Bearer, Caller
+
+CONVERSATION_HEADER = "Underprompt-Conversation"
+MAX_BODY_BYTES = 1_000_000
+
+_LINKS = "\n- The show tool and actions return a link. Give it to the person as it is: they sign in there to see the values."
+_READ_ONLY = frozenset({"describe", "query", "read", "search", "memories", "recall", "show"})
+_Context = ServerRequestContext[Any]
+
+
+class _Asker(NamedTuple):
+    principal: Principal
+    purpose: str
+    conversation: str
+
+
+def _server(gate: Gate, pages: str, instructions: str, identify: Callable[[_Context], _Asker]) -> Server[Any]:
+    def open_session(asker: _Asker) -> Session:
+        return gate.session(
+            asker.principal, purpose=asker.purpose, conversation=asker.conversation, channel="mcp"
+        )
+
+    def call(context: _Context, name: str, arguments: dict[str, Any] | None) -> ToolResult:
+        asker = identify(context)
+        with open_session(asker) as session:
+            result = session.call(name, arguments)
+            if session.shown:
+                request = session.request(next(iter(asker.principal.tenants), None))
+                link = link_to(gate, asker.principal, request, session.shown[0].for_model)
+                return ToolResult(link=f"{pages}/answers/{link}")
+        is_waiting = result.get("status") == "awaiting_approval"
+        return ToolResult(result, link=f"{pages}/approvals") if is_waiting else result
+
+    async def call_tool(context: _Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            result = await in_thread(call, context, params.name, params.arguments)
+        except UnderpromptError as error:
+            result = ToolResult(error.as_result())
+        except Exception as error:
+            # The SDK would send and log the exception's text, which can hold a value.
+            logging.getLogger("underprompt").error("An MCP call failed with %s.", type(error).__name__)
+            result = ToolResult(Unavailable("unavailable", "The call failed. Try again later.").as_result())
+        return types.CallToolResult(content=[types.TextContent(text=str(result))], is_error="error" in result)
+
+    async def list_tools(context: _Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        with open_session(identify(context)) as session:
+            tools = [
+                types.Tool(
+                    name=tool["name"],
+                    description=tool["description"],
+                    input_schema=tool["parameters"],
+                    annotations=types.ToolAnnotations(read_only_hint=tool["name"] in _READ_ONLY),
+                )
+                for tool in session.tools
+            ]
+        return types.ListToolsResult(tools=tools)
+
+    pages = pages.rstrip("/")
+    return Server(
+        "underprompt", instructions=instructions + _LINKS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def person_server(
+    gate: Gate, principal: Principal, *, pages: str, purpose: str = DEFAULT_PURPOSE
+) -> Server[Any]:
+    """For one person and one conversation. `pages` is where the console is served."""
+    asker = _Asker(principal, purpose, f"mcp {secrets.token_hex(16)}")
+    with gate.session(principal, purpose=purpose, channel="mcp") as session:
+        return _server(gate, pages, session.instructions, lambda _: asker)
+
+
+async def serve_stdio(server: Server[Any]) -> None:
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
+
+
+class _Verified(AccessToken):
+    caller: Any
+
+
+class _Verifier:
+    def __init__(self, bearer: Bearer) -> None:
+        self._bearer = bearer
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        try:
+            caller = await in_thread(self._bearer.caller, token)
+        except (Refusal, Unavailable):
+            return None
+        # The SDK keeps this object, so it doesn't get the token.
+        return _Verified(token="", client_id="", scopes=[], subject=caller.principal.user, caller=caller)
+
+
+def http_app(gate: Gate, bearer: Bearer, *, url: str, pages: str | None = None) -> Starlette:
+    """For many people, at `url`/mcp. It keeps no state, so any worker serves any request."""
+
+    def identify(context: _Context) -> _Asker:
+        request: Any = context.request
+        caller: Caller = request.user.access_token.caller
+        bearer.count_request(caller.principal)
+        return _Asker(*caller, request.headers.get(CONVERSATION_HEADER) or "mcp")
+
+    addresses = {"issuer_url": bearer.issuer, "resource_server_url": f"{url.rstrip('/')}/mcp"}
+    return _server(gate, pages or url, GUIDE, identify).streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        max_request_body_size=MAX_BODY_BYTES,
+        # Rebinding a name gives a page no bearer token, and `Bearer` has checked the audience.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+        auth=AuthSettings.model_validate(addresses | {"validate_token_resource": False}),
+        token_verifier=_Verifier(bearer),
+    )

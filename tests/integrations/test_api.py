@@ -1,0 +1,148 @@
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx2
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from starlette.testclient import TestClient
+
+from tests.fixtures import installed
+from tests.integrations.serving import serving
+from tests.parts.identity import AUDIENCE, IdentityProvider
+from underprompt import SetupError
+from underprompt.integrations.api import MAX_BODY_BYTES, api_app
+from underprompt.integrations.bearer import Bearer
+
+MARIA = {"entity": "contact", "select": ["email"], "limit": 1}
+
+
+@pytest.fixture(scope="module")
+def provider():
+    with IdentityProvider() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def project(postgres, tmp_path_factory):
+    with installed(postgres, tmp_path_factory.mktemp("api")) as ready:
+        yield ready
+
+
+@pytest.fixture(scope="module")
+def api(project, provider):
+    with (
+        serving(project, "serve", *provider.options, "--rate", "100000") as url,
+        httpx2.Client(base_url=url, headers=provider.headers(), trust_env=False, timeout=60) as client,
+    ):
+        yield client
+
+
+def post(api, path, headers=None, **body):
+    return api.post(f"/v1/{path}", json={"conversation": "c1", **body}, headers=headers)
+
+
+def maria(api):
+    return post(api, "call", tool="query", arguments=MARIA).json()["for_model"]["rows"][0]
+
+
+def test_the_round_trip(api, provider):
+    row = maria(api)
+    assert post(api, "mask", text="Mail maria.lopez@example.com").json() == {"text": f"Mail {row['email']}"}
+    plan = {"parts": [{"type": "value", "refs": [row["ref"]], "fields": ["first_name"]}]}
+    answer = post(api, "reveal", plan=plan)
+    assert (answer.json()["text"], answer.headers["cache-control"]) == ("María", "no-store")
+    shown = post(api, "call", tool="show", arguments=plan).json()
+    assert (shown["for_model"], shown["for_person"][0]["text"]) == ({"shown": True}, "María")
+    for other in ({"sub": "luis"}, {"tenant": "2"}, {"sid": "another login"}, {"purpose": "marketing"}):
+        assert (
+            post(api, "reveal", provider.headers(**other), plan=plan).json()["error"]["code"]
+            == "unknown_token"
+        )
+    assert "María" not in post(api, "reveal", provider.headers(roles=[]), plan=plan).text
+
+
+def test_an_action_runs_once_when_its_person_approves(api, project, provider):
+    asked = post(api, "call", tool="remind", arguments={"to": maria(api)["email"]})
+    assert asked.json()["for_model"] == {"status": "awaiting_approval"}
+    (approval,) = api.get("/v1/approvals").json()
+    assert "maria.lopez@example.com" in approval["shown"]["text"]
+    path = f"/v1/approvals/{approval['id']}/approve"
+    assert api.post(path, headers=provider.headers(sub="luis")).status_code == 404
+    assert [api.post(path).status_code for _ in range(2)] == [200, 404]
+    assert (project.folder / "sent.txt").read_text() == "maria.lopez@example.com\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"iss": "https://other.example"},
+        {"aud": "other"},
+        {"exp": time.time() - 600},
+        {"exp": None},
+        {"sub": None},
+        {"roles": 7},
+        {"zoneinfo": "Nowhere"},
+        {"algorithm": "none"},
+        {"algorithm": "HS256", "key": "k" * 32},
+        {"key": ec.generate_private_key(ec.SECP256R1())},
+    ],
+    ids=lambda change: "-".join(change),
+)
+def test_a_bad_token_is_refused(api, provider, change):
+    reply = post(api, "mask", provider.headers(**change), text="hello")
+    assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer")
+
+
+def test_no_error_echoes_its_input(api, project):
+    replies = [
+        post(api, "mask", text=["maria"]),
+        post(api, "mask", text="", maria=1),
+        post(api, "mask", text="maria" * MAX_BODY_BYTES),
+        post(api, "reveal", plan={"parts": [{"type": "maria"}]}),
+        post(api, "history", messages=[{"role": "maria", "content": "maria"}]),
+        post(api, "maria"),
+        api.post("/v1/mask", content="{maria", headers={"Content-Type": "application/json"}),
+        api.post("/v1/approvals/maria/approve"),
+    ]
+    assert [reply.status_code for reply in replies] == [422, 422, 413, 400, 400, 404, 422, 404]
+    assert (
+        "maria" not in "".join(reply.text for reply in replies) + (project.folder / "server.log").read_text()
+    )
+
+
+def test_a_person_has_a_rate_and_nested_claims_are_read(project, provider):
+    bearer = Bearer(
+        provider.issuer, AUDIENCE, provider.jwks_url, roles_claim="realm.roles", requests_per_minute=2
+    )
+    client = TestClient(
+        api_app(project.gate, bearer), headers=provider.headers(roles=None, realm={"roles": ["member"]})
+    )
+    assert re.match("contact_", maria(client)["ref"])
+    assert [client.get("/v1/tools").status_code for _ in range(2)] == [200, 429]
+    assert client.get("/v1/tools", headers=provider.headers(sub="luis")).status_code == 200
+    assert client.get("/readyz").json() == {"ok": True}
+
+
+def test_it_never_runs_without_authentication(project):
+    done = project.run("serve")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    with pytest.raises(SetupError, match="https"):
+        Bearer("https://id.example", AUDIENCE, "http://id.example/keys")
+
+
+def test_schemathesis_finds_no_fault(api, tmp_path):
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        f"{api.base_url}/openapi.json",
+        "--seed",
+        "1",
+    ]
+    command += ["--checks", f"{checks},negative_data_rejection,ignored_auth", "--max-examples", "15"]
+    command += ["--phases", "coverage,fuzzing", "--header", f"Authorization: {api.headers['authorization']}"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-4000:]

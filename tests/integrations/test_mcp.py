@@ -1,0 +1,108 @@
+import json
+import os
+import re
+import sys
+from contextlib import asynccontextmanager
+
+import anyio
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.fixtures import ANA, OLIVER, OWNER
+from tests.integrations.serving import serving, with_host
+from tests.parts.identity import IdentityProvider
+from underprompt import Refusal
+from underprompt.gate.links import open_link
+
+MARIA = {"entity": "contact", "limit": 1}
+HIDDEN = re.compile(r"(?i)mar[ií]a|l[oó]pez|655 501|Almendro|48778932")
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not HIDDEN.search(result.model_dump_json())
+    data = json.loads(result.content[0].text)
+    assert result.is_error == ("error" in data)
+    return data
+
+
+async def converse(client):
+    """Gives the ref that it read, and the link to its answer."""
+    assert {"query", "show", "remind"} <= {tool.name for tool in (await client.list_tools()).tools}
+    assert "pseudonym" in client.instructions
+    row = (await call(client, "query", **MARIA))["rows"][0]
+    assert (await call(client, "query", entity="contact", order_by=[{"field": "phone"}]))["error"][
+        "code"
+    ] == "hidden_field"
+    assert (await call(client, "maria"))["error"]["code"] == "unknown_tool"
+    assert (await call(client, "remind", to=row["email"]))["link"].endswith("/approvals")
+    shown = await call(client, "show", parts=[{"type": "value", "refs": [row["ref"]], "fields": ["email"]}])
+    assert list(shown) == ["link"]
+    return row["ref"], shown["link"]
+
+
+def assert_only_ana_opens(project, link):
+    id_ = link.rpartition("/answers/")[2]
+    session, plan = open_link(project.gate, ANA, id_)
+    assert session.reveal(plan).text == "maria.lopez@example.com"
+    assert len(session.approvals()) == 1
+    for other in (OWNER, OLIVER):
+        with pytest.raises(Refusal, match="unknown"):
+            open_link(project.gate, other, id_)
+
+
+def test_stdio_has_one_conversation_for_the_connection(business):
+    arguments = ["-m", "underprompt", "mcp", "--user", "ana", "--tenant", "1", *with_host(business)]
+    server = StdioServerParameters(
+        command=sys.executable, args=arguments, cwd=business.folder, env=dict(os.environ)
+    )
+
+    async def run():
+        with (business.folder / "server.log").open("w") as log:
+            async with Client(stdio_client(server, log)) as client:
+                ref, link = await converse(client)
+            async with Client(stdio_client(server, log)) as later:
+                assert (await call(later, "read", ref=ref))["error"]["code"] == "unknown_token"
+        return link
+
+    assert_only_ana_opens(business, anyio.run(run))
+
+
+def test_http_takes_each_person_from_a_token_on_several_workers(business):
+    @asynccontextmanager
+    async def connected(headers):
+        # A new connection for each request, so that they spread over the workers.
+        limits = httpx2.Limits(max_keepalive_connections=0)
+        async with (
+            httpx2.AsyncClient(headers=headers, limits=limits, trust_env=False, timeout=60) as http,
+            Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
+        ):
+            yield client
+
+    async def run():
+        async with connected(provider.headers(sid="login")) as client:
+            ref, link = await converse(client)
+        elsewhere = provider.headers(sid="login") | {"Underprompt-Conversation": "c2"}
+        for headers in (provider.headers(sub="luis", sid="login"), elsewhere):
+            async with connected(headers) as other:
+                assert (await call(other, "read", ref=ref))["error"]["code"] == "unknown_token"
+        return link
+
+    with (
+        IdentityProvider() as provider,
+        serving(business, "mcp", "--http", "--workers", "2", *provider.options) as url,
+    ):
+        link = anyio.run(run)
+        for headers in ({}, provider.headers(aud="other")):
+            assert httpx2.post(f"{url}/mcp", json={}, headers=headers, trust_env=False).status_code == 401
+    assert link.startswith(url)
+    assert_only_ana_opens(business, link)
+
+
+def test_http_never_runs_without_authentication(shared_business):
+    done = shared_business.run("mcp", "--http")
+    assert done.returncode == 1
+    assert "authentication" in done.stderr
