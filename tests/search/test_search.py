@@ -148,3 +148,20 @@ def test_a_snippet_is_the_part_around_the_words_and_cuts_no_stand_in():
     cut = snippet(["Soria", text], {"ceram"})
     assert cut == "… " + "[hidden birth date] " * 8 + "ceramics " + "word " * 21 + "…"
     assert snippet(["x" * 390 + ",name_aaaaaaaaaaaaaaaa," * 9], set()) == "x" * 390 + ",…"
+
+
+def test_keys_of_any_shape_and_odd_texts_are_indexed(postgres, tmp_path):
+    sql = """
+    CREATE TABLE "Odd ""name" (a integer, b date, notes text, tags text[], PRIMARY KEY (a, b));
+    CREATE TABLE paper (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), notes text);
+    CREATE TABLE keyless (notes text);
+    INSERT INTO "Odd ""name" VALUES (1, '2024-01-01', 'Wants the ceramics catalogue.', '{marzipan}'),
+      (2, '2024-01-01', '', NULL);
+    INSERT INTO paper (notes) VALUES ('ceramics 東京 🙂 ' || repeat('x', 5000) || repeat(' and more words', 20000));
+    INSERT INTO keyless VALUES ('ceramics')"""
+    ana = Principal("ana", roles=["member"])
+    with installed(postgres, tmp_path, sql, None) as project:
+        found = search(project, "ceramics", ana)
+        assert sorted(hit["entity"] for hit in found["hits"]) == ['Odd "name', "paper"]
+        assert len(to_json(found)) < 2_000
+        assert [len(search(project, text, ana)["hits"]) for text in ("marzipan", "東京")] == [1, 1]
