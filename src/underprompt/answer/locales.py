@@ -47,7 +47,8 @@ class Patterns:
     def __init__(self, name: str) -> None:
         self._locale = locale = _known_locale(name)
         self.decimal_symbol = numbers.get_decimal_symbol(locale)
-        self._symbols = str.maketrans({",": numbers.get_group_symbol(locale), ".": self.decimal_symbol})
+        symbols = {",": numbers.get_group_symbol(locale), ".": self.decimal_symbol}
+        self._symbols = str.maketrans({ours: theirs for ours, theirs in symbols.items() if ours != theirs})
         self._money_style = lru_cache(maxsize=256)(self._read_money_style)
         self._grouping = locale.decimal_formats[None].grouping
         clock, exact_clock = (locale.time_formats[width].pattern for width in ("short", "medium"))
@@ -98,7 +99,7 @@ class Patterns:
             whole, point, fraction = digits.replace(",", "").partition(".")
             last, others = grouping
             digits = re.sub(rf"(?<=\d)(?=(?:\d{{{others}}})*\d{{{last}}}$)", ",", whole) + point + fraction
-        return digits.translate(self._symbols)
+        return digits.translate(self._symbols) if self._symbols else digits
 
     def _read_money_style(self, currency: str) -> tuple[int, tuple[int, int], list[str], list[str]]:
         """The decimals, the grouping, and the text on either side of a positive and of a negative amount."""

@@ -76,15 +76,14 @@ class Wording:
             return ""
         if type(value) is date:
             return self.patterns.date(value)
+        if type(value) is Decimal and value.is_finite():
+            return self.patterns.money(value, currency) if currency else self.patterns.number(value)
         if isinstance(value, bool):
             return message("yes" if value else "no", self.locale)
         if isinstance(value, int) and not currency:
             return str(value)
-        if isinstance(value, (Decimal, int, float)):
-            amount = value if isinstance(value, Decimal) else Decimal(repr(value).removesuffix(".0"))
-            if not amount.is_finite():
-                return str(amount)
-            return self.patterns.money(amount, currency) if currency else self.patterns.number(amount)
+        if isinstance(value, (int, float)):
+            return self._value(Decimal(repr(value).removesuffix(".0")), currency)
         if isinstance(value, datetime):
             return self.patterns.datetime(self.local(value))
         if isinstance(value, time):
