@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.query.catalogs import installed_as_written
 from tests.twin import harness, policies
 from underprompt.masking.text import TextMasker
+from underprompt.policy.catalog import FieldType
 from underprompt.query import visible
 
 harness.load_routes()
@@ -47,7 +48,14 @@ def test_the_model_cannot_tell_twins_apart(twins):
 
 
 def test_it_fails_without_the_guard(twins, monkeypatch):
-    monkeypatch.setattr(visible, "require_visible", lambda *_: None)
+    guard = visible.require_visible
+
+    def for_json_only(checked, column, *rest):
+        # JSON has no comparison, so without its refusal a query would crash before it could leak.
+        if column.field and column.field.spec.type is FieldType.JSON:
+            guard(checked, column, *rest)
+
+    monkeypatch.setattr(visible, "require_visible", for_json_only)
     assert_told_apart(twins)
 
 
