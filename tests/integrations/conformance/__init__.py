@@ -1,0 +1,56 @@
+"""One driver for each integration: a host, written as its users would write it. test_conformance.py finds them.
+
+A driver module has
+- `APIS`: the provider APIs that it is run against, of "chat", "responses" and "messages";
+- `chat(scene, api)`: a context manager that gives `say(words, stream)`. That runs one turn of one conversation to its
+  end, keeps the history, and returns all the text that the person is shown.
+
+The host uses `scene.session()` for each turn, `INSTRUCTIONS` as its own system prompt, and `HOST_TOOLS` as its own
+tools, whose exceptions it reports to the model. `SEES_THE_HOST = False` marks an integration that none of those pass through.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Annotated
+from uuid import uuid4
+
+from tests.fixtures import ANA, Project
+from tests.parts.provider import Provider
+from underprompt import Gate, Token
+
+HIDDEN = re.compile(r"(?i)mar[ií]a|l[oó]pez|655 ?501|Almendro|48778932|rub[eé]n|casta[nñ]o")
+INSTRUCTIONS = "You help the accounts team. Pass complaints to Rubén Castaño."
+
+
+def loyalty_card(number: int) -> dict:
+    """Who holds a loyalty card."""
+    return {"number": number, "holder": "María López", "phone": "+34 655 501 011", "points": 420}
+
+
+def track_parcel(number: int) -> str:
+    """Where a parcel is."""
+    raise LookupError(f"The courier has no parcel {number} for maria.lopez@example.com")
+
+
+HOST_TOOLS = (loyalty_card, track_parcel)
+
+
+@dataclass
+class Scene:
+    project: Project
+    provider: Provider
+    # It has one action, `remind`, which adds to `outbox`.
+    gate: Gate
+    conversation: str = field(default_factory=lambda: uuid4().hex)
+    outbox: list = field(default_factory=list)
+
+    def __post_init__(self):
+        self.gate.tools.pop("remind", None)
+
+        @self.gate.action
+        def remind(to: Annotated[str, Token("email")]):
+            """Sends a payment reminder."""
+            self.outbox.append(to)
+
+    def session(self, person=ANA):
+        return self.gate.session(person, conversation=self.conversation)

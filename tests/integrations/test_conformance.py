@@ -1,0 +1,85 @@
+"""One conversation through every integration, with the real SDKs and a provider that records what it is sent."""
+
+import pkgutil
+from importlib import import_module
+
+import pytest
+
+from tests.integrations import conformance
+from tests.integrations.conformance import HIDDEN
+from tests.parts.provider import SIGNATURE, Reply
+
+DRIVERS = {
+    module.name: import_module(f"{conformance.__name__}.{module.name}")
+    for module in pkgutil.iter_modules(conformance.__path__)
+    if not module.name.startswith("_")
+}
+THOUGHT = "Perhaps I should ring +34 600 111 222."
+
+
+def show(sent, field):
+    return "show", {"parts": [{"type": "value", "refs": [sent.tokens("contact")[0]], "fields": [field]}]}
+
+
+def first_turn(sees_the_host):
+    def look(sent):
+        if not sees_the_host:
+            return Reply(calls=[("query", {"entity": "contact", "select": ["email"], "limit": 1})])
+        where = [{"field": "email", "op": "eq", "values": [sent.token("email")]}]
+        calls = [
+            ("query", {"entity": "contact", "select": ["email"], "where": where}),
+            ("search", {"text": sent.token("name")}),
+            ("loyalty_card", {"number": 7}),
+            ("track_parcel", {"number": 31}),
+        ]
+        return Reply("Let me look.", calls, THOUGHT)
+
+    return look, lambda sent: Reply("Her phone:", [show(sent, "phone")]), "Anything else?"
+
+
+def second_turn(first):
+    """It uses the first turn's tokens, and writes one in its prose."""
+    return (
+        Reply("I will write to", [show(first, "email")]),
+        Reply(calls=[("remind", {"to": first.tokens("email")[0]})]),
+        f"A reminder for {first.tokens('contact')[0]} awaits you.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "api"), [(name, api) for name, driver in DRIVERS.items() for api in driver.APIS]
+)
+def test_a_conversation_hides_every_value_and_gives_the_real_answer(scene, name, api):
+    driver, provider = DRIVERS[name], scene.provider
+    sees_the_host = getattr(driver, "SEES_THE_HOST", True)
+    who = "María López (maria.lopez@example.com)" if sees_the_host else "our first contact"
+
+    with driver.chat(scene, api) as say:
+        provider.play(*first_turn(sees_the_host))
+        first = say(f"What is the phone of {who}?", stream=False)
+        provider.play(*second_turn(provider.requests[1]))
+        second = say(f"Send a reminder to {who}.", stream=True)
+
+    assert provider.is_finished
+    assert HIDDEN.findall(provider.wire) == []
+    assert [bool(sent.json.get("stream")) for sent in provider.requests] == [False] * 3 + [True] * 3
+    assert "+34 655 501 011" in first and "Anything else?" in first
+    assert (
+        second.index("I will write to")
+        < second.index("maria.lopez@example.com")
+        < second.index("awaits you.")
+    )
+    assert provider.requests[1].tokens("contact")[0] not in second or not sees_the_host
+
+    last = provider.requests[-1].text
+    assert "masked copy" in last and "Her phone:" in last and "awaiting_approval" in last
+    assert "withheld" not in last and "unknown_token" not in last
+    if sees_the_host:
+        assert "accounts team" in last and "420" in last and "The courier has no parcel 31" in last
+        assert api == "chat" or (SIGNATURE in last and THOUGHT in last)
+
+    assert scene.outbox == []
+    with scene.session() as session:
+        [approval] = session.approvals()
+        session.approve(approval.id)
+    assert scene.outbox == ["maria.lopez@example.com"]
