@@ -79,9 +79,9 @@ def floor(dsn):
     """Gives `fetch(rows)`: a bare fetch of that many contacts, plus one committed insert."""
     with psycopg.connect(dsn, autocommit=True) as connection:
 
-        def fetch(rows):
-            query = "SELECT * FROM contact WHERE organisation_id = %s ORDER BY id LIMIT %s"
-            found = connection.execute(query, [1, rows]).fetchall()
+        def fetch(rows, tenant=1, offset=0, columns="*"):
+            query = f"SELECT {columns} FROM contact WHERE organisation_id = %s ORDER BY id LIMIT %s OFFSET %s"
+            found = connection.execute(query, [tenant, rows, offset]).fetchall()
             connection.execute("INSERT INTO floor_log (entry) VALUES (%s)", ["read contacts"])
             return found
 
