@@ -1,6 +1,8 @@
 """The manual's Python examples run, a page at a time, on the sample business. Its TOML parses and its links lead somewhere."""
 
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -35,3 +37,16 @@ def test_toml_parses_and_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_error_code_is_in_the_catalogue():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.py"))
+    raised = set(re.findall(r'(?:Refusal|SetupError|Unavailable)\(\s*"(\w+)"', source))
+    assert "hidden_field" in raised
+    assert raised - set(re.findall(r"`(\w+)`", (ROOT / "docs" / "errors.md").read_text("utf-8"))) == set()
+
+
+def test_the_manual_builds(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
