@@ -1,0 +1,129 @@
+"""The last net: an httpx2 transport that masks each request for one session, and records what the model replies."""
+
+import sys
+from collections.abc import AsyncIterator, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Generic, TypeVar
+
+import httpx2
+from anyio import CancelScope
+
+from underprompt.core.errors import UnderpromptError
+from underprompt.gate.session import Session
+from underprompt.integrations.sdks.outgoing import Outgoing
+from underprompt.integrations.sdks.replies import Reply
+
+Client = TypeVar("Client", httpx2.Client, httpx2.AsyncClient)
+
+
+class _Masking(Generic[Client]):
+    def __init__(self, session: Session, through: Client, *, allow: Iterable[str] = ()) -> None:
+        """Masked requests go out `through` a client that any number of sessions may share, and that stays open.
+
+        `allow` names the keys, types and endpoints that are sent unmasked rather than refused.
+        """
+        self._session = session
+        self.through: Client = through
+        self._allow = frozenset([allow] if isinstance(allow, str) else allow)
+
+
+class MaskingTransport(_Masking[httpx2.Client], httpx2.BaseTransport):
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        with _past_retries():
+            outgoing = Outgoing(request, self._allow)
+            masked = outgoing.masked(self._session.mask_turns(outgoing.turns))
+        response = self.through.send(masked, stream=True)
+        if not outgoing.reply or not response.is_success:
+            return response
+        return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+
+
+class AsyncMaskingTransport(_Masking[httpx2.AsyncClient], httpx2.AsyncBaseTransport):
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        with _past_retries():
+            outgoing = Outgoing(request, self._allow)
+            masked = outgoing.masked(await self._session.amask_turns(outgoing.turns))
+        response = await self.through.send(masked, stream=True)
+        if not outgoing.reply or not response.is_success:
+            return response
+        return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+
+
+class _Recorded(httpx2.SyncByteStream, httpx2.AsyncByteStream):
+    """Hands on each chunk as it comes. The turn is recorded just before its end, so before its tools run."""
+
+    def __init__(self, session: Session, response: httpx2.Response, reply: Reply) -> None:
+        self._session = session
+        self._response = response
+        self._reply = reply
+        self._is_events = "event-stream" in response.headers.get("content-type", "")
+
+    def __iter__(self) -> Iterator[bytes]:
+        for chunk in self._response.iter_bytes() if self._is_events else [self._response.read()]:
+            if self._ends_with(chunk):
+                self._record()
+            yield chunk
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for chunk in self._response.aiter_bytes() if self._is_events else self._in_one_chunk():
+            if self._ends_with(chunk):
+                await self._arecord()
+            yield chunk
+
+    async def _in_one_chunk(self) -> AsyncIterator[bytes]:
+        yield await self._response.aread()
+
+    def _ends_with(self, chunk: bytes) -> bool:
+        if self._is_events:
+            return self._reply.feed(chunk)
+        self._reply.read(chunk)
+        return True
+
+    def _record(self) -> None:
+        if texts := self._reply.take():
+            with _past_retries():
+                self._session.record_model_turn(*texts)
+
+    async def _arecord(self) -> None:
+        if texts := self._reply.take():
+            with _past_retries():
+                await self._session.arecord_model_turn(*texts)
+
+    def close(self) -> None:
+        self._response.close()
+        # What came of a stream that was cut short. Its session may have ended by now.
+        with suppress(UnderpromptError):
+            self._record()
+
+    async def aclose(self) -> None:
+        with CancelScope(shield=True), suppress(UnderpromptError):
+            await self._response.aclose()
+            await self._arecord()
+
+
+def _decoded(response: httpx2.Response, stream: _Recorded) -> httpx2.Response:
+    headers = [
+        (name, value)
+        for name, value in response.headers.raw
+        if name.lower() not in (b"content-encoding", b"content-length")
+    ]
+    return httpx2.Response(
+        response.status_code, headers=headers, stream=stream, extensions=response.extensions
+    )
+
+
+@contextmanager
+def _past_retries() -> Generator[None]:
+    """Anthropic's SDK takes any error but its own for a lost connection: it retries, then hides the cause."""
+    try:
+        yield
+    except UnderpromptError as error:
+        if not (sdk := sys.modules.get("anthropic")):
+            raise
+        raise _also(type(error), sdk.AnthropicError)(error.code, error.message) from None
+
+
+@cache
+def _also(ours: type[UnderpromptError], theirs: type[Exception]) -> type[UnderpromptError]:
+    return type(ours.__name__, (ours, theirs), {"__module__": ours.__module__})
