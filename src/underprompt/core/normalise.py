@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from underprompt.core.kinds import Kind
 
@@ -39,8 +39,24 @@ def squeeze(text: str) -> str:
     return _SEPARATORS.sub("", text.translate(_FOLDED))
 
 
-def _national_number(phone: str) -> str:
-    digits = squeeze(phone)
+# `squeeze` as a table for Latin-1, which keeps NUL. A character that gives more than one letter stays as it is.
+_LATIN = [squeeze(chr(code)).encode() for code in range(256)]
+_LATIN_LETTERS = bytes(letters[0] if len(letters) == 1 else code for code, letters in enumerate(_LATIN))
+_LATIN_SEPARATORS = bytes(code for code, letters in enumerate(_LATIN) if code and not letters)
+
+
+def squeeze_all(texts: Sequence[str]) -> list[str]:
+    """`squeeze` for each text, and for most columns in one pass."""
+    joined = "\0".join(texts)
+    latin = joined.encode("latin-1", "ignore")
+    letters = latin.translate(_LATIN_LETTERS, _LATIN_SEPARATORS)
+    if len(latin) == len(joined) and letters.isascii() and letters.count(0) == len(texts) - 1:
+        return letters.decode().split("\0")
+    return list(map(squeeze, texts))
+
+
+def _national_number(phone: str, digits: str | None = None) -> str:
+    digits = digits or squeeze(phone)
     if phone.lstrip(" (").startswith(("+", "＋", "00")):
         digits = digits.lstrip("0")
         if country := _COUNTRY_CODE.match(digits):
@@ -66,3 +82,10 @@ _SPELLINGS: dict[Kind, Callable[[str], str]] = {
 def speller(kind: Kind) -> Callable[[str], str]:
     """The function that gives every spelling of one value of this kind the same text."""
     return _SPELLINGS.get(kind, squeeze)
+
+
+def spell_all(kind: Kind, values: Sequence[str]) -> list[str]:
+    """`speller(kind)` for each value."""
+    if kind is Kind.PHONE:
+        return list(map(_national_number, values, squeeze_all(values)))
+    return list(map(_SPELLINGS[kind], values)) if kind in _SPELLINGS else squeeze_all(values)
