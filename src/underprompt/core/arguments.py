@@ -10,6 +10,8 @@ from underprompt.core.errors import Refusal
 from underprompt.core.validation import Closed, Model, first_problem
 
 MAX_ARGUMENT_BYTES = 200_000
+# Deeper than a strict schema may nest.
+_NULLS_DEPTH = 24
 _SCHEMA_KEYS = frozenset({"type", "description", "enum", "required", "additionalProperties"})
 
 
@@ -18,9 +20,17 @@ class Arguments(Closed):
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
         """A strict mode makes the model write null for what it leaves out."""
-        if not isinstance(data, dict):
-            return data
-        return {key: value for key, value in cast(dict[Any, Any], data).items() if value is not None}
+        return _without_nulls(data, _NULLS_DEPTH)
+
+
+def _without_nulls(data: Any, depth: int) -> Any:
+    """Nested ones too: an action's argument may be a model of the host's, which has no such validator."""
+    if depth and isinstance(data, list):
+        return [_without_nulls(item, depth - 1) for item in cast(list[Any], data)]
+    if depth and isinstance(data, dict):
+        members = cast(dict[Any, Any], data).items()
+        return {key: _without_nulls(value, depth - 1) for key, value in members if value is not None}
+    return data
 
 
 def as_object(raw: str | bytes | Mapping[str, Any] | None) -> dict[str, Any]:
@@ -56,6 +66,8 @@ def schema_of(model: type[BaseModel]) -> dict[str, Any]:
         if "$ref" in node:
             return flat(schema["$defs"][node["$ref"].rpartition("/")[2]])
         result = {key: value for key, value in node.items() if key in _SCHEMA_KEYS}
+        if "const" in node:
+            result["enum"] = [node["const"]]
         if "anyOf" in node:
             options = [flat(option) for option in node["anyOf"] if option.get("type") != "null"]
             result |= options[0] if len(options) == 1 else {"anyOf": options}

@@ -164,6 +164,8 @@ class Action:
             self._strict(child)
         if "properties" in node:
             node.update(required=list(node["properties"]), additionalProperties=False)
+        elif node.get("type") == "array" and "items" not in node:
+            self._fail("a strict schema has no tuple of fixed length; use a list or a model")
         elif node.get("type") == "object" or not (node.keys() & {"type", "anyOf", "enum"}):
             self._fail("a strict schema has no dict or Any; give each key a parameter")
         return node
