@@ -8,6 +8,7 @@ from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.binding import all_labels, is_plain
 from underprompt.gate.request import Request
+from underprompt.masking.places import is_public
 from underprompt.policy.catalog import STRINGS
 from underprompt.policy.rulebook import RuledField
 from underprompt.postgres.reads import Fetched
@@ -90,5 +91,6 @@ def _absent_labels(request: Request, checked: CheckedQuery, field: RuledField, c
 
 def _shown_labels(request: Request, field: RuledField) -> list[str]:
     raw = sorted(all_labels(request, field))
-    seen = raw if field.spec.public else request.text.preview(raw)
-    return [label for label, shown in zip(raw, seen, strict=True) if label == shown]
+    scanned = [label for label in raw if not is_public(field.spec, label)]
+    seen = dict(zip(scanned, request.text.preview(scanned), strict=True))
+    return [label for label in raw if seen.get(label, label) == label]

@@ -35,9 +35,9 @@ def _masking_of(rulebook: Rulebook) -> str:
 
     catalog, policy = rulebook.catalog, rulebook.policy
     fields = [
-        (entity, field.name, field.kind, field.spec.public, bool(field.treatment), field.is_dropped)
+        (entity, f.name, f.kind, f.spec.public, f.spec.place, bool(f.treatment), f.is_dropped)
         for entity in catalog.entities
-        for field in rulebook.fields(entity).values()
+        for f in rulebook.fields(entity).values()
     ]
     kinds = [kind for kind in Kind if rulebook.for_kind(kind)]
     rules = sorted({rule.pattern for rule in policy.rules})

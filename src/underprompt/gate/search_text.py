@@ -16,6 +16,7 @@ from underprompt.gate.request import Request
 from underprompt.masking.batch import Batch
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.nested import NestedMasker, Unscanned
+from underprompt.masking.places import is_public
 from underprompt.masking.replace import spliced
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
@@ -69,6 +70,10 @@ class _Record(NamedTuple):
     texts: list[tuple[RuledField, str]]
     hidden: SeenValues
 
+    @property
+    def scanned(self) -> list[str]:
+        return [text for field, text in self.texts if not is_public(field.spec, text)]
+
 
 def known_net(request: Request) -> Net:
     return request.services.known.net(request.state, request.sight.rulebook, Words)
@@ -95,7 +100,7 @@ def documents_of(request: Request, entity: str, keys: Sequence[Key]) -> dict[Key
         key: _record(batch, fields, values)
         for key, *values in zip(*map(fetched.columns.get, columns), strict=True)  # pyright: ignore
     }
-    texts = list({text for each in records.values() for field, text in each.texts if not field.spec.public})
+    texts = list({text for each in records.values() for text in each.scanned})
     hits = dict(zip(texts, masker.find_many(texts, remember=False), strict=True))
     titles = request.sight.title_fields(entity)
     documents = {key: _document(record, hits, titles) for key, record in records.items()}
@@ -135,7 +140,7 @@ def strings_in(value: object) -> Iterator[str]:
 
 
 def _document(record: _Record, hits: dict[str, list[Hit]], titles: Sequence[RuledField]) -> Document:
-    scanned = [text for field, text in record.texts if not field.spec.public]
+    scanned = record.scanned
     for text in scanned:
         for hit in hits[text]:
             record.hidden.add([text[hit.start : hit.end]], hit.kind, hit.treatment)
@@ -143,7 +148,7 @@ def _document(record: _Record, hits: dict[str, list[Hit]], titles: Sequence[Rule
     lines: list[str] = []
     prose: list[str] = []
     for field, text in record.texts:
-        if not field.spec.public and (found := merged(text, hits[text] + repeats[text])):
+        if not is_public(field.spec, text) and (found := merged(text, hits[text] + repeats[text])):
             text = spliced(text, [(hit.start, hit.end, f" {_GAP} ") for hit in found])
         if words := (TOKEN.sub(f" {_GAP} ", text) if "_" in text else text).split():
             lines.append(" ".join(words))

@@ -58,6 +58,8 @@ class Field(Closed):
     # A `timestamp` that holds UTC, as Rails and Prisma write it.
     utc: bool = False
     public: bool = False
+    # A value that is wholly a place's name is public, and any other is scanned.
+    place: bool = False
     visible: bool = False
     last_four: bool | None = None
     money: Money | None = None
@@ -68,6 +70,8 @@ class Field(Closed):
     def _is_consistent(self) -> Self:
         if self.public and self.kind not in (None, Kind.COMPANY_TAX_ID):
             raise ValueError("a field with a kind can't be public; remove one of the two")
+        if self.place and (self.kind or self.type not in STRINGS):
+            raise ValueError('place needs a string with no kind; remove it, or set type = "label"')
         if self.money and self.type not in NUMBERS:
             raise ValueError('money needs a number; set type = "decimal" or "integer"')
         if self.sql and not self.uses:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.parts.servers import fetch_value
+
 ID = "id int PRIMARY KEY"
 OWNERS = f"CREATE TABLE customers ({ID}); CREATE TABLE employees ({ID});"
 
@@ -39,7 +41,21 @@ def fate(draft, table, column):
         ),
         ("visits", "data jsonb", """('{"logins": [{"password": "x"}], "n": 1}')""", "left out"),
         ("users", "visa_no text", "('V-1200345')", "left out"),
-        ("users", "ape1 text", "(NULL)", "left out"),
+        ("users", "aux1 text", "(NULL)", "left out"),
+        ("alumnos", "ape1 text", "('x')", "name"),
+        ("familias", "cod_post text", "('28733')", "address"),
+        ("shoppers", "field1 text", "('12/05/1982'), ('04/03/1976')", "birth_date"),
+        ("films", "released text", "('1982-05-12')", "label"),
+        ("pt", "policy text, dob date, ssn text", "('XG44539463', NULL, NULL)", "left out"),
+        ("orders", "cc_exp text", "('11/29')", "left out"),
+        ("files", "url text", "('https://example.org/a?X-Amz-Signature=bf2756309f1943789bdd')", "left out"),
+        ("mailers", "pass text", "('x')", "secret"),
+        ("bills", "mail_to text", "('1418 Juniper Ave'), ('77 Alder St')", "address"),
+        ("cats", "name text", "('Winter Coats'), ('Running Shoes')", "label"),
+        ("articles", "section text", "('Account Basics'), ('Advanced Topics')", "label"),
+        ("users", "extra text", "('Kidney Failure'), ('Heart Murmur')", "left out"),
+        ("bills", "payer text", ", ".join(["('Self Pay')", "('Medicare')"] * 3), "label"),
+        ("items", "name text, sku text", "('Chelsea Boot', 'A1'), ('Harper Tote', 'A2')", "public"),
         ("users", "user_number text", "('U-1200345')", "label"),
         ("reviews", "name text", "('Zed'), ('Q. R.')", "name"),
         ("visits", "who text", "('Jennifer'), ('Carlos'), ('Emily')", "name"),
@@ -54,6 +70,43 @@ def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns,
     assert fate(draft, table, columns.split()[0]) in (
         expected if isinstance(expected, tuple) else (expected,)
     )
+
+
+def test_what_hangs_on_a_patient_is_health_data_whatever_the_tables_are_called(drafted):
+    draft = drafted(f"""CREATE TABLE folk ({ID}, mrn text); CREATE TABLE seen
+        (folk_id int REFERENCES folk, dx text, drug text, soap text, state text);
+        INSERT INTO seen VALUES (NULL, 'E11.9', 'x', 'has had trouble sleeping since the start of May', 'done')""")
+    assert list(draft.catalog.entities["seen"].fields) == ["state"]
+
+
+def test_user_names_made_from_surnames_are_hidden_under_any_column_name(drafted):
+    draft = drafted("""CREATE TABLE users (last_name text); INSERT INTO users VALUES ('Delacroix'), ('Okafor');
+        CREATE TABLE events (src text, verb text);
+        INSERT INTO events VALUES ('mdelacroix51', 'user.updated'), ('gokafor', 'user.created')""")
+    assert [fate(draft, "events", column) for column in ("src", "verb")] == ["name", "label"]
+
+
+def test_lines_that_copy_the_names_of_goods_are_public(drafted):
+    draft = drafted("""CREATE TABLE products (name text); INSERT INTO products VALUES ('Chelsea Boot');
+        CREATE TABLE order_items AS SELECT name AS product_name, 'Ana Ruiz' AS engraving FROM products""")
+    assert [fate(draft, "order_items", column) for column in ("product_name", "engraving")] == [
+        "public",
+        "name",
+    ]
+
+
+def test_string_keys_that_people_ask_by_are_visible(drafted):
+    draft = drafted("""CREATE TABLE invoices (id text PRIMARY KEY); INSERT INTO invoices VALUES ('F-2024-17');
+        CREATE TABLE marks (n int, term text, who text, PRIMARY KEY (n, term, who));
+        INSERT INTO marks VALUES (1, 'First Term', 'qzelnik')""")
+    entities = draft.catalog.entities
+    assert entities["invoices"].fields["id"].visible
+    assert [name for name, field in entities["marks"].fields.items() if field.visible] == ["n", "term"]
+
+
+def test_a_letter_can_mark_a_row_as_deleted(drafted, database):
+    draft = drafted("CREATE TABLE t (borrado char(1)); INSERT INTO t VALUES ('S'), ('N'), ('y'), (NULL)")
+    assert fetch_value(database, f"SELECT count(*) FROM t WHERE {draft.catalog.entities['t'].where}") == 2
 
 
 def test_a_column_that_is_mostly_empty_is_still_sampled(drafted):

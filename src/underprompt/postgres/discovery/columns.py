@@ -10,6 +10,9 @@ from underprompt.postgres.discovery.evidence import (
     are_identifiers,
     are_lifetimes_ago,
     are_opaque,
+    are_prose,
+    are_serials,
+    is_ordinary,
     shaped_like_names,
 )
 from underprompt.postgres.discovery.json_paths import judge_json
@@ -20,10 +23,6 @@ from underprompt.postgres.discovery.tables import writes_utc
 from underprompt.postgres.discovery.verdict import Verdict, unsure
 from underprompt.postgres.discovery.words import Words
 
-_EVENTS = Words(
-    """at on created create updated update modified hire hired joined start end since last first signup
-    registered registration expiry alta baja ingreso inicio fin registro creacion contratacion"""
-)
 _SETTING_NAMES = Words("key name field field_name attribute meta_key var clave nombre campo")
 _SETTING_VALUES = Words("value", "valor")
 _PHONE_DIGITS = 9
@@ -44,9 +43,26 @@ class Classifier:
                 if column.type is FieldType.TEXT and (kind := self._named_kind(table, column)):
                     self._evidence.learn(kind, self._values(table, column))
         self._people.update([table.id for table in tables if self._has_people_for_rows(table)])
+        self._patients = {table.id for table in schema.values() if names.is_of_patients(table)}
+        # Lines and carts copy the names of goods.
+        self._goods = {
+            value
+            for table in tables
+            for column in table.columns.values()
+            if self._is_goods(table, False) and names.is_own_name(table, column)
+            for value in self._values(table, column)
+        }
 
     def is_person(self, table: Table) -> bool:
         return table.id in self._people
+
+    def is_plain_key(self, table: Table, column: str) -> bool:
+        """A string that people ask by: an invoice's `F-17`, or the term in the key of a pupil's mark."""
+        values = self._samples[table.id][column].values
+        if not values or any(column in key.columns for key in table.foreign_keys):
+            return False
+        is_numbered = names.is_named_for_documents(table) and are_serials(values)
+        return is_numbered or (len(table.key) > 1 and all(map(is_ordinary, values)))
 
     def classify(self, table: Table, column: Column, *, shared: bool = False) -> Verdict:
         kind, values = self._named_kind(table, column), self._values(table, column)
@@ -88,9 +104,12 @@ class Classifier:
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
         is_about_people = not kind and self._is_about_people(table)
-        if topic := names.sensitive_column(table, column, is_about_people):
+        is_clinical = not self._patients.isdisjoint([table.id, *(key.to for key in table.foreign_keys)])
+        if topic := names.sensitive_column(table, column, is_about_people, is_clinical):
             return topic if not kind or names.sensitive_topic(column.name, of_person=False) else None
         values = self._values(table, column)
+        if is_clinical and not kind and column.type is FieldType.TEXT and are_prose(values):
+            return words.HEALTH
         is_opaque = is_about_people and not table.is_link(column.name) and are_opaque(values)
         if is_opaque and not self._evidence.kind_of_values(values, 0.3):
             return "its values are shaped like keys"
@@ -113,7 +132,9 @@ class Classifier:
                     return Verdict(Field(type=field_type, kind=kind))
                 if self.is_person(table):
                     return unsure("a person's long number")
-        is_unexplained = field_type in DATES and self.is_person(table) and not _EVENTS.within(column.name)
+        is_unexplained = (
+            field_type in DATES and self.is_person(table) and not names.has_another_date(column.name)
+        )
         if is_unexplained and are_lifetimes_ago(values):
             return unsure("dates as old as birth dates")
         # Midnight on every row is a date, which no time zone should move.
@@ -123,13 +144,8 @@ class Classifier:
 
     def _string(self, table: Table, column: Column, kind: Kind | None, shared: bool) -> Verdict:
         values = self._values(table, column)
-        if kind in (Kind.ADDRESS, Kind.COMPANY_TAX_ID):
-            # An `address` may be an email's, and a sole trader's `vat_number` is their national id.
-            found = self._evidence.kind_of_values(
-                values, 0.8 if kind is Kind.ADDRESS else 0.01, learned=False
-            )
-            kind = found if found in (Kind.EMAIL, Kind.IP, Kind.NATIONAL_ID) else kind
         if kind:
+            kind = self._evidence.corrected(kind, values)
             return Verdict(
                 Field(type=FieldType.LABEL if kind is Kind.COMPANY_TAX_ID else FieldType.TEXT, kind=kind)
             )
@@ -140,7 +156,9 @@ class Classifier:
         if names.is_own_name(table, column):
             verdict = self._own_name(table, values, shared)
         else:
-            verdict = judge_string(column.name, values, self._evidence)
+            verdict = judge_string(
+                column.name, values, self._evidence, of_person=self._is_about_people(table)
+            )
         if verdict.field and not verdict.kind and self.is_person(table) and not table.is_link(column.name):
             is_known = names.is_explained(column.name) or names.is_business_code(column.name)
             if not is_known and (not values or are_identifiers(values)):
@@ -157,9 +175,7 @@ class Classifier:
             key.to in self._people and not words.BY_SOMEONE.within(key.columns[-1])
             for key in table.foreign_keys
         )
-        return words.GOODS.heads(table.id.name) and not (
-            is_someones or table.is_view or self.is_person(table)
-        )
+        return names.is_named_for_goods(table) and not (is_someones or table.is_view or self.is_person(table))
 
     def _own_name(self, table: Table, values: list[str], shared: bool) -> Verdict:
         """The `name` of something that isn't plainly a person: a project's, or a booking's."""
@@ -173,8 +189,9 @@ class Classifier:
         has_namesakes = is_goods or any(
             sort.heads(table.id.name) for sort in (words.PLACES, words.PERFORMERS)
         )
-        kind = judge_string(table.id.name if has_namesakes else "label", values, self._evidence).kind
-        return Verdict(Field(kind=kind) if kind else Field(type=FieldType.LABEL))
+        kind = judge_string("product" if has_namesakes else "label", values, self._evidence).kind
+        is_place = words.PLACES.heads(table.id.name)
+        return Verdict(Field(kind=kind) if kind else Field(type=FieldType.LABEL, place=is_place))
 
     def _is_public(self, table: Table, column: Column, shared: bool) -> bool:
         values = self._values(table, column)
@@ -183,4 +200,5 @@ class Classifier:
         is_code = words.CODES.heads(column.name) and are_codes(values)
         is_plain = shared and (names.is_named_for_things(table) or not shaped_like_names(values))
         is_title = (is_plain or self._is_goods(table, shared)) and names.is_heading(table, column)
-        return (is_code or is_title) and not self._evidence.mention_someone(values)
+        is_copy = self._goods.issuperset(values) and words.LINES.heads(table.id.name)
+        return (is_code or is_title or is_copy) and not self._evidence.mention_someone(values)

@@ -105,6 +105,9 @@ class EntityBuilder:
             return Field(type=table.columns[column].type or FieldType.TEXT, kind=Kind.NAME)
         of_people = self._classifier.is_person(table) or self._points_at_people(table, column)
         is_plain = field.public or (field.type in (FieldType.INTEGER, *DATES) and not field.kind)
+        is_plain = is_plain or (
+            field.type is FieldType.LABEL and not field.kind and self._classifier.is_plain_key(table, column)
+        )
         return field.model_copy(update={"visible": is_plain and not of_people})
 
     def _why_unlinked_is_left_out(self, table: Table, column: str, field: Field) -> str | None:

@@ -8,7 +8,15 @@ from datetime import date
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
 from underprompt.detect import Scanner
-from underprompt.detect.people.lexicon import EVERYDAY, USUAL_GIVEN, flags_of
+from underprompt.detect.people.lexicon import (
+    EVERYDAY,
+    GIVEN,
+    SURNAME,
+    USUAL_GIVEN,
+    VERY_COMMON,
+    WORD,
+    flags_of,
+)
 
 _VALUES_SCANNED = 40
 _ADULT_YEARS = 18
@@ -20,6 +28,13 @@ _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y", "da", "dos", "van"
 _PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]")
 _COORDINATES = re.compile(r"[\[(]?-?\d{1,3}\.\d{3,}, ?-?\d{1,3}\.\d{3,}[\])]?$")
 _CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
+_DATE = re.compile(r"\d{1,2}[/.-]\d{1,2}[/.-]\d{4}|\d{4}[/.-]\d{1,2}[/.-]\d{1,2}(?:[T ][\d:.+Z-]+)?")
+_SERIAL = re.compile(r"[A-Z]{0,5}[\d/_-]{1,14}")
+_YEAR = re.compile(r"\d{4}")
+_SIGNED_LINK = re.compile(r"(?i)https?://\S*[?&-](?:signature|sig|token|access_token|api_?key)=[^&\s]{12}")
+_HANDLE = re.compile(r"@?[A-Za-z][A-Za-z._-]{3,30}\d{0,4}")
+# A shorter name turns up inside other words.
+_NAME_IN_HANDLE = 5
 _NEVER_LEARNED = (Kind.BIRTH_DATE, Kind.COMPANY_TAX_ID)
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9+/=_]{16,}")
 # A shorter value, such as a postcode, equals an unrelated one by chance.
@@ -40,9 +55,31 @@ def _is_name_shaped(value: str) -> bool:
     return bool(_FEW_WORDS.fullmatch(value.strip())) and all(part[0].isupper() for part in parts)
 
 
-def shaped_like_names(values: list[str]) -> bool:
+def is_ordinary(value: str) -> bool:
+    """Dictionary words, one of which is nobody's name: `Winter Coats`, but not `Hope Price`."""
+    flags = [flags_of(word) for word in _WORD.findall(fold(value)) if word not in _PARTICLES]
+    is_plain = all(flag & WORD and flag & (USUAL_GIVEN | VERY_COMMON) != USUAL_GIVEN for flag in flags)
+    return is_plain and any(not flag & (GIVEN | SURNAME) for flag in flags)
+
+
+def are_capitalised(values: list[str]) -> bool:
     """Mostly a few capitalised words, as `Ana Ruiz` and `Blue Widget` both are."""
     return _share(map(_is_name_shaped, values), values) >= 0.6
+
+
+def shaped_like_names(values: list[str]) -> bool:
+    """Capitalised words that the dictionary doesn't explain."""
+    shaped = list(filter(_is_name_shaped, values))
+    return are_capitalised(values) and _share(map(is_ordinary, shaped), shaped) < 0.7
+
+
+def are_signed_links(values: list[str]) -> bool:
+    return any(map(_SIGNED_LINK.match, values))
+
+
+def are_dates(values: list[str]) -> bool:
+    """In a column of strings."""
+    return _share(map(_DATE.fullmatch, values), values) >= 0.6
 
 
 def are_coordinates(values: list[str]) -> bool:
@@ -54,9 +91,14 @@ def are_codes(values: list[str]) -> bool:
     return bool(values) and all(map(_CODE.fullmatch, values))
 
 
+def are_serials(values: list[str]) -> bool:
+    """A few capitals and a number: `INV-2024-17`."""
+    return all(map(_SERIAL.fullmatch, values))
+
+
 def are_lifetimes_ago(dates: list[str]) -> bool:
     latest = date.today().year - _ADULT_YEARS
-    return _share((value[:4].isdigit() and int(value[:4]) <= latest for value in dates), dates) >= 0.6
+    return _share((year and int(year[0]) <= latest for year in map(_YEAR.search, dates)), dates) >= 0.6
 
 
 def are_opaque(values: list[str]) -> bool:
@@ -103,13 +145,35 @@ class Evidence:
         is_known = all(word in self._name_words or _is_given_name(word) for word in parts)
         if parts and is_known and not any(map(str.isdigit, value)):
             return Kind.NAME
-        return None
+        return Kind.NAME if self._is_handle(value) else None
+
+    def _is_handle(self, value: str) -> bool:
+        """`mdelacroix51`, where someone is called Delacroix."""
+        if not _HANDLE.fullmatch(value):
+            return False
+        runs = [run for run in _WORD.findall(value.lower()) if not flags_of(run)]
+        parts = (
+            run[start:end]
+            for run in runs
+            for start in range(len(run))
+            for end in range(start + _NAME_IN_HANDLE, len(run) + 1)
+        )
+        return any(part in self._name_words and not flags_of(part) & EVERYDAY for part in parts)
 
     def kind_of_values(self, values: list[str], at_least: float, *, learned: bool = True) -> Kind | None:
         """The commonest kind, if this share of the distinct values are each one personal value."""
         distinct = list(dict.fromkeys(values))[:_VALUES_SCANNED]
         kinds = Counter(filter(None, (self._kind_of_value(value, learned) for value in distinct)))
         return kinds.most_common(1)[0][0] if kinds and kinds.total() >= at_least * len(distinct) else None
+
+    def corrected(self, kind: Kind, values: list[str]) -> Kind:
+        """An `address` may be an email's, a `mail_to` a street, and a sole trader's `vat_number` their id."""
+        if kind is Kind.EMAIL and not any("@" in value for value in values):
+            return Kind.ADDRESS if self.kind_of_values(values, 0.8, learned=False) is Kind.ADDRESS else kind
+        if kind not in (Kind.ADDRESS, Kind.COMPANY_TAX_ID):
+            return kind
+        found = self.kind_of_values(values, 0.8 if kind is Kind.ADDRESS else 0.01, learned=False)
+        return found if found in (Kind.EMAIL, Kind.IP, Kind.NATIONAL_ID) else kind
 
     def mention_someone(self, values: list[str]) -> bool:
         """Whether a value holds a full name from this database, or an identifier such as an email."""

@@ -67,12 +67,12 @@ def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None
 
 def _path_field(path: Path, values: list[Any], of_person: bool, evidence: Evidence) -> Field | None:
     """None for a value that needs no field of its own."""
-    if kind := _kind_by_name(path, values, of_person):
-        return Field(kind=kind)
     strings = [value[:300] for value in values if isinstance(value, str) and value]
+    if kind := _kind_by_name(path, values, of_person):
+        return Field(kind=evidence.corrected(kind, strings))
     if values and not strings:
         return None
-    field = judge_string(path[-1], strings, evidence).field or Field(kind=Kind.SECRET)
+    field = judge_string(path[-1], strings, evidence, of_person=of_person).field or Field(kind=Kind.SECRET)
     return field if field.kind or field.type is FieldType.LABEL else None
 
 

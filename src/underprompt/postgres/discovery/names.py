@@ -20,11 +20,16 @@ _KINDS_OF_TYPE: dict[FieldType | None, set[Kind]] = {
 }
 # Names that say too little in prose, and enough on a column.
 _COLUMN_KINDS = {
-    Kind.ADDRESS: Words("cp cod_postal address_line cp_envio dir_envio dir_entrega"),
+    Kind.ADDRESS: Words(
+        "cp cod_postal cod_post cod_pos codpos codpost c_postal cpostal address_line cp_envio dir_envio dir_entrega"
+    ),
+    Kind.NAME: Words("ape apel"),
     Kind.EMAIL: Words("cc bcc reply_to"),
     Kind.NATIONAL_ID: Words("nif_cif cif_nif num_ss"),
     Kind.IBAN: Words("account_number account_no num_cuenta n_cuenta"),
-    Kind.BIRTH_DATE: Words("birth_year year_birth birth_day birth_month born_on born_at fnac nacido"),
+    Kind.BIRTH_DATE: Words(
+        "birth_year year_birth birth_day birth_month born_on born_at fnac nacido bday bdate"
+    ),
 }
 _BLAND = Words("number value line text numero valor linea")
 _ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
@@ -32,10 +37,19 @@ _MEASURES = Words("count total attempts length used limit amount fee cost price 
 _REASONS = Words("reason complaint", "motivo")
 _CAPTIONS = Words("label title", "denominacion")
 _PREFERENCES = Words("lang theme dept prefer preferred preference")
+_EVENTS = Words(
+    """at on created create updated update modified hire hired joined start end since last first signup
+    registered registration expiry release released published founded built issued alta baja ingreso inicio
+    fin registro creacion contratacion publicacion estreno emision"""
+)
 _OURS = Words("account reference ref external referencia")
 _ID = Words("id uuid")
 _NAME = Words("name nombre")
-_NAME_PARTS = Words("first_name last_name given_name family_name surname firstname lastname apellido")
+_NAME_PARTS = Words(
+    "first_name last_name given_name family_name surname firstname lastname fname lname forename apellido ape"
+)
+_PASSWORDS = Words("pass")
+_HOOKS = Words("webhook")
 _PARTIES = Words("ship shipping bill billing delivery to from card emergency envio facturacion")
 _SENT_TO = Words(
     "assigned_to bill_to ship_to sold_to paid_to reports_to attn attention care_of asignado_a atencion"
@@ -46,7 +60,7 @@ _DESCRIPTIVE = (words.ABOUT, words.PLACES, words.PROSE, words.LABELS, words.GOOD
 
 def _kind_of_string(name: str) -> Kind | None:
     """`phone_e164` and `email_normalized` hold what they start with. `address_city` doesn't."""
-    if words.SECRETS.within(name):
+    if words.SECRETS.within(name) or _PASSWORDS.is_all_of(name) or _HOOKS.ends(name):
         return Kind.SECRET
     if any(sort.ends(name) for sort in (*_DESCRIPTIVE, _ID, _NAME)):
         return None
@@ -79,14 +93,19 @@ def declared_kind(table: Table, column: Column) -> Kind | None:
     return kind if column.type is not None or kind is Kind.SECRET else None
 
 
+def what_it_names(name: str) -> str:
+    """`product` for `product_name`."""
+    return "_".join(word for word in split(name) if not _NAME.is_all_of(word))
+
+
 def names_someone(name: str) -> bool:
     """`composer`, `signed_by`, `guest_name`, `nombre_cliente`."""
     if _NOT_SOMEONE.starts(name):
         return False
     if words.BY_SOMEONE.ends(name) or _SENT_TO.ends(name):
         return True
-    rest = "_".join(word for word in split(name) if not _NAME.is_all_of(word))
     if _NAME.within(name):
+        rest = what_it_names(name)
         return words.PEOPLE.heads(rest) or _PARTIES.ends(rest)
     return words.PEOPLE.ends(name) and not any(sort.heads(name) for sort in (*_DESCRIPTIVE, words.CODES))
 
@@ -100,7 +119,11 @@ def sensitive_topic(name: str, of_person: bool) -> str | None:
     return None
 
 
-def sensitive_column(table: Table, column: Column, of_person: bool) -> str | None:
+def is_of_patients(table: Table) -> bool:
+    return words.PATIENTS.heads(table.id.name) or any(map(words.PATIENT_NUMBERS.within, table.columns))
+
+
+def sensitive_column(table: Table, column: Column, of_person: bool, is_clinical: bool) -> str | None:
     """As `sensitive_topic`, and by what the table hangs on: a patient's notes, an employee's contract."""
     name, subject = column.name, table.id.name
     if column.base_type.startswith("macaddr"):
@@ -115,9 +138,7 @@ def sensitive_column(table: Table, column: Column, of_person: bool) -> str | Non
     clinical = (words.PROSE, _REASONS, words.SENSITIVE_OF_PEOPLE[words.HEALTH])
     is_of_staff = any(map(words.STAFF.heads, related))
     is_absence = is_of_staff and (words.ABSENCES.within(subject) or words.ABSENCES.within(name))
-    if (is_absence or any(map(words.PATIENTS.heads, related))) and any(
-        sort.within(name) for sort in clinical
-    ):
+    if (is_absence or is_clinical) and any(sort.within(name) for sort in clinical):
         return words.HEALTH
     is_employment = words.STAFF.within(subject) or (is_of_staff and words.EMPLOYMENT.heads(subject))
     return words.PAY if is_employment and column.type in NUMBERS and words.AMOUNTS.within(name) else None
@@ -140,6 +161,8 @@ def is_own_name(table: Table, column: Column) -> bool:
     rest = tuple(stem for stem in own if not _NAME.has(stem))
     is_subject = bool(rest) and rest == stems_of(table.id.name)[-len(rest) :]
     is_named = rest != own or any(sort.ends(column.name) for sort in (words.GOODS, words.THINGS))
+    if _CAPTIONS.is_all_of(column.name) and words.TENANTS.heads(table.id.name):
+        return True
     return words.OWN_NAME.is_all_of(column.name) or (
         is_subject and is_named and not names_someone(column.name)
     )
@@ -147,6 +170,13 @@ def is_own_name(table: Table, column: Column) -> bool:
 
 def is_heading(table: Table, column: Column) -> bool:
     return is_own_name(table, column) or words.HEADINGS.heads(column.name)
+
+
+def is_named_for_goods(table: Table) -> bool:
+    """`products`, or `items` with a `sku` of their own."""
+    own = (name for name in table.columns if not any(name in key.columns for key in table.foreign_keys))
+    is_stock = words.THINGS.is_all_of(table.id.name) and any(map(words.STOCK.ends, own))
+    return is_stock or words.GOODS.heads(table.id.name)
 
 
 def is_named_for_things(table: Table) -> bool:
@@ -162,6 +192,11 @@ def is_explained(name: str) -> bool:
     """Whether a column's name says what it holds, so that it needs no sample to be trusted."""
     sorts = (*_DESCRIPTIVE, words.HEADINGS, words.TENANTS, words.BUSINESSES, _PREFERENCES)
     return any(sort.within(name) for sort in sorts)
+
+
+def has_another_date(name: str) -> bool:
+    """Whether a date's name says that it is no birth's."""
+    return _EVENTS.within(name)
 
 
 def is_business_code(name: str) -> bool:
@@ -181,4 +216,5 @@ def is_named_for_people(table: Table) -> bool:
     has_details = bool(kinds & {Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.NATIONAL_ID})
     if words.PEOPLE.heads(name) and not words.ABOUT.heads(name):
         return has_name or has_details or Kind.NAME in kinds
-    return has_name and has_details and not is_named_for_things(table)
+    is_born = Kind.BIRTH_DATE in kinds and bool(kinds - {Kind.BIRTH_DATE, None})
+    return (is_born or (has_name and has_details)) and not is_named_for_things(table)

@@ -28,6 +28,7 @@ _RECORDS = Words("record history entry line item note result run detail")
 _DELETED = Words(
     "deleted delete discarded removed trashed", "eliminado eliminada eliminacion borrado borrada"
 )
+_YES = "'y', 'yes', 's', 'si', 'sí', 't', 'true', '1'"
 _DELETION_FILLERS = Words("at on is date time soft utc flag", "en el es esta fecha logico")
 # OAuth accounts, and the change logs that copy every column of other tables.
 _TELLING_COLUMNS = (
@@ -76,6 +77,8 @@ def live_rows(table: Table) -> str | None:
             conditions.append(f"{quoted} IS NULL")
         elif column.type is FieldType.BOOLEAN:
             conditions.append(f"{quoted} IS NOT TRUE")
+        elif column.type in (FieldType.TEXT, FieldType.LABEL):
+            conditions.append(f"lower(coalesce({quoted}::text, '')) NOT IN ({_YES})")
         elif column.type is FieldType.INTEGER:
             conditions.append(f"coalesce({quoted}, 0) = 0")
     return " AND ".join(conditions) or None

@@ -11,7 +11,7 @@ PEOPLE = Words(
     holder cardholder signer signatory assignee reporter reviewer approver requester composer writer
     director supervisor cashier courier visitor contractor freelancer invitee creator witness father mother
     kin profile admin lawyer partner party debtor creditor shareholder consultant renter consignee
-    purchaser caller guarantor cosigner counterparty remitter speaker host""",
+    shopper purchaser caller guarantor cosigner counterparty remitter speaker host""",
     """persona usuario miembro cliente contacto empleado trabajador paciente alumno estudiante profesor
     huesped suscriptor candidato autor propietario gerente conductor pasajero viajero comprador vendedor
     proveedor donante voluntario medico enfermero tutor hijo conyuge beneficiario inquilino socio
@@ -21,7 +21,8 @@ PEOPLE = Words(
 STAFF = Words("employee staff worker", "empleado trabajador")
 EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
 ABSENCES = Words("absence leave time_off", "ausencia baja")
-PATIENTS = Words("patient", "paciente")
+PATIENTS = Words("patient pt inpatient outpatient", "paciente")
+PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
 # Their names are often people's, but are a catalogue's public face: scanned, and never `public`.
 PERFORMERS = Words("artist band performer", "artista")
 TENANTS = Words(
@@ -54,20 +55,22 @@ DOCUMENTS = Words(
 LINES = Words("line item detail position", "linea detalle partida")
 
 OWN_NAME = Words("name display_name legal_name short_name sort_name nombre razon_social nombre_comercial")
+# Tables such as `items` are goods when they have one of these.
+STOCK = Words("sku ean upc gtin isbn barcode stock", "existencias codigo_barras")
 HEADINGS = Words("title label code sku slug symbol", "titulo codigo simbolo")
 CODES = Words(
     "number no code sku series status currency", "numero num cod codigo serie folio estado moneda divisa"
 )
 PLACES = Words(
-    "city town country state province region district county",
+    "city town country state province region district county municipality locality",
     "ciudad localidad poblacion municipio pais provincia comunidad",
 )
 BUSINESSES = Words("company employer brand carrier bank organization", "empresa marca banco")
 # Short strings that describe a record.
 LABELS = Words(
     """title job position method terms source reason format model make level priority class timezone zone
-    locale industry sector kind""",
-    "titulo cargo puesto forma origen motivo modelo nivel prioridad zona",
+    locale industry sector kind specialty speciality material""",
+    "titulo cargo puesto forma origen motivo modelo nivel prioridad zona especialidad",
 )
 PROSE = Words(
     """note description comment body message text content summary detail remark memo bio about feedback
@@ -83,7 +86,8 @@ ABOUT = Words(
 SECRETS = Words(
     """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
     session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
-    webhook_url totp pw pwd mfa_seed otp_seed security_answer hashed_key auth_header contrasena cifrado"""
+    webhook_url totp pw pwd smtp_pass db_pass user_pass mfa_seed otp_seed security_answer hashed_key
+    auth_header contrasena cifrado"""
 )
 
 # Personal, but of no kind that a policy has a default for.
@@ -95,9 +99,10 @@ SENSITIVE_TABLES = {
     ),
     HEALTH: Words(
         """health medical diagnosis allergy medication prescription symptom disability blood pregnant
-        pregnancy disease illness sick clinical vaccination smoker dietary bmi icd lab_result vitals""",
+        pregnancy disease illness sick clinical vaccination smoker dietary bmi icd lab_result vitals
+        special_needs""",
         """salud diagnostico alergia medicacion sintoma discapacidad sanguineo embarazo enfermedad fumador
-        historia_clinica historial_medico historial_clinico baja_medica""",
+        historia_clinica historial_medico historial_clinico baja_medica necesidades_especiales nee neae""",
     ),
     IDENTITY: Words(
         """religion ethnicity ethnic sexual_orientation political marital criminal biometric nationality
@@ -112,6 +117,9 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
     ),
     PHOTOS: Words("photo avatar selfie headshot signature fingerprint", "foto fotografia huella"),
     GENDER: Words("gender sex", "sexo"),
+    "a card's expiry": Words(
+        "cc_exp cc_expiry card_exp card_expiry card_expiration exp_month exp_year", "caducidad_tarjeta"
+    ),
     HANDLES: Words(
         """username user_name screen_name user_agent device_id imei mac_address twitter linkedin facebook
         instagram skype telegram github license_plate licence_plate car_plate""",
@@ -121,7 +129,11 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
 # These are harmless of a parcel or a product.
 SENSITIVE_OF_PEOPLE = {
     PAY: Words("pay income bonus commission hourly rate earnings credit_score", "ingresos comision irpf"),
-    HEALTH: Words("weight height condition treatment insurance diet", "peso altura tratamiento mutua"),
+    HEALTH: Words(
+        """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
+        heart_rate temperature systolic diastolic vaccine therapy""",
+        "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia",
+    ),
     IDENTITY: Words("age race union salutation", "edad raza sindicato"),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
     GENDER: Words("", "genero"),
