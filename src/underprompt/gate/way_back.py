@@ -67,9 +67,13 @@ class WayBack(ABC):
         """Reveals what `ask(feedback)` gets from a model. A bad plan is asked for again, with why it was refused."""
         return answer.ask_for_plan(ask, self.reveal, attempts)
 
+    def interleaving(self, answers: list[Answer]) -> answer.Interleaving:
+        """`stream` for a caller that pushes the chunks, and adds each answer to `answers` when it is due."""
+        return answer.Interleaving(answers, self._open()[0].principal.locale)
+
     def stream(self, chunks: Iterable[str | None]) -> Iterator[StreamedText | Answer]:
         """The model's prose with no token or link in it, and each answer that `show` gives meanwhile, in order."""
-        interleaving = answer.Interleaving(self.shown, self._open()[0].principal.locale)
+        interleaving = self.interleaving(self.shown)
         for chunk in chunks:
             yield from interleaving.pieces(chunk)
         yield from interleaving.pieces(None, is_last=True)
@@ -144,7 +148,7 @@ class WayBack(ABC):
         return await answer.aask_for_plan(ask, self.areveal, attempts)
 
     async def astream(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[StreamedText | Answer]:
-        interleaving = answer.Interleaving(self.shown, self._open()[0].principal.locale)
+        interleaving = self.interleaving(self.shown)
         async for chunk in chunks:
             for piece in interleaving.pieces(chunk):
                 yield piece
