@@ -250,3 +250,9 @@ def test_values_side_by_side_leave_no_half(values, gap):
     for start, end, _ in reversed(Scanner().find(text)):
         text = text[:start] + text[end:]
     assert not any(map(str.isalnum, text))
+
+
+@pytest.mark.parametrize("ending", ["4mr", "5pza", "7bd", "2pin", "3dob", "6pwd", "2calle"])
+@pytest.mark.parametrize("after", ["soon", "4821", "Mayor 5", "12/03/1985"])
+def test_a_tokens_random_letters_are_no_cue(ending, after):
+    assert found(f"Ask customer_{ending.rjust(16, 'k')} {after}, please") == []

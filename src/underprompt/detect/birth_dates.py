@@ -3,7 +3,10 @@
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 
-STEMS = "birth|born |dob |d o b |bday|nacimiento|nacid|nacio |naci |nac |cumpleanos"
+STEMS = (
+    "birth|born |dob |d o b |bday|nacim|nacid|nacio |naci |nac |cumpleanos|fn |f n |fnac |nascimento|nascid"
+    "|nascita|nato il |nata il |naissance|nee le |ne le |geburts|geboorte|geboren|geb |urodzenia"
+)
 
 _REACH = 80
 _LONGEST_DATE = 90
@@ -11,7 +14,9 @@ _LONGEST_DAY_AND_MONTH = 36
 
 _CUE = lazy(
     r"birth(?! ?(?:place|cert|name|weight|rate|control|day (?:party|gift|cake|dinner)))[a-z]{0,6}"
-    r"|nacimiento|(?<![a-z])(?:born|d.?o.?b|bday|cumpleanos|nac(?:id[oa]s?|io|i)?)(?![a-z])"
+    r"|nacimiento|(?<![a-z])(?:born|d.?o.?b|bday|cumpleanos|f?nac(?:id[oa]s?|io|im?|imto)?|f\.? ?n(?=\.?:? \d)"
+    r"|nasci(?:mento|ta|d[oa])|nat[oa] il|naissance|nee? le|geburts(?:datum|tag)|geboortedatum|geb(?:oren)?"
+    r"|urodzenia)(?![a-z])"
 )
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary|rero)?|mar(?:ch|zo)?|apr(?:il)?|mayo?|jun(?:e|io)?|jul(?:y|io)?|aug(?:ust)?"

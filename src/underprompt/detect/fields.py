@@ -6,7 +6,7 @@ from functools import cache
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import Hit, byte_table, lazy
-from underprompt.detect.labels import kind_of_label
+from underprompt.detect.labels import kind_of_label, label_of_member
 from underprompt.detect.secret_values import is_placeholder
 
 _LONGEST_KEY = 64
@@ -14,6 +14,11 @@ _LONGEST_VALUE = 300
 
 _JSON_VALUE = lazy(r'":\s{0,8}(?=(?:\[\s*)?"((?:[^"\\\n\0]|\\[^\0]){1,4000}+)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])')
 _PYTHON_VALUE = lazy(r"': ?(?='([^'\n\0]{1,4000}+)'[\s\0,}]|(\d{3,}+)[\s\0,}])")
+_OPENS_NESTING = lazy(r""":(?<=["']:)\s{0,8}[\[{]""")
+# A string, with the colon that makes it a key; a number; a bracket; or the end of the text.
+_JSON_TOKEN = lazy(
+    r"""(?:"((?:[^"\\\n\0]|\\[^\0]){0,4000}+)"|(?<!\w)'([^'\n\0]{0,4000}+)')(\s{0,8}:)?|(\d{3,}+)|[\[\]{}\0]"""
+)
 _CLOSING_TAG = lazy(r"</([\w:.-]{2,64})>")
 _QUERY_VALUE = lazy(r"[?&]([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)")
 
@@ -32,6 +37,10 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
         _quoted_keys(text, _JSON_VALUE(), hits)
     if "'" in text and "':" in text:
         _quoted_keys(text, _PYTHON_VALUE(), hits)
+    if "{" in text or "[" in text:
+        at = 0
+        while opening := _OPENS_NESTING().search(text, at):
+            at = _nested(text, opening.end(), _key_before(text, opening.start() - 1), hits)
 
 
 def find_tags_and_queries(text: str, hits: list[Hit]) -> None:
@@ -47,11 +56,34 @@ def find_tags_and_queries(text: str, hits: list[Hit]) -> None:
                 _add(text, *pair.span(2), kind, hits)
 
 
+def _key_before(text: str, closing_quote: int) -> str:
+    _, quote, key = text[max(closing_quote - _LONGEST_KEY, 0) : closing_quote].rpartition(text[closing_quote])
+    return key if quote and "\0" not in key else ""
+
+
+def _nested(text: str, at: int, key: str, hits: list[Hit]) -> int:
+    """Reads the object or array under `key`, which need not be valid JSON, and returns its end."""
+    label = label_of_member(None, key)
+    parents = [(key, label)]
+    for token in _JSON_TOKEN().finditer(text, at):
+        if token[3]:
+            key = (token[1] or token[2] or "")[-_LONGEST_KEY:]
+            label = label_of_member(parents[-1][0], key)
+        elif token.lastindex:
+            if label and (kind := kind_of_label(label)):
+                _add(text, *token.span(token.lastindex), kind, hits)
+        elif token[0] in "[{":
+            parents.append((key, label))
+        else:
+            key, label = parents.pop()
+            if not parents or token[0] == "\0":
+                return token.end()
+    return len(text)
+
+
 def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
     for value in pattern.finditer(text):
-        at = value.start()
-        _, quote, key = text[max(at - _LONGEST_KEY, 0) : at].rpartition(text[at])
-        if quote and "\0" not in key and (kind := kind_of_label(key)):
+        if kind := kind_of_label(_key_before(text, value.start())):
             _add(text, *value.span(value.lastindex or 1), kind, hits)
 
 

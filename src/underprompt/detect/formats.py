@@ -41,13 +41,24 @@ FORMATS = (
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{3}}(?:{_GAP}000)?", _ISSUER, checksums.luhn, sure=True),
     Format(Kind.CARD, rf"0000{_GAP}000000{_GAP}00000?", _ISSUER, checksums.luhn, sure=True),
     Format(Kind.CARD, rf"0000(?:{_GAP}0000){{2}}{_GAP}0{{1,3}}", "[34]", checksums.luhn),
+    # Ungrouped, only the length that its network issues is sure. An IMEI has 15 digits and passes Luhn too.
+    Format(Kind.CARD, "0{16}|0{8} 0{8}", "4|5[1-5]|2[2-7]|35|6[0245]", checksums.luhn, sure=True),
+    Format(Kind.CARD, "0{15}", "3[47]", checksums.luhn, sure=True),
+    Format(Kind.CARD, "0{14}", "3[068]", checksums.luhn, sure=True),
+    Format(Kind.CARD, "0{19}", "4|6[0257]", checksums.luhn, sure=True),
     Format(Kind.CARD, "0{14,19}|0{8} 0{8}", _ISSUER, checksums.luhn),
     Format(Kind.CARD, "0{13}", "4", checksums.luhn),
     Format(Kind.CARD, "0{12,13}", "50[1-3]|5[68]|63[09]|67[56]", checksums.luhn),  # Maestro
     # Four fours from a card network read as a card even with a slip in them.
     Format(Kind.CARD, "0000([ -])0000(?:[ -]0000){2}", "4|5[1-5]|35|6[025]"),
     Format(Kind.IP, r"0{1,3}(?:\.0{1,3}){3}"),
-    Format(Kind.IBAN, "0000[ -]?0000[ -]?00[ -]?0{10}|0000(?: 0000){4}", "", checksums.spanish_bank_account),
+    Format(
+        Kind.IBAN,
+        "0000[ -]?0000[ -]?00[ -]?0{10}|0000(?: 0000){4}",
+        "",
+        checksums.spanish_bank_account,
+        sure=True,
+    ),
     Format(_ID, "000-00-0000", sure=True),  # US
     Format(_ID, r"000 00 0000|000\.00\.0000"),
     Format(_ID, "00[ /-]0{8}[ /-]?00|00[ /-]0{10}", "[0-6]", checksums.spanish_social_security, sure=True),

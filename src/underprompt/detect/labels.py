@@ -9,9 +9,11 @@ from underprompt.detect import vocabulary
 from underprompt.detect.common import LOWER, byte_table
 from underprompt.detect.vocabulary import FILLERS, JOINERS, PEOPLE, QUALIFIERS, SPOILERS
 
-# What `label_before` gives for an invoice number, an amount, a version and the like.
+# What `label_before` gives for an invoice number, an amount and the like.
 # It shares a kind with company tax IDs, as both mean that the value stays.
 BUSINESS = Kind.COMPANY_TAX_ID
+# And what it gives for a version or a section.
+VERSION = Kind.VALUE
 
 _LONGEST_LABEL = 120
 _LOOK_BACK = 64
@@ -68,7 +70,9 @@ def _key_phrases() -> _Phrases:
 
 @cache
 def _prose_phrases() -> _Phrases:
-    return _index(vocabulary.LABELS, vocabulary.CUES, {BUSINESS: vocabulary.BUSINESS})
+    return _index(
+        vocabulary.LABELS, vocabulary.CUES, {BUSINESS: vocabulary.BUSINESS, VERSION: vocabulary.VERSIONS}
+    )
 
 
 def kind_of_label(label: str) -> Kind | None:
@@ -96,6 +100,23 @@ def _kind_of_key(key: str) -> Kind | None:
     return None
 
 
+def telling(label: str) -> str | None:
+    """The label, if it names a kind."""
+    return label if kind_of_label(label) else None
+
+
+@lru_cache(maxsize=4096)
+def label_of_member(parent: str | None, key: str) -> str | None:
+    """A key that says little is read with its parent: customer.name, password.value, name.first."""
+    if parent is None or telling(key):
+        return telling(key)
+    if key.lower() in ("value", "valor"):
+        return telling(parent)
+    readings = [f"{parent} {key}", f"{parent.removesuffix('s')} {key}"]
+    readings += [f"{key} {parent}"] if parent.lower() == "name" else []
+    return next(filter(telling, readings), None)
+
+
 def label_before(raw: bytes, at: int) -> Kind | None:
     """The kind named by the nearest label ahead of `at`, in the same sentence or on the line above."""
     if raw[at - 8 : at].strip(_LEADERS) == b"":
@@ -117,7 +138,7 @@ def label_before(raw: bytes, at: int) -> Kind | None:
         if word in phrases and (kind := phrases.longest(words, end)[0]):
             if an_id and kind is Kind.PHONE:
                 return BUSINESS  # message id, contact id
-            return None if between and kind is BUSINESS else kind
+            return None if between and kind in (BUSINESS, VERSION) else kind
         end -= 1
         if word in _SKIPPED:
             an_id = an_id or (word == b"id" and not between)

@@ -7,7 +7,7 @@ from underprompt.detect import surroundings
 from underprompt.detect.codes import DOCUMENTS, code_before, labelled_document, spanish_id
 from underprompt.detect.common import EDGE, SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS
-from underprompt.detect.labels import BUSINESS, label_before
+from underprompt.detect.labels import BUSINESS, VERSION, label_before
 from underprompt.detect.readings import Reading, Test, known_readings, read, tests_for
 from underprompt.detect.surroundings import is_amount, stands_alone, with_extension
 
@@ -99,7 +99,9 @@ class Numbers:
             if test or not (is_amount(text, start, end) or (parts and raw[start : start + 9].isdigit())):
                 return with_extension(raw, start, end) if label is _PHONE else (start, end, label)
         elif test:
-            if label is BUSINESS or not (test.kind is _IP or stands_alone(text, start, end)):
+            if label is BUSINESS or (
+                label is VERSION if test.kind is _IP else not stands_alone(text, start, end)
+            ):
                 return None
             return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
         elif count > 6 and surroundings.phone_label_follows(text, end):
@@ -124,7 +126,8 @@ class Numbers:
                 continue
             if not test.sure:
                 spaced = " " in text[start:end]
-                if (label is BUSINESS and start == first) or not stands_alone(text, start, end):
+                silenced = label is BUSINESS or (label is VERSION and test.kind is _IP)
+                if (silenced and start == first) or not stands_alone(text, start, end):
                     continue
                 if spaced and is_amount(text, first, last):
                     continue

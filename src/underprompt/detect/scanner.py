@@ -17,7 +17,7 @@ from underprompt.detect.numbers import NUMBER_KINDS, Numbers
 from underprompt.detect.ocr import with_digits_restored
 from underprompt.detect.plain import Layer, see_through
 from underprompt.detect.secrets import find_url_credentials
-from underprompt.detect.spans import around_tokens, merged
+from underprompt.detect.spans import around_tokens, blanked, merged, with_neutral_tokens
 from underprompt.detect.tenant import AllowList, Patterns
 
 MAX_TEXT_LENGTH = 10_000_000
@@ -70,6 +70,8 @@ class Scanner:
 
     def _scan(self, written: str, labelled: Kind | None) -> list[Hit]:
         text, layers = see_through(written)
+        if "_" in text:
+            text = with_neutral_tokens(text)
         whole = _whole_value(text, labelled) if labelled and labelled in self._kinds else None
         hits = whole or self._detect(text)
         if hits:
@@ -80,6 +82,7 @@ class Scanner:
         for layer in layers:
             hits = list(map(layer.back, hits))
         # What was undone may have been meant as it stood: a password may hold "%20".
+        written = with_neutral_tokens(written)
         literal: list[Hit] = []
         self._cues.find(written, written.encode("latin-1", "replace"), literal)
         literal = [hit for hit in literal if hit[2] is Kind.SECRET]
@@ -91,17 +94,20 @@ class Scanner:
     def _detect(self, text: str) -> list[Hit]:
         hits: list[Hit] = []
         raw = text.encode("latin-1", "replace")
+        if has_colon := ":" in text:
+            find_ipv6(text, hits)
         if self._numbers:
-            self._numbers.find(text, raw, hits)
-            if self._trust_shape and (restored := with_digits_restored(text)) != text:
+            # An IPv6 address's outer groups would run into a number beside it.
+            figures = blanked(text, hits) if hits else text
+            self._numbers.find(figures, figures.encode("latin-1", "replace") if hits else raw, hits)
+            if self._trust_shape and (restored := with_digits_restored(figures)) != figures:
                 self._numbers.find(restored, restored.encode("latin-1", "replace"), hits)
         self._cues.find(text, raw, hits)
         find_long_words(text, raw, self._scan_inside, hits)
         # A search for one character is almost free, and spares a detector its call.
         if "@" in text:
             find_emails(text, hits)
-        if ":" in text:
-            find_ipv6(text, hits)
+        if has_colon:
             if "@" in text:
                 find_url_credentials(text, hits)
             find_quoted_keys(text, hits)

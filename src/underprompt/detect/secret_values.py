@@ -9,6 +9,7 @@ _ASSIGNMENT = lazy(
     r"""[*"'`\]]{0,3}(?: ?\([^)\n\0]{1,30}\))?[ \t]{0,20}(?:=>|:=|[:=|]|>(?!<)|</t[hd]>\s{0,20}<td>)"""
     r"""(?:\*\*(?=\s))?[ \t]{0,40}(?:\r?\n[ \t]{0,8}){0,2}(?P<scheme>"?(?i:bearer|basic) )?"""
 )
+_NESTING = lazy(r"""[\[{]\s{0,40}["']""")
 _QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
 # An unquoted value runs to a space, or to whatever closes the JSON or markup that holds it.
 _CLOSERS = r"""</|\\[nrt"]|"[,:}\]]"""
@@ -52,6 +53,8 @@ def value_after(text: str, at: int, sort: str) -> tuple[int, int]:
     assignment = _ASSIGNMENT().match(text, at)
     if not assignment:
         return _in_prose(text, at, sort)
+    if text[at] in "\"'" and _NESTING().match(text, assignment.end()):
+        return at, at  # `fields` reads what is inside.
     paired = "=" in assignment[0]
     start, end, quoted = _word(text, assignment.end(), paired=paired)
     value = text[start:end]

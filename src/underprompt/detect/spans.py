@@ -1,9 +1,10 @@
 """Turning the detectors' hits into spans that don't overlap and that spare our own tokens."""
 
+import re
 from collections.abc import Iterable
 
 from underprompt.core.kinds import Kind
-from underprompt.core.tokens import TOKEN
+from underprompt.core.tokens import TOKEN, TOKEN_LETTERS
 from underprompt.detect.common import Hit
 
 # Where hits overlap, the earliest of these names the whole.
@@ -23,6 +24,13 @@ _PRECEDENCE = (
 )
 _LONGEST_TOKEN = 80
 _PUNCTUATION = " \t\r\n,;:.()[]<>\"'"
+_TOKEN_TAIL = re.compile(f"_[a-z2-7]{{{TOKEN_LETTERS}}}")
+_NEUTRAL_TAIL = "2".center(TOKEN_LETTERS, "q")
+
+
+def with_neutral_tokens(text: str) -> str:
+    """Gives every token the same letters. Random ones can spell a cue, as "…4mr" and "…2pin" do."""
+    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text) if _TOKEN_TAIL.search(text) else text
 
 
 def leading_kind(kinds: Iterable[Kind]) -> Kind:
@@ -42,6 +50,14 @@ def merged(hits: list[Hit]) -> list[Hit]:
             reach = max(reach, hit[1])
             result[-1] = (start, reach, leading_kind((kind, hit[2])))
     return result
+
+
+def blanked(text: str, hits: list[Hit]) -> str:
+    """The text with a mark that no value holds in place of each character of the hits."""
+    characters = list(text)
+    for start, end, _ in hits:
+        characters[start:end] = "~" * (end - start)
+    return "".join(characters)
 
 
 def around_tokens(text: str, hits: list[Hit]) -> list[Hit]:

@@ -49,12 +49,14 @@ LABELS = {
         nacional identidad, identificacion fiscal, numero identificacion, cedula, carnet conducir, carne
         conducir, permiso conducir, licencia conducir, tarjeta sanitaria, tarjeta residencia, curp, rfc, rut,
         cuil, cpf, aadhaar, aadhar, pan card, codice fiscale, nir, insee, securite sociale, steuer id,
-        steueridentifikationsnummer, personalausweis, bsn, pesel, personnummer, cnp"""
+        steueridentifikationsnummer, personalausweis, bsn, pesel, personnummer, cnp, clave elector,
+        credencial elector, numero soporte, carta d identita, carte d identite, dowod osobisty, cartao cidadao"""
     ),
     Kind.PASSPORT: _phrases("passport, passports, pasaporte, pasaportes, passeport, reisepass, passaporto"),
     Kind.BIRTH_DATE: _phrases(
         """dob, date birth, birth date, birthday, born, fecha nacimiento, fecha nac, f nac, f nacimiento,
-        nacimiento, cumpleanos, dateofbirth, fechadenacimiento"""
+        nacimiento, cumpleanos, dateofbirth, fechadenacimiento, date naissance, data nascimento, data nascita,
+        geburtsdatum, geboortedatum"""
     ),
     Kind.IP: _phrases(
         """ip, ipv4, ipv6, ip address, ip addr, ipv4 address, ipv6 address, remote addr,
@@ -86,18 +88,21 @@ CUES = {
     Kind.IBAN: _phrases("account number, account no, acct, cuenta"),
     Kind.NATIONAL_ID: _phrases("""ss, soc sec, identity, pan number, pan no, license number, license no,
     licence number, licence no,
-        seg social, afiliacion, identidad, n documento, numero documento"""),
+        seg social, afiliacion, identidad, n documento, numero documento, n soporte, num soporte, c c, cni"""),
 }
 
 # A number straight after one of these belongs to the business.
 BUSINESS = _phrases(
     """invoice, invoices, inv, order, orders, po, ref, reference, sku, ean, upc, gtin, isbn, product, item,
     part, serial, batch, lot, tracking, shipment, ticket, case, booking, transaction, receipt, quote,
-    contract, policy, claim, version, release, build, firmware, rv, v, ver, section, clause, total, amount,
+    contract, policy, claim, build, total, amount,
     sum, balance, price, revenue, quantity, qty, timestamp, routing, vat, factura, facturas, fra, pedido,
     pedidos, albaran, referencia, producto, articulo, serie, lote, seguimiento, expediente, reserva,
-    operacion, recibo, presupuesto, contrato, poliza, apartado, importe, saldo, precio, cantidad"""
+    operacion, recibo, presupuesto, contrato, poliza, importe, saldo, precio, cantidad"""
 )
+
+# A dotted number after one of these is no IP address. They say nothing of any other number.
+VERSIONS = _phrases("version, release, firmware, rv, v, section, clause, apartado")
 
 # Words that join the parts of a label, and are left out of the phrases above.
 JOINERS = _words("of de del y")

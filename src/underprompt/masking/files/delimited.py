@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
 from underprompt.core.spreadsheet import inert
+from underprompt.detect.labels import telling
 from underprompt.masking.files.layout import layout_of
 from underprompt.masking.files.source import CHUNK, MAX_RECORD, lines_of, too_long, unreadable
-from underprompt.masking.files.values import Labelled, mask_values, telling
+from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
 
 _BATCH = CHUNK // 4

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
 from underprompt.core.errors import UnderpromptError
+from underprompt.detect.labels import label_of_member
 from underprompt.masking.files.source import MAX_RECORD, too_long, unreadable
-from underprompt.masking.files.values import Labelled, mask_values, telling
+from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
 from underprompt.masking.replace import spliced
 
@@ -49,18 +49,6 @@ class _Container:
     key: str | None
     label: str | None
     masked_keys: int = 0
-
-
-@lru_cache(maxsize=4096)
-def _label(parent: str | None, key: str) -> str | None:
-    """A key that says little is read with its parent: customer.name, password.value, name.first."""
-    if parent is None or telling(key):
-        return telling(key)
-    if key.lower() in ("value", "valor"):
-        return telling(parent)
-    readings = [f"{parent} {key}", f"{parent.removesuffix('s')} {key}"]
-    readings += [f"{key} {parent}"] if parent.lower() == "name" else []
-    return next(filter(telling, readings), None)
 
 
 class _Walk:
@@ -135,7 +123,7 @@ class _Walk:
                 raise ValueError
         elif quoted and (expected is _KEY or expected is _KEY_OR_END):
             self._next, self._key = _COLON, value[-_MAX_LABEL:]
-            inner.label = _label(inner.key, self._key)
+            inner.label = label_of_member(inner.key, self._key)
             self.values.append((value, None))
             self.places.append((end - len(spelling), end, inner))
         else:

@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from underprompt.detect import kind_of_label
 from underprompt.masking.masker import Masker
 
-# A cell, string or number, and the header or key that it stands under.
+# A cell, string or number, and the header or key that it stands under if that names a kind.
 Labelled: TypeAlias = tuple[str, str | None]
-
-
-def telling(label: str) -> str | None:
-    """The label, if it names a kind. Values under any other can share a scan."""
-    return label if kind_of_label(label) else None
 
 
 def mask_values(values: Sequence[Labelled], masker: Masker) -> list[str]:
