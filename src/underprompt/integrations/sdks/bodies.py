@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from underprompt.integrations.sdks.walk import (
-    Shape,
-    Walk,
+from underprompt.integrations.sdks.shapes import (
+    Text,
     called_name,
     closed,
     data,
@@ -15,18 +14,18 @@ from underprompt.integrations.sdks.walk import (
     setting,
     signed,
     tagged,
-    text,
     unless_empty,
 )
+from underprompt.integrations.sdks.walk import Shape, Walk
 from underprompt.integrations.sdks.words import MODEL, PROVIDER_ID
 
 Fields = dict[str, Shape | None]
 
 _ID = identifier(PROVIDER_ID)
 # The host's words, which aren't the person's and so stay out of `recall`.
-_HOST = text("system")
-_STOPS = text("system", _HOST)
-_OWN = text("assistant")
+_HOST = Text("system")
+_STOPS = Text("system", _HOST)
+_OWN = Text("assistant")
 
 
 def _settings(names: str) -> Fields:
@@ -60,7 +59,7 @@ _OPENAI: Fields = {
 
 
 def _chat_content(role: str) -> Shape:
-    return text(role, tagged("type", {kind: _block({kind: text(role)}) for kind in ("text", "refusal")}))
+    return Text(role, tagged("type", {kind: _block({kind: Text(role)}) for kind in ("text", "refusal")}))
 
 
 def _chat_message(role: str, fields: Fields) -> Shape:
@@ -110,9 +109,9 @@ def _item(fields: Fields, *left_out: str) -> Shape:
 
 def _item_content(role: str) -> Shape:
     # Log probabilities spell the text out again.
-    written = _block({"text": text(role), "annotations": unless_empty}, "logprobs", "parsed")
-    parts = {"input_text": written, "output_text": written, "refusal": _block({"refusal": text(role)})}
-    return text(role, tagged("type", parts))
+    written = _block({"text": Text(role), "annotations": unless_empty}, "logprobs", "parsed")
+    parts = {"input_text": written, "output_text": written, "refusal": _block({"refusal": Text(role)})}
+    return Text(role, tagged("type", parts))
 
 
 def _reasoning(words: Shape | None) -> Shape:
@@ -139,7 +138,7 @@ RESPONSES = _body(
         **_OPENAI,
         **_settings("max_output_tokens max_tool_calls include reasoning truncation context_management"),
         "instructions": _HOST,
-        "input": text("user", tagged("type", _ITEMS, default="message")),
+        "input": Text("user", tagged("type", _ITEMS, default="message")),
         "text": definition,
         "background": unless_empty,
     }
@@ -154,13 +153,13 @@ def _embedded(walk: Walk, holder: Any, key: Any) -> None:
 
 
 EMBEDDINGS = _body(
-    {"input": text("system", _embedded), "user": _HOST, **_settings("dimensions encoding_format")}
+    {"input": Text("system", _embedded), "user": _HOST, **_settings("dimensions encoding_format")}
 )
 
 
 def _blocks(role: str, others: dict[str, Shape]) -> Shape:
-    written = _block({"text": text(role), "citations": unless_empty}, "parsed_output")
-    return text(role, tagged("type", {"text": written, **others}))
+    written = _block({"text": Text(role), "citations": unless_empty}, "parsed_output")
+    return Text(role, tagged("type", {"text": written, **others}))
 
 
 _TOOL_RESULT = _block({"tool_use_id": _ID, "content": _blocks("tool", {}), **_settings("is_error status")})
@@ -185,7 +184,7 @@ MESSAGES = _body(
     {
         **_settings(
             "max_tokens temperature top_p top_k stream thinking tool_choice service_tier speed inference_geo "
-            "cache_control"
+            "cache_control context_management"
         ),
         "system": _blocks("system", {}),
         "messages": each(tagged("role", _TURNS)),

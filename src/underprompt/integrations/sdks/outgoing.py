@@ -1,6 +1,7 @@
 """One request on its way out: which endpoint it is for, its turns, and the request that takes its place."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 import httpx2
 import orjson
@@ -8,7 +9,7 @@ import orjson
 from underprompt.core.errors import Refusal
 from underprompt.integrations.sdks.bodies import CHAT, EMBEDDINGS, MESSAGES, RESPONSES
 from underprompt.integrations.sdks.replies import ChatReply, MessagesReply, Reply, ResponsesReply
-from underprompt.integrations.sdks.walk import Shape, Unknown, Walk
+from underprompt.integrations.sdks.walk import Shape, Walk, too_deep
 
 MAX_BODY_BYTES = 64_000_000
 
@@ -30,7 +31,7 @@ class Outgoing:
     def __init__(self, request: httpx2.Request, allow: Collection[str]) -> None:
         self._request = request
         self._walk = Walk(allow)
-        self._body: list[object] = []
+        self._body: object = None
         self.turns = self._walk.turns
         self.reply: Reply | None = None
         path = request.url.path
@@ -53,33 +54,26 @@ class Outgoing:
                 "unknown_shape",
                 "Nothing was sent: the URL has an unknown query parameter. Leave it out, or name it in `allow`.",
             )
-        try:
+        with suppress(httpx2.RequestNotRead, orjson.JSONDecodeError):
             if len(content := self._request.content) > MAX_BODY_BYTES:
                 raise Refusal("too_large", f"A request may have {MAX_BODY_BYTES:,} bytes. Send less.")
-            self._body.append(orjson.loads(content))
-            shape(self._walk, self._body, 0)
-            return
-        except Unknown as fault:
-            refusal = fault.refusal()
-        except (httpx2.RequestNotRead, orjson.JSONDecodeError):
-            refusal = Refusal(
+            self._body = orjson.loads(content)
+        if self._body is None:
+            raise Refusal(
                 "unknown_shape", "Nothing was sent: the body isn't plain JSON. Send JSON, in one piece."
             )
-        except (RecursionError, orjson.JSONEncodeError):
-            refusal = _too_deep()
-        # Raised out here, so that it has no context: those errors hold the body.
-        raise refusal
+        self._walk.over(shape, self._body)
 
     def masked(self, texts: list[str]) -> httpx2.Request:
         """`texts` are the turns, masked. The body is always written again, so only what was walked is sent."""
         request = self._request
-        if not self._body:
+        if self._body is None:
             return request
         self._walk.fill(texts)
         try:
-            content = orjson.dumps(self._body[0])
+            content = orjson.dumps(self._body)
         except orjson.JSONEncodeError:
-            raise _too_deep() from None
+            raise too_deep() from None
         masked = httpx2.Request(
             "POST",
             request.url,
@@ -90,7 +84,3 @@ class Outgoing:
         masked.headers["Content-Length"] = str(len(content))
         masked.read()
         return masked
-
-
-def _too_deep() -> Refusal:
-    return Refusal("too_large", "Nothing was sent: the body is nested too deep. Flatten it.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from underprompt.integrations.sdks.walk import as_own_name
+from underprompt.integrations.sdks.shapes import as_own_name
 from underprompt.integrations.sdks.words import plain_words
 
 Json = dict[str, Any]

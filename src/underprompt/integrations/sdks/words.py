@@ -20,12 +20,17 @@ object array string integer number boolean null properties items anyOf enum cons
 additionalProperties minimum maximum minLength maxLength minItems maxItems pattern $ref $defs tenant
 """
 
-# A prefix, then a long random run: call_Xk3…, toolu_01…, chatcmpl-tool-9f….
-PROVIDER_ID = re.compile(r"[a-z]+(?:[_-][a-z]+)?[_-](?=[A-Z0-9]*[a-z])(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}")
+# Some servers number their calls at random, and such a number reads as a phone's.
+PROVIDER_ID = re.compile(
+    r"""(?:call|toolu|fc)_[A-Za-z_-]*\d[\w-]*
+    | [a-z]+(?:[_-][a-z]+)?[_-](?=[A-Z\d]*[a-z])(?=[A-Za-z]*\d)[A-Za-z\d]{20,}  # a prefix and a long random run
+    | [\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}""",
+    re.ASCII | re.VERBOSE,
+)
 # It has a version, and no long number but a date: gpt-5.2, claude-opus-4-5-20251101, google/gemma-3-27b.
 MODEL = re.compile(r"(?=.*\d)(?!.*\d{9})(?!.*(?<!\d)(?!20\d{6})\d{5})[a-z][\w./:-]{0,99}", re.ASCII)
 
-_STORED = "what the provider has stored"
+_STORED = "state kept by the provider"
 # What we know of and can't mask. An error may name these, as it may name nothing else from a request.
 UNMASKABLE = {
     **dict.fromkeys(("image", "image_url", "input_image"), "an image"),
@@ -34,6 +39,7 @@ UNMASKABLE = {
     **dict.fromkeys(("token_ids", "logit_bias"), "token ids"),
     **dict.fromkeys(("previous_response_id", "conversation", "item_reference", "prompt"), _STORED),
     **dict.fromkeys(("container", "thread", "background"), _STORED),
+    **dict.fromkeys(("reasoning_details", "extra_content"), "another provider's signed blocks"),
     **dict.fromkeys(("annotations", "citations"), "quoted sources"),
     **dict.fromkeys(
         ("web_search", "web_search_options", "file_search", "mcp", "mcp_servers"), "a hosted tool"

@@ -1,0 +1,42 @@
+"""A host on Anthropic's SDK."""
+
+import json
+
+from anthropic import Anthropic
+
+from tests.integrations.conformance import INSTRUCTIONS
+from tests.integrations.conformance._plain import host_tools, hosted, run_tool
+from underprompt.integrations.sdks import anthropic_tools, masked
+
+APIS = ("messages",)
+
+
+def _turn(client, session, history, stream):
+    messages = masked(client, session).messages
+    request = {
+        "model": "claude-sonnet-5",
+        "max_tokens": 2000,
+        "system": [{"type": "text", "text": text} for text in (INSTRUCTIONS, session.instructions)],
+        "tools": anthropic_tools(session) + host_tools("input_schema"),
+        "messages": history,
+    }
+    while True:
+        if stream:
+            with messages.stream(**request) as events:
+                yield from events.text_stream
+                reply = events.get_final_message()
+        else:
+            reply = messages.create(**request)
+            yield from (block.text for block in reply.content if block.type == "text")
+        history.append({"role": "assistant", "content": reply.content})
+        if not (calls := [block for block in reply.content if block.type == "tool_use"]):
+            return
+        results = {call.id: run_tool(session, call.name, json.dumps(call.input)) for call in calls}
+        blocks = [
+            {"type": "tool_result", "tool_use_id": id_, "content": text} for id_, text in results.items()
+        ]
+        history.append({"role": "user", "content": blocks})
+
+
+def chat(scene, api):
+    return hosted(scene, Anthropic(base_url=scene.provider.url, api_key="none"), _turn)
