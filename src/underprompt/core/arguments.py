@@ -1,6 +1,7 @@
 """A tool's arguments: closed, capped, and with a schema that providers' strict modes accept."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, cast
 
 import orjson
@@ -60,6 +61,11 @@ def parse_arguments(
 
 def schema_of(model: type[BaseModel]) -> dict[str, Any]:
     """Flat, with no references and no limits: those are enforced here, on the server."""
+    return orjson.loads(_written_schema(model))
+
+
+@lru_cache(maxsize=256)
+def _written_schema(model: type[BaseModel]) -> bytes:
     schema = model.model_json_schema()
 
     def flat(node: dict[str, Any]) -> dict[str, Any]:
@@ -78,4 +84,4 @@ def schema_of(model: type[BaseModel]) -> dict[str, Any]:
             result.pop("description", None)
         return result
 
-    return flat(schema)
+    return orjson.dumps(flat(schema))
