@@ -1,6 +1,6 @@
-"""Our statements through the views, beside hand-written SQL with a tenant filter: python -m benchmarks.views
+"""Our statements through the views, beside hand-written SQL with a tenant filter: python -m benchmarks.views [INVOICES]
 
-There are 1,000,000 invoices in 1,000 tenants. Tenant 1 has a tenth of them, and the rest about 900 each.
+There are 1,000,000 invoices by default, in 1,000 tenants. Tenant 1 has a tenth of them, and the rest share equally.
 The time is the database's: planning plus execution in pg_stat_statements, which includes checking the signed scope.
 Both sides bind their values, are prepared by the same driver setting, and take turns over the same tenants.
 Ours runs under the planner settings that `apply` gives the reader, and the other under the defaults. Neither uses
@@ -39,7 +39,7 @@ FROM generate_series(1, 50000) n;
 CREATE TABLE invoice AS
 SELECT n AS id, organisation_id, contact.id AS contact_id, DATE '2024-01-01' + n / 1400 AS issued_on,
   (abs(hashint4(n)) % 90000 / 100.0)::numeric(12, 2) AS total
-FROM generate_series(1, 1000000) n JOIN contact ON contact.id = 1 + n::bigint * 7919 % 50000 ORDER BY n;
+FROM generate_series(1, {invoices}) n JOIN contact ON contact.id = 1 + n::bigint * 7919 % 50000 ORDER BY n;
 CREATE TABLE payment AS SELECT id, id AS invoice_id, total AS amount FROM invoice WHERE id % 3 = 0;
 ALTER TABLE organisation ADD PRIMARY KEY (id);
 ALTER TABLE contact ADD PRIMARY KEY (id), ADD FOREIGN KEY (organisation_id) REFERENCES organisation;
@@ -162,14 +162,14 @@ def measure(project):
     return all(met)
 
 
-def main():
+def main(invoices=1_000_000):
     with (
         tempfile.TemporaryDirectory() as folder,
         EmbeddedPostgres(settings=SETTINGS) as server,
-        installed(server, Path(folder), SCHEMA) as project,
+        installed(server, Path(folder), SCHEMA.format(invoices=invoices)) as project,
     ):
         return 0 if measure(project) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*map(int, sys.argv[1:])))
