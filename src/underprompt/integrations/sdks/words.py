@@ -17,7 +17,7 @@ xhigh max concise detailed default flex scale priority fast standard standard_on
 enabled disabled adaptive budget_tokens display summarized omitted include_usage include_obfuscation float base64
 in_progress completed incomplete commentary final_answer direct content disable_parallel_tool_use
 object array string integer number boolean null properties items anyOf enum const description title
-additionalProperties minimum maximum minLength maxLength minItems maxItems pattern $ref $defs tenant
+additionalProperties minimum maximum minLength maxLength minItems maxItems pattern $ref $defs input_schema
 """
 
 # Some servers number their calls at random, and such a number reads as a phone's.
