@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 
 from tests.integrations import conformance
-from tests.integrations.conformance import HIDDEN
+from tests.integrations.conformance import HIDDEN, show
 from tests.parts.provider import SIGNATURE, Reply
 
 DRIVERS = {
@@ -15,10 +15,6 @@ DRIVERS = {
     if not module.name.startswith("_")
 }
 THOUGHT = "Perhaps I should ring +34 600 111 222."
-
-
-def show(sent, field):
-    return "show", {"parts": [{"type": "value", "refs": [sent.tokens("contact")[0]], "fields": [field]}]}
 
 
 def first_turn(sees_the_host):
@@ -34,13 +30,17 @@ def first_turn(sees_the_host):
         ]
         return Reply("Let me look.", calls, THOUGHT)
 
-    return look, lambda sent: Reply("Her phone:", [show(sent, "phone")]), "Anything else?"
+    return (
+        look,
+        lambda sent: Reply("Her phone:", [show(sent.tokens("contact")[0], "phone")]),
+        "Anything else?",
+    )
 
 
 def second_turn(first):
     """It uses the first turn's tokens, and writes one in its prose."""
     return (
-        Reply("I will write to", [show(first, "email")]),
+        Reply("I will write to", [show(first.tokens("contact")[0], "email")]),
         Reply(calls=[("remind", {"to": first.tokens("email")[0]})]),
         f"A reminder for {first.tokens('contact')[0]} awaits you.",
     )

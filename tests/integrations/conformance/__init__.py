@@ -6,7 +6,7 @@ A driver module has
   end, keeps the history, and returns all the text that the person is shown.
 
 The host uses `scene.session()` for each turn, `INSTRUCTIONS` as its own system prompt, and `HOST_TOOLS` as its own
-tools, whose exceptions it reports to the model. `SEES_THE_HOST = False` marks an integration that none of those pass through.
+tools, whose exceptions it reports to the model. `SEES_THE_HOST = False` marks an integration that sees none of those.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import Annotated
 from uuid import uuid4
 
 from tests.fixtures import ANA, Project
-from tests.parts.provider import Provider
+from tests.parts.provider import Provider, Reply
 from underprompt import Gate, Token
 
 HIDDEN = re.compile(r"(?i)mar[ií]a|l[oó]pez|655 ?501|Almendro|48778932|rub[eé]n|casta[nñ]o")
@@ -54,3 +54,17 @@ class Scene:
 
     def session(self, person=ANA):
         return self.gate.session(person, conversation=self.conversation)
+
+
+def show(ref, *fields):
+    """A call of the show tool."""
+    return "show", {"parts": [{"type": "value", "refs": [ref], "fields": fields}]}
+
+
+def finds_and_shows(field):
+    """A script that looks up the person who was named, and shows one of their fields."""
+    return (
+        lambda sent: Reply(calls=[("search", {"text": sent.token("name"), "entity": "contact"})]),
+        lambda sent: Reply("Here it is.", [show(sent.tokens("contact")[0], field)]),
+        "Anything else?",
+    )

@@ -1,0 +1,140 @@
+"""One person's turn in an agent framework. All that the adapters share goes through it to the session."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from underprompt.core.errors import Refusal, SetupError
+from underprompt.gate.history.messages import Turn
+from underprompt.gate.session import RawArguments, Session
+from underprompt.gate.tool import ToolDefinition
+from underprompt.integrations.reply import Event, Reply, ToolCall, ToolEnded
+
+T = TypeVar("T")
+
+# Gives a text of this role as the model may get it.
+Mask = Callable[[str, str], str]
+
+# A framework's own message would repeat the name, and masking that would tell the model whether it is a known value.
+NO_SUCH_TOOL = "There is no such tool. Use one of those that you were given."
+
+# Pydantic cuts a long input in the middle, which leaves two halves that no net would know.
+_ECHOED_INPUT = re.compile(r"input_value=.{0,200}?, (?=input_type=)", re.DOTALL)
+_PROVIDER_HISTORY = re.compile(r"(previous_(response|interaction)_id|conversation(_id)?|cached_content)$")
+
+
+class AgentRun:
+    def __init__(self, session: Session, reply: Reply) -> None:
+        self.session = session
+        self.reply = reply
+        # For a run that isn't streamed.
+        self.events: list[Event] = []
+        self.instructions = ""
+
+    def begin(self, words: str) -> str:
+        """Masked before the framework has them, since its guardrails and routers call models of their own."""
+        if not isinstance(words, str):  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise unknown_content("The person's message")
+        self.reply.question = words and self.session.mask(words)
+        # Once a turn, so that its requests share a prefix.
+        self.instructions = "\n\n".join(filter(None, [self.session.instructions, self.session.context()]))
+        return self.reply.question
+
+    @cached_property
+    def tools(self) -> dict[str, ToolDefinition]:
+        return {tool["name"]: tool for tool in self.session.tools}
+
+    def check_names(self, host_tools: Iterable[str | None]) -> None:
+        if taken := sorted(self.tools.keys() & set(host_tools)):
+            raise SetupError("invalid_options", f"Underprompt has a tool called {taken[0]}. Rename your own.")
+
+    def masked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
+        """`rewrite` passes each text through a mask. It runs once to gather them, and again to replace them."""
+        turns: list[Turn] = []
+
+        def gather(role: str, text: str) -> str:
+            turns.append((role, _ECHOED_INPUT.sub("", text) if role == "tool" else text))
+            given.append(text)
+            return text
+
+        given: list[str] = []
+        unchanged = rewrite(gather)
+        texts = self.session.mask_turns(turns)
+        if is_request:
+            sent = [(role, text) for (role, _), text in zip(turns, texts, strict=True)]
+            self.reply.sent = [("system", self.instructions), *sent]
+        remaining = iter(texts)
+        return unchanged if texts == given else rewrite(lambda _role, _text: next(remaining))
+
+    def record(self, prose: Iterable[str], arguments: Iterable[str]) -> None:
+        """What the model has just written, before its tools run."""
+        prose = list(prose)
+        self.session.record_model_turn(*prose, *arguments)
+        self.events += prose
+
+    def call(self, call_id: str, tool: str, arguments: RawArguments) -> str:
+        result = self.session.call(tool, arguments)
+        self.reply.note_call(call_id, ToolCall(tool, arguments, result))
+        self.events.append(ToolEnded(call_id))
+        return str(result)
+
+
+def as_text(value: object) -> str:
+    """Data as JSON, so that it is masked by its keys too. A framework would send its `repr`, or bytes as Base64."""
+    if isinstance(value, str):
+        return value
+    try:
+        return orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS).decode()
+    except orjson.JSONEncodeError:
+        raise unknown_content("A tool's result") from None
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(by_alias=True)
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        raise TypeError
+    if isinstance(value, (set, frozenset, tuple)):
+        return [*value]  # pyright: ignore[reportUnknownVariableType]
+    return to_jsonable_python(value, fallback=str)
+
+
+def without_input(errors: Iterable[Mapping[str, Any]]) -> str:
+    """A validation error that repeats nothing that the model wrote, for the same reason as `NO_SUCH_TOOL`."""
+    faults = (
+        f"{error['loc'][0]}: {error['type']}"
+        if error["loc"] and error["type"] != "extra_forbidden"
+        else error["type"]
+        for error in errors
+    )
+    return f"Validation failed ({'; '.join(faults)}). Correct it to match the schema."
+
+
+def unknown_content(what: str) -> Refusal:
+    return Refusal(
+        "unknown_shape",
+        f"{what} holds an image, a file or other content that can't be masked. "
+        "Send text only: session.read_document gives a file's.",
+    )
+
+
+def refuse_provider_history(*settings: Any) -> None:
+    """Each is a mapping of a model's settings, or None."""
+    for each in filter(None, settings):
+        for name, value in each.items():
+            if name in ("extra_body", "extra_args", "model_kwargs"):
+                refuse_provider_history(value)
+            elif value and _PROVIDER_HISTORY.search(name):
+                raise provider_history(name)
+
+
+def provider_history(option: str) -> SetupError:
+    return SetupError(
+        "provider_history",
+        f"History that the provider keeps can't be masked. Drop {option}, and pass `history`.",
+    )

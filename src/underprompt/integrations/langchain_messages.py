@@ -1,0 +1,103 @@
+"""The texts in LangChain's messages. A block that isn't known to be text is refused."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from underprompt.integrations.agent_run import Mask, as_text, unknown_content
+
+_SIGNED = frozenset({"thinking", "redacted_thinking", "reasoning", "reasoning_content"})
+# Providers keep a copy of each tool call among the content.
+_CALLS = frozenset({"tool_use", "function_call", "tool_call"})
+_ARGUMENTS = ("input", "arguments", "args", "partial_json")
+_TEXT_KEYS = frozenset({"type", "text", "id", "index", "cache_control", "phase", "extras"})
+# Of a model's `additional_kwargs`, these must go back to it.
+_SIGNED_EXTRAS = ("reasoning", "signature", "__openai")
+
+
+def is_summary(message: BaseMessage) -> bool:
+    return message.additional_kwargs.get("lc_source") == "summarization"
+
+
+def rewritten(messages: Iterable[Any], mask: Mask) -> list[Any]:
+    """A message that doesn't change is the same object."""
+    return [_message(message, mask) for message in messages]
+
+
+def bare(message: Any) -> Any:
+    """Without a participant's name and the extras, which some providers send on as they are."""
+    extras = {
+        key: value
+        for key, value in message.additional_kwargs.items()
+        if isinstance(message, AIMessage) and any(word in key for word in _SIGNED_EXTRAS)
+    }
+    name = message.name if isinstance(message, ToolMessage) else None
+    return _with(message, {"additional_kwargs": extras, "name": name})
+
+
+def written_in(message: AIMessage) -> tuple[list[str], list[str]]:
+    """Its prose, and its tool calls' arguments."""
+    prose: list[str] = []
+    arguments: list[str] = []
+
+    def collect(into: list[str]) -> Mask:
+        return lambda _, text: into.append(text) or text
+
+    _message(message, collect(prose), collect(arguments))
+    return prose, arguments
+
+
+def _with(message: BaseMessage, fields: dict[str, Any]) -> BaseMessage:
+    changes = {name: value for name, value in fields.items() if getattr(message, name) != value}
+    return message.model_copy(update=changes) if changes else message
+
+
+def _role(message: BaseMessage) -> str:
+    if isinstance(message, AIMessage) or is_summary(message):
+        return "assistant"
+    for kind, role in ((HumanMessage, "user"), (ToolMessage, "tool"), (SystemMessage, "system")):
+        if isinstance(message, kind):
+            return role
+    raise unknown_content("A message")
+
+
+def _message(message: Any, mask: Mask, mask_arguments: Mask | None = None) -> BaseMessage:
+    role, content, mask_arguments = _role(message), message.content, mask_arguments or mask
+    blocks = [content] if isinstance(content, str) else content
+    masked = [_block(block, role, mask, mask_arguments) for block in blocks]
+    fields = {"content": masked[0] if isinstance(content, str) else masked}
+    if isinstance(message, AIMessage):
+        for name in ("tool_calls", "invalid_tool_calls"):
+            fields[name] = [_call(call, mask_arguments) for call in getattr(message, name)]
+    return _with(message, fields)
+
+
+def _block(block: Any, role: str, mask: Mask, mask_arguments: Mask) -> Any:
+    if isinstance(block, str):
+        return block and mask(role, block)
+    kind = block.get("type")
+    if kind == "text" and not any(block[key] for key in block.keys() - _TEXT_KEYS):
+        return block | {"text": mask(role, block["text"])}
+    if role == "assistant" and kind == "refusal":
+        return block | {"refusal": mask(role, block["refusal"])}
+    if role == "assistant" and kind in _SIGNED:
+        return block
+    if role == "assistant" and kind in _CALLS:
+        return _call(block, mask_arguments)
+    raise unknown_content("A message")
+
+
+def _call(call: dict[str, Any], mask: Mask) -> dict[str, Any]:
+    for key in _ARGUMENTS:
+        if given := call.get(key):
+            masked = mask("assistant", text := as_text(given))
+            if masked != text:
+                call = call | {key: masked if isinstance(given, str) else _as_object(masked)}
+    return call
+
+
+def _as_object(text: str) -> Any:
+    """A withheld turn is a sentence."""
+    return json.loads(text) if text.startswith("{") else {}

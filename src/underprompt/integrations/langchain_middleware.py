@@ -1,0 +1,162 @@
+"""The middleware that goes around a LangChain agent's own."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+from langchain.agents.middleware import AgentMiddleware
+from langchain_core.messages import AIMessage, SystemMessage, ToolMessage
+from langchain_core.messages.tool import ToolOutputMixin
+from langchain_core.tools import StructuredTool
+from langgraph.config import get_config
+from pydantic import ValidationError
+
+from underprompt.core.errors import SetupError
+from underprompt.gate.threads import in_thread
+from underprompt.integrations.agent_run import (
+    NO_SUCH_TOOL,
+    AgentRun,
+    Mask,
+    as_text,
+    refuse_provider_history,
+    without_input,
+)
+from underprompt.integrations.langchain_messages import bare, is_summary, rewritten, written_in
+
+# LangGraph keeps a key with two underscores out of checkpoints and metadata.
+RUN = "__underprompt_run"
+
+
+class GraphRun(AgentRun):
+    # The ids of the messages that were in the state when it was last masked.
+    earlier: set[str] | None = None
+
+
+def around(middleware: Sequence[Any]) -> list[Any]:
+    return [UnderpromptState(), *middleware, UnderpromptModel()] if middleware else [UnderpromptModel()]
+
+
+def _run() -> GraphRun:
+    if not (run := get_config().get("configurable", {}).get(RUN)):
+        raise SetupError(
+            "no_session", "This agent needs a session. Run it with Underprompt's invoke or stream."
+        )
+    return run
+
+
+class UnderpromptState(AgentMiddleware[Any, Any]):
+    """Masks the state itself, since other middleware, such as a summariser, sends it to models past every wrapper."""
+
+    def before_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
+        run, messages = _run(), state["messages"]
+        run.earlier = {message.id for message in messages}
+        masked = run.masked(lambda mask: rewritten(messages, mask))
+        changed = [new for new, old in zip(masked, messages, strict=True) if new is not old]
+        return {"messages": changed} if changed else None
+
+    async def abefore_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
+        return await in_thread(self.before_model, state, runtime)
+
+    before_agent = before_model
+    abefore_agent = abefore_model
+
+
+class UnderpromptModel(AgentMiddleware[Any, Any]):
+    """The last stop before the model and before each tool."""
+
+    def wrap_model_call(self, request: Any, handler: Any) -> Any:
+        run = _run()
+        return _recorded(run, handler(_masked(run, request)))
+
+    async def awrap_model_call(self, request: Any, handler: Any) -> Any:
+        run = _run()
+        return await in_thread(_recorded, run, await handler(await in_thread(_masked, run, request)))
+
+    def wrap_tool_call(self, request: Any, handler: Any) -> Any:
+        if request.tool is None:
+            return _our_result(_run(), request.tool_call)
+        return handler(request.override(tool=_tidied(request.tool)))
+
+    async def awrap_tool_call(self, request: Any, handler: Any) -> Any:
+        if request.tool is None:
+            return await in_thread(_our_result, _run(), request.tool_call)
+        return await handler(request.override(tool=_tidied(request.tool)))
+
+
+def _masked(run: GraphRun, request: Any) -> Any:
+    def rewrite(mask: Mask) -> list[Any]:
+        return rewritten([request.system_message or SystemMessage(""), *request.messages], mask)
+
+    refuse_provider_history(
+        request.model_settings, vars(request.model), getattr(request.model, "kwargs", None)
+    )
+    run.check_names(getattr(tool, "name", None) for tool in request.tools)
+    if run.earlier is not None:
+        # A summary that has just been made of masked messages is a model's own words.
+        for message in filter(is_summary, request.messages):
+            if message.id not in run.earlier:
+                run.session.record_model_turn(str(message.text))
+    system, *messages = map(bare, run.masked(rewrite, is_request=True))
+    theirs: Any = system.content
+    if isinstance(theirs, str):
+        content = f"{theirs}\n\n{run.instructions}".lstrip()
+    else:
+        content = [*theirs, {"type": "text", "text": run.instructions}]
+    tools = [*request.tools, *({"type": "function", "function": tool} for tool in run.tools.values())]
+    return request.override(system_message=SystemMessage(content), messages=messages, tools=tools)
+
+
+def _recorded(run: AgentRun, response: Any) -> Any:
+    for message in response.result:
+        if isinstance(message, AIMessage):
+            run.record(*written_in(message))
+    return response
+
+
+def _our_result(run: AgentRun, call: dict[str, Any]) -> ToolMessage:
+    if call["name"] not in run.tools:
+        return ToolMessage(NO_SUCH_TOOL, tool_call_id=call["id"], name=call["name"], status="error")
+    result = run.call(call["id"], call["name"], call["args"])
+    return ToolMessage(result, tool_call_id=call["id"], name=call["name"])
+
+
+def _tidied(tool: Any) -> Any:
+    """A copy whose errors don't repeat the model's arguments, and whose data is JSON."""
+    changes: dict[str, Any] = {"handle_validation_error": tool.handle_validation_error or _invalid}
+    if isinstance(tool, StructuredTool) and tool.response_format == "content":
+        changes["func"] = tool.func and _giving_json(tool.func)
+        changes["coroutine"] = tool.coroutine and _async_giving_json(tool.coroutine)
+    return tool.model_copy(update=changes)
+
+
+def _invalid(error: ValidationError) -> str:
+    return without_input(error.errors())
+
+
+def _giving_json(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*arguments: Any, **options: Any) -> Any:
+        return _as_json(function(*arguments, **options))
+
+    return call
+
+
+def _async_giving_json(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    async def call(*arguments: Any, **options: Any) -> Any:
+        return _as_json(await function(*arguments, **options))
+
+    return call
+
+
+def _as_json(result: Any) -> Any:
+    """LangChain sends the `repr` of what `json` can't write."""
+    first: Any = result[0] if isinstance(result, list) and result else result  # pyright: ignore[reportUnknownVariableType]
+    if isinstance(first, ToolOutputMixin):
+        return result  # pyright: ignore[reportUnknownVariableType]
+    try:
+        json.dumps(result)
+    except TypeError:
+        return as_text(result)  # pyright: ignore[reportUnknownArgumentType]
+    return result  # pyright: ignore[reportUnknownVariableType]
