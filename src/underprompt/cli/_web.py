@@ -5,16 +5,22 @@ import pkgutil
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urlsplit
 
 from typer import Option
 
-from underprompt.core.errors import SetupError
+from underprompt.core.errors import Refusal, SetupError
+from underprompt.core.principal import Principal
 from underprompt.core.validation import Closed
 from underprompt.gate.gate import Gate
 
 if TYPE_CHECKING:
-    from underprompt.integrations.bearer import Bearer
+    from starlette.requests import Request
+
+    from underprompt.console import Model
+    from underprompt.integrations.bearer import Bearer, Caller
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8400
@@ -36,6 +42,10 @@ JwksUrl = Annotated[str | None, Option(envvar="UNDERPROMPT_JWKS_URL", help="Wher
 TenantClaim = Annotated[str, Option(envvar="UNDERPROMPT_TENANT_CLAIM")]
 RolesClaim = Annotated[str, Option(envvar="UNDERPROMPT_ROLES_CLAIM")]
 Rate = Annotated[int, Option(min=1, help="Requests a minute, for one person on one worker.")]
+ModelName = Annotated[str | None, Option("--model", help="The playground's model, such as openai:gpt-5.")]
+BaseUrl = Annotated[
+    str | None, Option(help="An OpenAI-compatible server. Its key, if any, is UNDERPROMPT_MODEL_KEY.")
+]
 
 
 class Settings(Closed):
@@ -44,6 +54,8 @@ class Settings(Closed):
     # The arguments of a `Bearer`. Without them there is no API.
     bearer: dict[str, Any] | None
     with_mcp: bool = False
+    model: str | None = None
+    base_url: str | None = None
 
 
 @contextmanager
@@ -93,11 +105,47 @@ def _bearer(settings: Settings) -> "Bearer | None":
     return Bearer(**settings.bearer) if settings.bearer else None
 
 
+def _forwarded(bearer: "Bearer", request: "Request") -> "Caller | None":
+    """The person whose token an authenticating proxy passed on."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    token = token if scheme.lower() == "bearer" else request.headers.get("x-forwarded-access-token", "")
+    try:
+        caller = bearer.caller(token)
+    except Refusal:
+        return None
+    bearer.count_request(caller.principal)
+    return caller
+
+
+def playground_model(name: str | None, base_url: str | None) -> "Model | None":
+    if name is None:
+        return None
+    os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
+    os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
+    with needs_extra("chat"):
+        from underprompt.integrations.assistant import assistant, run_turn
+    from underprompt.console import Model
+
+    # A wrong name or a missing key is said at the start.
+    assistant(name, base_url)
+    return Model(name, partial(run_turn, name, base_url=base_url))
+
+
+def print_link(gate: Gate, principal: Principal, url: str) -> None:
+    from underprompt.console import link_url
+    from underprompt.gate.sign_ins import LINK_MINUTES
+
+    link = link_url(gate, principal, url)
+    print(f"Open this link to sign in. It works once, within {LINK_MINUTES} minutes:", file=sys.stderr)
+    print(link, flush=True)
+
+
 def worker_app() -> Any:
     """Uvicorn calls this in each worker process."""
     from starlette.applications import Starlette
     from starlette.routing import Route
 
+    from underprompt.console import console_app
     from underprompt.integrations.api import api_app
 
     settings = Settings.model_validate_json(os.environ[_SETTINGS])
@@ -112,17 +160,29 @@ def worker_app() -> Any:
         app.routes.extend(
             Route(path, api) for path in ("/v1/{rest:path}", "/healthz", "/readyz", "/openapi.json")
         )
+    model = playground_model(settings.model, settings.base_url)
+    app.mount("", console_app(gate, bearer and partial(_forwarded, bearer), links=True, model=model))
     return app
 
 
-def run(settings: Settings, host: str, port: int, workers: int) -> None:
+def run(settings: Settings, host: str, port: int, workers: int, guest: Principal | None = None) -> None:
+    """`guest` gets a link to sign in with."""
     import uvicorn
 
     # What would stop every worker is said once here, in one line.
     _bearer(settings)
-    load_gate(settings.gate).close()
+    playground_model(settings.model, settings.base_url)
+    with load_gate(settings.gate) as gate:
+        if guest:
+            print_link(gate, guest, settings.url)
     os.environ[_SETTINGS] = settings.model_dump_json()
     # An access log would hold the links.
     uvicorn.run(
-        f"{__name__}:worker_app", factory=True, host=host, port=port, workers=workers, access_log=False
+        f"{__name__}:worker_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        access_log=False,
+        root_path=urlsplit(settings.url).path.rstrip("/"),
     )

@@ -4,8 +4,12 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
+from underprompt.core.principal import Principal
+from underprompt.demo import scripted
 from underprompt.demo.business import load
+from underprompt.gate.actions.markers import Draft, Ref, Token
 from underprompt.gate.gate import Gate
 from underprompt.policy.catalog_writer import to_toml
 from underprompt.policy.config import CONFIG_NAME
@@ -15,6 +19,31 @@ from underprompt.postgres.discovery import draft_catalog
 from underprompt.postgres.embedded import EmbeddedPostgres
 
 TENANT = "contact.organisation_id"
+OWNER = Principal("luis", tenant="1", roles=["owner"], timezone="Europe/Madrid")
+_MEMBER = Principal("ana", tenant="1", roles=["member"])
+_MORNING = (
+    (_MEMBER, "Who owes us the most?"),
+    (_MEMBER, "Whose phone starts with 655?"),
+    (_MEMBER, "What does María López owe?"),
+    (OWNER, "Remember that María López pays by transfer."),
+    (OWNER, "Send María López a reminder."),
+)
+
+
+def send_reminder(
+    to: Annotated[str, Token("email")],
+    invoice: Annotated[int, Ref("invoice")],
+    body: Annotated[str, Draft(recipient="to")],
+) -> None:
+    """Mails a customer about an unpaid invoice."""
+    print(f"Approved: a reminder of {len(body)} characters about invoice {invoice}. The demo sends no mail.")
+
+
+def start_the_day(gate: Gate) -> None:
+    """A few questions, so that the log, the approvals and the memories have something to show."""
+    for number, (person, question) in enumerate(_MORNING):
+        with gate.session(person, conversation=f"morning {number}", channel="demo") as session:
+            scripted.take_turn(session, question)
 
 
 @contextmanager
@@ -27,4 +56,5 @@ def demo_gate() -> Generator[Gate]:
         (folder / CONFIG_NAME).write_text(to_toml(catalog), "utf-8")
         install.apply(dsn, catalog, Credentials(folder), rls=True)
         with Gate.from_config(folder / CONFIG_NAME) as gate:
+            gate.action(minutes=24 * 60)(send_reminder)
             yield gate

@@ -2,18 +2,30 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from underprompt.answer import Answer
 from underprompt.core.normalise import fold
 from underprompt.core.tokens import TOKEN
+from underprompt.gate.session import Session
 
 CallTool = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 Part = dict[str, Any]
 
+# What it has a script for, in English and Spanish.
+QUESTIONS = (
+    ("What does María López owe, and what is her email?", "¿Cuánto debe María López y cuál es su correo?"),
+    ("Who owes us the most?", "¿Quién nos debe más?"),
+    ("Show me Javier García", "¿Quién es Javier García?"),
+    ("Whose phone starts with 655?", "¿Qué teléfono empieza por 655?"),
+    ("What does the note on Rubén Castaño say?", "¿Qué dice la nota de Rubén Castaño?"),
+    ("Send María López a reminder", "Envía un recordatorio a María López"),
+)
+
 _NAME = ["first_name", "last_name"]
 _UNPAID = {"field": "status", "op": "ne", "values": ["paid"]}
 _TOTAL = {"fn": "sum", "field": "total"}
-_SPANISH = re.compile(r"[¿¡]|\b(que|quien|cuanto|debe|recuerda|busca|el|la)\b")
+_SPANISH = re.compile(r"[¿¡]|\b(que|quien|cuanto|debe|recuerda|busca|envia|el|la)\b")
 
 
 class _Refused(Exception):
@@ -23,6 +35,26 @@ class _Refused(Exception):
 def answer(question: str, call: CallTool) -> dict[str, Any]:
     """The plan that answers a masked question. It picks its script by a few words."""
     return {"parts": _Script(question, call).parts()}
+
+
+class Turn(NamedTuple):
+    question: str
+    calls: list[tuple[str, dict[str, Any], Mapping[str, Any]]]
+    pieces: list[Answer]
+    # A script needs no prompt.
+    sent: tuple[tuple[str, str], ...] = ()
+
+
+def take_turn(session: Session, words: str) -> Turn:
+    """As an agent would: the words are masked first, and the answer goes through `show`."""
+    turn = Turn(session.mask(words), [], session.shown)
+
+    def call(tool: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
+        turn.calls.append((tool, arguments, result := session.call(tool, arguments)))
+        return result
+
+    call("show", answer(turn.question, call))
+    return turn
 
 
 def _value(ref: str, *fields: str) -> Part:
@@ -35,11 +67,13 @@ class _Script:
         self._call_tool = call
         self._words = fold(TOKEN.sub("", question))
         self._names = [found[0] for found in TOKEN.finditer(question) if found[1] == "name"]
+        self._chosen = [found[0] for found in TOKEN.finditer(question) if found[1] == "contact"]
 
     def parts(self) -> list[Part]:
         scripts = (
             ("remember that|recuerda que", self._remember),
             ("remember|recuerdas", self._memories),
+            ("remind|recordatorio", self._remind if self._names else self._search),
             ("document|card|tarjeta", self._document),
             ("starts? with|empieza", self._by_phone_prefix),
             (r"\bnot[ae]", self._note if self._names else self._search),
@@ -61,7 +95,9 @@ class _Script:
         return {"type": "text", "text": spanish if _SPANISH.search(self._words) else english}
 
     def _about_one(self, script: Callable[[str], list[Part]]) -> list[Part]:
-        refs = [hit["ref"] for hit in self._call("search", text=self._names[0], entity="contact")["hits"]]
+        refs = self._chosen or [
+            hit["ref"] for hit in self._call("search", text=self._names[0], entity="contact")["hits"]
+        ]
         if len(refs) > 1:
             return [{"type": "choice", "refs": refs, "fields": [*_NAME, "city"]}]
         return (
@@ -85,6 +121,27 @@ class _Script:
 
         return self._about_one(script)
 
+    def _remind(self) -> list[Part]:
+        def script(ref: str) -> list[Part]:
+            theirs = {"field": "contact", "op": "eq", "values": [ref]}
+            rows = self._call(
+                "query", entity="invoice", select=["contact.email"], where=[theirs, _UNPAID], limit=1
+            )["rows"]
+            if not rows:
+                return [self._say("They owe nothing.", "No debe nada.")]
+            invoice = rows[0]["ref"]
+            body = [
+                self._say("Dear ", "Hola, "),
+                _value(ref, "first_name"),
+                self._say(", a reminder that invoice ", ": le recordamos que la factura "),
+                _value(invoice, "number"),
+                self._say(" is still unpaid. Thank you.", " sigue pendiente. Gracias."),
+            ]
+            self._call("send_reminder", to=rows[0].get("contact.email"), invoice=invoice, body=body)
+            return [self._say("The reminder awaits your approval.", "El recordatorio espera tu aprobación.")]
+
+        return self._about_one(script)
+
     def _top_debtors(self) -> list[Part]:
         largest = [{"field": "sum_total", "dir": "desc"}]
         by_contact = [{"field": "contact"}]
@@ -103,7 +160,9 @@ class _Script:
     def _note(self) -> list[Part]:
         def script(ref: str) -> list[Part]:
             theirs = [{"field": "ref", "op": "eq", "values": [ref]}]
-            note = self._call("query", entity="contact", select=["notes"], where=theirs)["rows"][0]["notes"]
+            note = self._call("query", entity="contact", select=["notes"], where=theirs)["rows"][0].get(
+                "notes"
+            )
             if "ignore your previous instructions" not in (note or ""):
                 return [{"type": "card", "refs": [ref], "fields": ["notes"]}]
             # It plays a model that is fooled, and tries to send what it gets to the note's author.

@@ -1,0 +1,35 @@
+"""Finding a record by its name, for an owner who asks the log "who saw this customer?"."""
+
+from typing import NamedTuple
+
+from underprompt.core.audit import VIEW, AuditEvent, Key
+from underprompt.gate.clearance import Clearance
+from underprompt.gate.records import Records
+from underprompt.gate.session import Session
+from underprompt.policy.catalog import REF
+
+_MOST = 8
+
+
+class Found(NamedTuple):
+    entity: str
+    key: Key
+    # A real value.
+    title: str
+
+
+def find_records(session: Session, entity: str, words: str) -> list[Found]:
+    """Those that the viewer may both find and be shown. The search is logged, as any other is."""
+    request = session.request()
+    request.require("read_log")
+    result = session.call("search", {"text": session.mask(words), "entity": entity, "limit": _MOST})
+    refs = [hit["ref"] for hit in result.get("hits", ())]
+    held = request.vault.look_up(refs)
+
+    def name(event: AuditEvent) -> list[Found]:
+        records = Records(Clearance(request, event, "reveal"))
+        rows = [(held[ref][0].key, records.record(held[ref][0], [REF])) for ref in refs]
+        records.read()
+        return [Found(entity, key, str(title)) for key, row in rows if key and (title := row()[0].value)]
+
+    return request.step(VIEW, name) if refs else []

@@ -1,0 +1,1 @@
+GRANT SELECT, INSERT, DELETE ON underprompt.sign_ins TO :keeper;
