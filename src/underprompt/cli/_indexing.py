@@ -12,6 +12,8 @@ from underprompt.gate.gate import Gate
 from underprompt.postgres.host_tenants import host_tenants
 
 PATIENCE_SECONDS = 60
+_SECONDS_TO_JUDGE = 3
+_TENANTS_TO_JUDGE = 5
 _THE_REST = "Nothing is lost: `underprompt worker` and each tenant's first request do the rest."
 
 
@@ -36,7 +38,11 @@ def _build(gate: Gate, tenants: list[str | None]) -> bool:
         ("Search", search_upkeep.catch_up),
         ("Meaning", search_upkeep.embed),
     ):
-        for tenant in track(tenants, name, console=console, transient=True, disable=not console.is_terminal):
+        began = time.monotonic()
+        shown = track(tenants, name, console=console, transient=True, disable=not console.is_terminal)
+        for done, tenant in enumerate(shown):
+            if wont_finish(time.monotonic() - began, done, len(tenants), deadline - began):
+                return False
             try:
                 pieces = job(gate.operator(tenant))
                 if time.monotonic() > deadline or any(time.monotonic() > deadline for _ in pieces):
@@ -46,6 +52,11 @@ def _build(gate: Gate, tenants: list[str | None]) -> bool:
                 if error.code not in ("invalid_principal", "keys_destroyed"):
                     raise
     return True
+
+
+def wont_finish(spent: float, done: int, tenants: int, allowed: float) -> bool:
+    """Nobody should wait out the whole minute for work that is plainly going to need more."""
+    return spent > _SECONDS_TO_JUDGE and done >= _TENANTS_TO_JUDGE and spent / done * tenants > allowed
 
 
 def _warn_of_missing_extensions(gate: Gate) -> None:

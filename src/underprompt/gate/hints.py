@@ -43,13 +43,15 @@ def _per_unit(request: Request, measure: Measure) -> str:
     field = measure.column and measure.column.field
     if measure.fn != "sum" or not field or not _UNIT_PRICE.fullmatch(squeeze(field.name)):
         return ""
-    names = [name for name in request.sight.fields(field.entity) if squeeze(name) in _QUANTITIES]
-    return (
-        f"The sum of {field.name} ignores {names[0]}. For revenue, total a field that holds each line's amount, "
-        f"or group by {names[0]} too and multiply."
-        if names
-        else ""
+    fields = request.sight.fields(field.entity)
+    quantity = next((name for name in fields if squeeze(name) in _QUANTITIES), None)
+    if quantity is None:
+        return ""
+    repair = next(
+        (name for name, other in fields.items() if {field.name, quantity} <= set(other.spec.uses)),
+        f"a field that holds each line's amount, or group by {quantity} too and multiply",
     )
+    return f"The sum of {field.name} ignores {quantity}. For revenue, total {repair}."
 
 
 def _holds_for_every_row(source: Source | None, condition: Condition) -> bool:

@@ -49,6 +49,14 @@ def fate(draft, table, column):
         ("pt", "policy text, dob date, ssn text", "('XG44539463', NULL, NULL)", "left out"),
         ("orders", "cc_exp text", "('11/29')", "left out"),
         ("files", "url text", "('https://example.org/a?X-Amz-Signature=bf2756309f1943789bdd')", "left out"),
+        ("flats", "alarm_code int", "(5576)", "secret"),
+        ("flats", "x float", "(51.565344)", "left out"),
+        ("widgets", "x float", "(12.5)", "float"),
+        ("flats", "spot text", "('POINT(-0.52817 51.85585)')", "left out"),
+        ("abonados", "peso numeric, nombre_completo text", "(77, NULL)", "left out"),
+        ("mediciones", "peso numeric, customer_id int REFERENCES customers", "(77, NULL)", "left out"),
+        ("entries", "d1 date", "('1951-03-02'), ('1990-07-09')", "left out"),
+        ("orders", "d1 date", "('1996-07-04'), ('1998-05-06')", "date"),
         ("mailers", "pass text", "('x')", "secret"),
         ("bills", "mail_to text", "('1418 Juniper Ave'), ('77 Alder St')", "address"),
         ("cats", "name text", "('Winter Coats'), ('Running Shoes')", "label"),
@@ -102,6 +110,20 @@ def test_string_keys_that_people_ask_by_are_visible(drafted):
     entities = draft.catalog.entities
     assert entities["invoices"].fields["id"].visible
     assert [name for name, field in entities["marks"].fields.items() if field.visible] == ["n", "term"]
+
+
+def test_an_artist_is_public_on_an_album_and_a_person_with_a_phone(drafted):
+    draft = drafted(f"""CREATE TABLE artist ({ID}, name text); INSERT INTO artist VALUES (1, 'Nina Simone');
+        CREATE TABLE album ({ID}, artist_id int REFERENCES artist);
+        CREATE TABLE tattoo_artist (name text, phone text); INSERT INTO tattoo_artist VALUES ('Ink', NULL)""")
+    assert [fate(draft, table, "name") for table in ("artist", "tattoo_artist")] == ["public", "name"]
+
+
+def test_a_landlords_tenants_are_not_offered_as_the_tenant(drafted):
+    draft = drafted(f"""CREATE TABLE agency (code text PRIMARY KEY);
+        CREATE TABLE tenant ({ID}, surname text, agency text REFERENCES agency);
+        CREATE TABLE lease (tenant_id int REFERENCES tenant)""")
+    assert draft.likely_tenant == "tenant.agency"
 
 
 def test_a_letter_can_mark_a_row_as_deleted(drafted, database):

@@ -67,7 +67,10 @@ def likely_tenant(tables: Iterable[Table], people: Collection[TableId]) -> str |
     for table in tables:
         for name in table.columns:
             stem = without_id(name)
-            is_reference = stem != name or _ALWAYS_TENANT.is_all_of(name)
+            targets = {key.to for key in table.foreign_keys if key.columns == (name,)}
+            if _ALWAYS_TENANT.is_all_of(stem) and any(target in people for target in targets):
+                continue  # A landlord's tenant.
+            is_reference = stem != name or targets or _ALWAYS_TENANT.is_all_of(name)
             if is_reference and words.TENANTS.is_all_of(stem) and table.key != (name,) and not table.is_view:
                 holders[name].append(table)
     likely = [name for name, found in holders.items() if len(found) > 1 or _ALWAYS_TENANT.starts(name)]

@@ -7,6 +7,7 @@ from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.evidence import (
     Evidence,
     are_codes,
+    are_degrees,
     are_identifiers,
     are_lifetimes_ago,
     are_opaque,
@@ -14,6 +15,7 @@ from underprompt.postgres.discovery.evidence import (
     are_serials,
     is_ordinary,
     shaped_like_names,
+    span_generations,
 )
 from underprompt.postgres.discovery.json_paths import judge_json
 from underprompt.postgres.discovery.samples import Samples
@@ -25,6 +27,7 @@ from underprompt.postgres.discovery.words import Words
 
 _SETTING_NAMES = Words("key name field field_name attribute meta_key var clave nombre campo")
 _SETTING_VALUES = Words("value", "valor")
+_AXES = Words("x y")
 _PHONE_DIGITS = 9
 _PUBLIC = Verdict(Field(type=FieldType.LABEL, public=True))
 
@@ -44,6 +47,13 @@ class Classifier:
                     self._evidence.learn(kind, self._values(table, column))
         self._people.update([table.id for table in tables if self._has_people_for_rows(table)])
         self._patients = {table.id for table in schema.values() if names.is_of_patients(table)}
+        self._credited = {
+            key.to
+            for table in tables
+            if names.is_named_for_goods(table)
+            for key in table.foreign_keys
+            if words.PERFORMERS.heads(key.to.name) and key.to not in self._people
+        }
         # Lines and carts copy the names of goods.
         self._goods = {
             value
@@ -105,6 +115,10 @@ class Classifier:
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
         is_about_people = not kind and self._is_about_people(table)
         is_clinical = not self._patients.isdisjoint([table.id, *(key.to for key in table.foreign_keys)])
+        is_clinical = is_clinical or (
+            words.MEASUREMENTS.heads(table.id.name)
+            and any(key.to in self._people for key in table.foreign_keys)
+        )
         if topic := names.sensitive_column(table, column, is_about_people, is_clinical):
             return topic if not kind or names.sensitive_topic(column.name, of_person=False) else None
         values = self._values(table, column)
@@ -132,15 +146,20 @@ class Classifier:
                     return Verdict(Field(type=field_type, kind=kind))
                 if self.is_person(table):
                     return unsure("a person's long number")
-        is_unexplained = (
-            field_type in DATES and self.is_person(table) and not names.has_another_date(column.name)
-        )
-        if is_unexplained and are_lifetimes_ago(values):
+        if _AXES.ends(column.name) and are_degrees(values):
+            return unsure("coordinates")
+        is_unexplained = field_type in DATES and not names.has_another_date(column.name)
+        if is_unexplained and self._may_be_births(table, values):
             return unsure("dates as old as birth dates")
         # Midnight on every row is a date, which no time zone should move.
         is_date = bool(values) and all(value.endswith(" 00:00:00") for value in values)
         utc = field_type is FieldType.TIMESTAMP and self._writes_utc and not is_date
         return Verdict(Field(type=field_type, utc=utc))
+
+    def _may_be_births(self, table: Table, dates: list[str]) -> bool:
+        if self._is_about_people(table):
+            return are_lifetimes_ago(dates)
+        return not names.is_named_for_things(table) and span_generations(dates)
 
     def _string(self, table: Table, column: Column, kind: Kind | None, shared: bool) -> Verdict:
         values = self._values(table, column)
@@ -153,6 +172,8 @@ class Classifier:
             return (
                 _PUBLIC  # A shared catalogue holds no tenant's words, though a film may be called "Ana Ruiz".
             )
+        if table.id in self._credited and names.is_own_name(table, column):
+            return _PUBLIC  # The name on an album, with no details beside it.
         if names.is_own_name(table, column):
             verdict = self._own_name(table, values, shared)
         else:

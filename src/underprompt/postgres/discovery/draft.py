@@ -29,6 +29,7 @@ from underprompt.postgres.discovery.sharing import lookup_tables
 from underprompt.postgres.discovery.tables import why_never_an_entity
 from underprompt.postgres.discovery.verdict import Verdict
 from underprompt.postgres.discovery.views import judge_view
+from underprompt.postgres.discovery.worked_out import with_worked_out
 
 # The step's name, how many tables it has done, and of how many.
 OnProgress = Callable[[str, int, int], None]
@@ -119,7 +120,10 @@ class _Drafter:
         self._draft.catalog = Catalog(
             database=Database(dsn=address_of(self._conn)),
             tenant=f"{tenant.table}.{tenant.column}" if tenant else None,
-            entities={name: with_money(entity, entities, tenant_entity) for name, entity in entities.items()},
+            entities={
+                name: with_worked_out(name, with_money(entity, entities, tenant_entity))
+                for name, entity in entities.items()
+            },
             roles=DEFAULT_ROLES,
             left_out=tuple(sorted(self._draft.left_out_tables)),
         )

@@ -20,13 +20,17 @@ from underprompt.detect.people.lexicon import (
 
 _VALUES_SCANNED = 40
 _ADULT_YEARS = 18
+_GENERATION_YEARS = 25
 _IDENTIFIER_DIGITS = 6
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME_PART = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
 _FEW_WORDS = re.compile(rf"{_NAME_PART}(?:,? {_NAME_PART}){{1,4}}")
 _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y", "da", "dos", "van", "von", "der", "bin", "al"})
 _PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]")
-_COORDINATES = re.compile(r"[\[(]?-?\d{1,3}\.\d{3,}, ?-?\d{1,3}\.\d{3,}[\])]?$")
+_DEGREES = re.compile(r"-?(?:1[0-7]\d|\d{1,2})\.\d{4,}")
+_COORDINATES = re.compile(
+    r"(?:SRID=\d+;)?(?:POINT ?)?[\[(]?-?\d{1,3}\.\d{3,}(?:, ?|[ ;])-?\d{1,3}\.\d{3,}[\])]?$"
+)
 _CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
 _DATE = re.compile(r"\d{1,2}[/.-]\d{1,2}[/.-]\d{4}|\d{4}[/.-]\d{1,2}[/.-]\d{1,2}(?:[T ][\d:.+Z-]+)?")
 _SERIAL = re.compile(r"[A-Z]{0,5}[\d/_-]{1,14}")
@@ -84,6 +88,16 @@ def are_dates(values: list[str]) -> bool:
 
 def are_coordinates(values: list[str]) -> bool:
     return _share(map(_COORDINATES.match, values), values) >= 0.5
+
+
+def are_degrees(values: list[str]) -> bool:
+    return _share(map(_DEGREES.fullmatch, values), values) >= 0.6
+
+
+def span_generations(dates: list[str]) -> bool:
+    """As the births of a crowd do, and a business's own dates seldom."""
+    years = [int(year[0]) for year in map(_YEAR.search, dates) if year]
+    return are_lifetimes_ago(dates) and max(years) - min(years) >= _GENERATION_YEARS
 
 
 def are_codes(values: list[str]) -> bool:
@@ -173,7 +187,7 @@ class Evidence:
         if kind not in (Kind.ADDRESS, Kind.COMPANY_TAX_ID):
             return kind
         found = self.kind_of_values(values, 0.8 if kind is Kind.ADDRESS else 0.01, learned=False)
-        return found if found in (Kind.EMAIL, Kind.IP, Kind.NATIONAL_ID) else kind
+        return found if found and found in (Kind.EMAIL, Kind.IP, Kind.NATIONAL_ID) else kind
 
     def mention_someone(self, values: list[str]) -> bool:
         """Whether a value holds a full name from this database, or an identifier such as an email."""

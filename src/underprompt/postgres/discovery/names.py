@@ -23,12 +23,12 @@ _COLUMN_KINDS = {
     Kind.ADDRESS: Words(
         "cp cod_postal cod_post cod_pos codpos codpost c_postal cpostal address_line cp_envio dir_envio dir_entrega"
     ),
-    Kind.NAME: Words("ape apel"),
+    Kind.NAME: Words("ape apel known_as aka goes_by"),
     Kind.EMAIL: Words("cc bcc reply_to"),
     Kind.NATIONAL_ID: Words("nif_cif cif_nif num_ss"),
     Kind.IBAN: Words("account_number account_no num_cuenta n_cuenta"),
     Kind.BIRTH_DATE: Words(
-        "birth_year year_birth birth_day birth_month born_on born_at fnac nacido bday bdate"
+        "birth_year year_birth birth_day birth_month born_on born_at fnac nacido bday bdate yob cumple"
     ),
 }
 _BLAND = Words("number value line text numero valor linea")
@@ -47,8 +47,9 @@ _ID = Words("id uuid")
 _NAME = Words("name nombre")
 _NAME_PARTS = Words(
     "first_name last_name given_name family_name surname firstname lastname fname lname forename apellido ape"
+    " full_name fullname nombre_completo nombre_apellidos"
 )
-_PASSWORDS = Words("pass")
+_PASSWORDS = Words("pass wifi")
 _HOOKS = Words("webhook")
 _PARTIES = Words("ship shipping bill billing delivery to from card emergency envio facturacion")
 _SENT_TO = Words(
@@ -73,6 +74,7 @@ def named_kind(name: str, field_type: FieldType | None) -> Kind | None:
     kind = next((k for k, names in _COLUMN_KINDS.items() if names.ends(name)), None) or kind_of_label(name)
     if field_type in (FieldType.TEXT, FieldType.JSON):
         return kind or _kind_of_string(name)
+    kind = kind or (Kind.SECRET if words.SECRETS.ends(name) else None)
     is_reference = (_ID.ends(name) or _ID.starts(name)) and kind is not Kind.NATIONAL_ID
     is_count = _MEASURES.within(name) or (kind is Kind.SECRET and name.endswith("s"))
     return kind if kind in _KINDS_OF_TYPE.get(field_type, ()) and not (is_reference or is_count) else None
@@ -216,5 +218,8 @@ def is_named_for_people(table: Table) -> bool:
     has_details = bool(kinds & {Kind.EMAIL, Kind.PHONE, Kind.BIRTH_DATE, Kind.NATIONAL_ID})
     if words.PEOPLE.heads(name) and not words.ABOUT.heads(name):
         return has_name or has_details or Kind.NAME in kinds
+    if words.PERFORMERS.heads(name):
+        return has_details
     is_born = Kind.BIRTH_DATE in kinds and bool(kinds - {Kind.BIRTH_DATE, None})
-    return (is_born or (has_name and has_details)) and not is_named_for_things(table)
+    is_identified = kinds >= {Kind.NAME, Kind.NATIONAL_ID}
+    return (is_born or is_identified or (has_name and has_details)) and not is_named_for_things(table)

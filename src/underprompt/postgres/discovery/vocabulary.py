@@ -22,8 +22,9 @@ STAFF = Words("employee staff worker", "empleado trabajador")
 EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
 ABSENCES = Words("absence leave time_off", "ausencia baja")
 PATIENTS = Words("patient pt inpatient outpatient", "paciente")
+MEASUREMENTS = Words("measurement weigh_in checkup", "medicion pesaje")
 PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
-# Their names are often people's, but are a catalogue's public face: scanned, and never `public`.
+# Their names are often people's, but are a catalogue's public face.
 PERFORMERS = Words("artist band performer", "artista")
 TENANTS = Words(
     """tenant organization organisation org company workspace account team business store shop clinic school
@@ -87,7 +88,8 @@ SECRETS = Words(
     """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
     session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
     webhook_url totp pw pwd smtp_pass db_pass user_pass mfa_seed otp_seed security_answer hashed_key
-    auth_header contrasena cifrado"""
+    auth_header alarm_code door_code gate_code entry_code lock_code key_safe lockbox wifi_key codigo_acceso
+    codigo_alarma codigo_puerta clave_acceso contrasena cifrado"""
 )
 
 # Personal, but of no kind that a policy has a default for.
@@ -100,9 +102,9 @@ SENSITIVE_TABLES = {
     HEALTH: Words(
         """health medical diagnosis allergy medication prescription symptom disability blood pregnant
         pregnancy disease illness sick clinical vaccination smoker dietary bmi icd lab_result vitals
-        special_needs""",
+        special_needs injury body_fat""",
         """salud diagnostico alergia medicacion sintoma discapacidad sanguineo embarazo enfermedad fumador
-        historia_clinica historial_medico historial_clinico baja_medica necesidades_especiales nee neae""",
+        historia_clinica historial_medico historial_clinico baja_medica necesidades_especiales nee neae lesion""",
     ),
     IDENTITY: Words(
         """religion ethnicity ethnic sexual_orientation political marital criminal biometric nationality
@@ -122,8 +124,8 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
     ),
     HANDLES: Words(
         """username user_name screen_name user_agent device_id imei mac_address twitter linkedin facebook
-        instagram skype telegram github license_plate licence_plate car_plate""",
-        "nombre_usuario apodo",
+        instagram skype telegram github license_plate licence_plate car_plate vin""",
+        "nombre_usuario apodo bastidor",
     ),
 }
 # These are harmless of a parcel or a product.
@@ -132,13 +134,13 @@ SENSITIVE_OF_PEOPLE = {
     HEALTH: Words(
         """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
         heart_rate temperature systolic diastolic vaccine therapy""",
-        "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia",
+        "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa",
     ),
     IDENTITY: Words("age race union salutation", "edad raza sindicato"),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
     GENDER: Words("", "genero"),
     HANDLES: Words(
-        "login handle slug alias nick initials website url document license licence",
+        "sort_code routing login handle slug alias nick initials website url document license licence",
         "usuario matricula documento licencia",
     ),
 }
