@@ -3,6 +3,7 @@
 PYTHON ?= $(shell python3.11 -V >/dev/null 2>&1 && echo python3.11 || echo python3)
 UV := .tools/bin/uv
 BIN := .venv/bin
+PEERS := .tools/peers
 INSTALL := $(UV) pip install --python $(BIN)/python --constraints requirements-dev.txt
 
 export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
@@ -24,8 +25,9 @@ lint: install
 	$(BIN)/pyright
 	$(BIN)/lint-imports
 
-bench: install
-	$(BIN)/python -m benchmarks
+# BENCH takes module names, and --full for the largest sizes.
+bench: install $(PEERS)/.ready
+	$(BIN)/python -m benchmarks --peers $(PEERS)/bin/python $(BENCH)
 
 install: .venv/.dev
 
@@ -40,6 +42,13 @@ lock: | $(UV)
 
 .venv/.product: pyproject.toml requirements-dev.txt | $(UV) $(BIN)/python
 	$(INSTALL) --quiet --editable . --requirements pyproject.toml --all-extras
+	touch $@
+
+# The peers pin libraries of their own, so they stay out of .venv.
+$(PEERS)/.ready: pyproject.toml benchmarks/peers.txt | $(UV) $(BIN)/python
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python $(PEERS)
+	$(UV) pip install --quiet --python $(PEERS)/bin/python --editable '.[demo]' --requirements benchmarks/peers.txt
+	$(PEERS)/bin/python .ci/get-spacy-model
 	touch $@
 
 $(BIN)/python: | $(UV)

@@ -1,16 +1,21 @@
 """What the benchmarks share: a durable server, the floor that a call is held to, and timing side by side."""
 
+import json
+import os
 import statistics
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 
 from tests.fixtures import installed
 from underprompt.postgres.embedded import EmbeddedPostgres
 
+# The variable that names the file in which `python -m benchmarks` collects the ratios.
+RATIOS_FILE = "BENCHMARK_RATIOS"
 # Each tenant's people differ, and each note names its contact or holds one of their values.
 CONTACTS = """
 CREATE TABLE organisation (id integer PRIMARY KEY);
@@ -99,12 +104,35 @@ def medians(*jobs, rounds=200, warm_up=10):
     return [statistics.median(taken[warm_up:]) for taken in times]
 
 
-def report(work, ours, against, theirs, *, at_most=None, faster=None):
-    """Prints one ratio beside its target, and returns whether it is met."""
-    if faster:
-        ratio, target, is_met = f"{theirs / ours:.1f}x faster", f"{faster}x faster", theirs / ours >= faster
-    else:
-        ratio, target, is_met = f"{ours / theirs:.2f}x", f"at most {at_most}x", ours / theirs <= at_most
-    times = f"{ours * 1000:.3f} ms against {theirs * 1000:.3f} ms for {against}"
-    print(f"{work}: {ratio} ({times}); target {target}: {'met' if is_met else 'MISSED'}", flush=True)
-    return is_met
+class Ratio(NamedTuple):
+    work: str
+    against: str
+    value: float
+    target: float
+    # Whether `value` is how many times faster we are. If not, it is our cost as a multiple of theirs.
+    is_speed_up: bool
+
+    @property
+    def margin(self):
+        """1 at the target, and more beyond it."""
+        return self.value / self.target if self.is_speed_up else self.target / self.value
+
+    @property
+    def cells(self):
+        """The figure, the target and the verdict, in words."""
+        verdict = "met" if self.margin >= 1 else "MISSED"
+        if self.is_speed_up:
+            return f"{self.value:.1f}x faster", f"{self.target}x faster", verdict
+        return f"{self.value:.2f}x", f"at most {self.target}x", verdict
+
+
+def report(work, ours, against, theirs, *, at_most=None, faster=None, unit="ms"):
+    """Prints one ratio beside its target, and returns whether it is met. Give seconds, or megabytes with `unit="kB"`."""
+    ratio = Ratio(work, against, theirs / ours if faster else ours / theirs, faster or at_most, bool(faster))
+    figure, target, verdict = ratio.cells
+    amounts = f"{ours * 1000:.3f} {unit} against {theirs * 1000:.3f} {unit} for {against}"
+    print(f"{work}: {figure} ({amounts}); target {target}: {verdict}", flush=True)
+    if path := os.environ.get(RATIOS_FILE):
+        with Path(path).open("a") as file:
+            print(json.dumps(list(ratio)), file=file)
+    return ratio.margin >= 1
