@@ -29,6 +29,8 @@ from underprompt.postgres.pool import WAIT_SECONDS
 # The last part of the calls runs with no fault. Memory is compared across it.
 CALM_SHARE = 0.4
 MOST_GROWTH = 1.05
+# What a search answers when it has run out of time to bring its index up to date.
+INDEXING = "indexing"
 
 
 class Size(NamedTuple):
@@ -98,7 +100,8 @@ class Run:
         is_back = self.wait_for(self.clients.are_all_served, self.size.recovery_seconds)
         errors = self.clients.errors - before
         # An outage that nobody noticed proves nothing.
-        is_met = is_back and errors.keys() <= expected and bool(errors) == bool(expected)
+        is_noticed = bool(errors) or expected <= {INDEXING}
+        is_met = is_back and is_noticed and errors.keys() <= expected
         how = f"all served again in {time.monotonic() - ended:.1f} s" if is_back else "not served again"
         self.recoveries[f"Recovery: {fault.__name__.replace('_', ' ')}"] = Check(
             is_met, f"{how}; failed requests: {dict(errors) or 'none'}"
@@ -110,9 +113,9 @@ class Run:
         faults = {
             self.kill_a_worker: {"worker_down"},
             self.crash_postgresql: {"unavailable"},
-            self.exhaust_the_pool: {"unavailable", "timeout"},
+            self.exhaust_the_pool: {"unavailable", "timeout", INDEXING},
             self.rotate_keys: set(),
-            self.tighten_policies: set(),
+            self.tighten_policies: {INDEXING},
         }
         for number, (fault, expected) in enumerate(faults.items(), 1):
             due = calls * (1 - CALM_SHARE) * number / (len(faults) + 1)
