@@ -1,0 +1,259 @@
+"""Each limit that the manual states: at it the work is done, and past it refused, within a cap on memory and CPU.
+
+Documents, HTTP bodies and provider bodies have their limits tested beside them.
+"""
+
+import io
+import json
+import multiprocessing
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from itertools import count
+
+import pytest
+
+from tests.fixtures import installed
+from underprompt import Gate, Masker, Principal
+from underprompt.core.errors import UnderpromptError
+from underprompt.core.validation import read_toml, settings_from
+from underprompt.gate.log import Log
+from underprompt.gate.policies import save_policy
+from underprompt.masking.files import Format, mask_file
+from underprompt.policy.rules import Policy
+
+MEMORY_BYTES = 1_000_000_000
+CPU_SECONDS = 30
+QUESTION = {"entity": "invoice", "select": ["total"], "limit": 1}
+NOTE = "The part left the warehouse today, and should reach ana@example.com within three working days. "
+LIMITS = {}
+
+
+def limit(most, far=100):
+    """Registers `attempt(session, size)`. It is tried at `most`, one past it, and `far` times past it."""
+
+    def register(attempt):
+        LIMITS[attempt.__name__] = attempt, most, far
+        return attempt
+
+    return register
+
+
+def prose(length):
+    return (NOTE * (length // len(NOTE) + 1))[:length]
+
+
+def query(session, **more):
+    return session.call("query", QUESTION | more)
+
+
+def condition(*values, op="in"):
+    return {"field": "number", "op": op, "values": values}
+
+
+def reveal(session, *parts):
+    return session.reveal({"parts": list(parts)}).html
+
+
+def saved(session, **policy):
+    """It stands for the session's first call, and is then taken back."""
+    save_policy(session.request(), settings_from(Policy, policy, "invalid_policy", "The policy"))
+    try:
+        return session.call("query", {"entity": "contact"})
+    finally:
+        save_policy(session.request(), Policy())
+
+
+def masked_file(text, file_format):
+    return "".join(mask_file(io.StringIO(text), Masker(), file_format))
+
+
+@limit(200, far=10**20)
+def query_rows(session, size):
+    return query(session, limit=size)
+
+
+@limit(1_000_000, far=10**20)
+def query_offset(session, size):
+    return query(session, offset=size)
+
+
+@limit(100)
+def selected_fields(session, size):
+    return query(session, select=["total"] * size)
+
+
+@limit(30)
+def conditions(session, size):
+    return query(session, where=[condition(str(number), op="ne") for number in range(size)])
+
+
+@limit(200)
+def values_in_a_condition(session, size):
+    return query(session, where=[condition(*map(str, range(size)))])
+
+
+@limit(2_000)
+def characters_in_a_value(session, size):
+    return query(session, where=[condition(prose(size))])
+
+
+@limit(200_000)
+def bytes_of_arguments(session, size):
+    return session.call("query", json.dumps(QUESTION).ljust(size))
+
+
+@limit(100, far=3)
+def calls_in_a_request(session, size):
+    return [query(session) for _ in range(size)][-1]
+
+
+@limit(500)
+def characters_searched(session, size):
+    return session.call("search", {"text": prose(size - 1) + "."})
+
+
+@limit(50, far=10**20)
+def search_hits(session, size):
+    return session.call("search", {"text": "factura", "limit": size})
+
+
+@limit(1_000)
+def characters_in_a_memory(session, size):
+    return session.call("remember", {"text": "x" * size})
+
+
+@limit(40)
+def characters_in_a_topic(session, size):
+    return session.call("remember", {"text": "Prefers tables", "topic": "x" * size})
+
+
+@limit(200, far=2)
+def memories(session, size):
+    for number in range(size):
+        result = gate().session(session.request().principal).call("remember", {"text": f"Fact {number}"})
+    return result
+
+
+@limit(200)
+def parts_in_a_plan(session, size):
+    return reveal(session, *[{"type": "text", "text": "word "}] * size)
+
+
+@limit(200)
+def refs_in_a_plan(session, size):
+    ref = query(session)["rows"][0]["ref"]
+    return reveal(session, {"type": "card", "refs": [ref] * size, "fields": ["total"]})
+
+
+@limit(10)
+def tables_in_a_plan(session, size):
+    return reveal(session, *[{"type": "table", "result": query(session)["result"]}] * size)
+
+
+@limit(20_000)
+def characters_in_a_plan(session, size):
+    return reveal(session, {"type": "text", "text": ("*[_`<" * size)[:size]})
+
+
+@limit(10_000_000, far=10)
+def characters_masked(session, size):
+    return session.mask(prose(size))
+
+
+@limit(20_000)
+def turns_in_a_history(session, size):
+    return session.mask_turns([("user", f"Is order {number} late?") for number in range(size)])
+
+
+@limit(64, far=1_000)
+def depth_of_protected_data(session, size):
+    data = "ana@example.com"
+    for _ in range(size):
+        data = [data]
+    return session.protect(data)
+
+
+@limit(1_000, far=10_000)
+def depth_of_a_json_file(_, size):
+    return masked_file("[" * size + "]" * size, Format.JSON)
+
+
+@limit(1_000)
+def rules(session, size):
+    return saved(
+        session, rules=[{"pattern": f"*.*f{number}*", "strategy": "redact"} for number in range(size)]
+    )
+
+
+@limit(200, far=10_000)
+def characters_in_a_rule(session, size):
+    return saved(session, rules=[{"pattern": ("*a" * size)[:size], "strategy": "redact"}])
+
+
+@limit(100)
+def text_patterns(session, size):
+    return saved(session, patterns=[f"(a+)+X{number}-[0-9]{{4}}" for number in range(size)])
+
+
+@limit(10_000)
+def allowed_texts(session, size):
+    return saved(session, allow=[f"Talleres Vega {number}" for number in range(size)])
+
+
+@limit(8_000_000, far=10)
+def bytes_of_settings(_, size):
+    path = _config.with_name("large.toml")
+    path.write_text("#" * size)
+    try:
+        return read_toml(path, "invalid_policy")
+    finally:
+        path.unlink()
+
+
+@limit(200, far=10**20)
+def log_entries_in_a_page(session, size):
+    return Log(session.request()).page(limit=size)
+
+
+_config, _users = None, count()
+
+
+def _enter(config):
+    global _config
+    _config = config
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+
+
+@cache
+def gate():
+    return Gate.from_config(_config)
+
+
+def refusal(name, size):
+    """Runs in the capped process. Gives the error's message, or None."""
+    resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + CPU_SECONDS, resource.RLIM_INFINITY))
+    try:
+        with gate().session(Principal(f"user{next(_users)}", "1", ["owner"]), conversation="c") as session:
+            result = LIMITS[name][0](session, size)
+    except UnderpromptError as error:
+        return error.message
+    return result["error"]["message"] if isinstance(result, dict) and "error" in result else None
+
+
+@pytest.fixture(scope="module")
+def capped(postgres, tmp_path_factory):
+    with (
+        installed(postgres, tmp_path_factory.mktemp("limits")) as project,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (project.config,)) as process,
+    ):
+        yield lambda name, size: process.submit(refusal, name, size).result()
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_limit_is_reached_and_not_passed(capped, name):
+    _, most, far = LIMITS[name]
+    assert capped(name, most) is None
+    assert str(most) in (capped(name, most + 1) or "").replace(",", "")
+    assert 0 < len(capped(name, most * far) or "") < 400
