@@ -191,3 +191,11 @@ def test_destroying_asks_first_then_closes_the_tenant_on_running_workers(busines
 def test_every_store_has_a_key_that_rotation_can_follow(shared_business):
     stores = shared_business.sql("SELECT name, key FROM underprompt.tenant_stores()")
     assert stores and [name for name, key in stores if key[:1] != ["tenant"]] == []
+
+
+def test_a_call_that_meets_data_under_a_newer_key_is_done_again(business):
+    with business.gate.session(ANA) as session:
+        search = {"text": session.mask("María López")}
+        before = [hit["ref"] for hit in session.call("search", search)["hits"]]
+        rotation.rotate_data_key(business.new_gate().services.database, "1")
+        assert [hit["ref"] for hit in session.call("search", search)["hits"]] == before != []

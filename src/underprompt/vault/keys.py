@@ -11,7 +11,7 @@ import orjson
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from underprompt.core.errors import SetupError
+from underprompt.core.errors import SetupError, Unavailable
 
 KEY_BYTES = 32
 _NONCE_BYTES = 12
@@ -19,8 +19,11 @@ _VERSION_BYTES = 2
 _CONTEXT_BYTES = 32
 
 
-class Unopenable(Exception):
-    """The key is wrong or gone, or the bytes were changed."""
+class Unopenable(Unavailable):
+    """The key is wrong or gone, or the bytes were changed. A step that a rotation overtook is then done again."""
+
+    def __init__(self, *_: object) -> None:
+        super().__init__("unavailable", "Stored data can't be opened with this worker's keys. Try again.")
 
 
 class _HoldsKeys:

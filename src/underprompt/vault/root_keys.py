@@ -65,7 +65,7 @@ class RootKeys:
         listed, keys = self._listed
         try:
             return _first_to_open(keys, wrapped, context)
-        except (Unopenable, Unavailable):
+        except Unavailable:
             # A rotation may have added a key since this process started.
             if list(_texts(self._setting())) == listed:
                 raise
