@@ -6,6 +6,7 @@ from underprompt.core.normalise import speller
 from underprompt.core.tokens import TOKEN, prefix_of
 from underprompt.gate.pseudonyms import values_of
 from underprompt.gate.request import Request
+from underprompt.masking.places import is_public
 from underprompt.masking.replace import STARS
 from underprompt.policy.rulebook import RuledField
 from underprompt.query.checked import CheckedQuery, Column, Condition, Labels
@@ -89,6 +90,7 @@ def _masked_labels(request: Request, field: RuledField, constants: set[str] | No
     """Masks the labels that a comparison can meet, so that it runs on what the model would see."""
     is_known = constants is not None and all(map(is_plain, constants))
     raw = sorted(constants or ()) if is_known else all_labels(request, field)
+    raw = [label for label in raw if not is_public(field.spec, label)]
     masked = {
         label: seen for label, seen in zip(raw, request.text.preview(raw), strict=True) if label != seen
     }

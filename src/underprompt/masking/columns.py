@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from underprompt.core.audit import Key
 from underprompt.masking.batch import Batch, present
 from underprompt.masking.nested import NestedMasker, finish
+from underprompt.masking.places import is_public
 from underprompt.masking.scalars import json_scalar
 from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import RuledField
@@ -31,6 +32,10 @@ def _is_scanned(field: RuledField) -> bool:
     return field.spec.type in STRINGS and not field.treatment and not field.spec.public
 
 
+def _less_places(field: RuledField, values: Sequence[Any]) -> Sequence[Any]:
+    return [v for v in values if v and not is_public(field.spec, v)] if field.spec.place else values
+
+
 def _origins(field: RuledField, column: RawColumn) -> list[Origin]:
     return [Origin(field.entity, field.name, key) for key in column.keys or repeat(None, len(column.values))]
 
@@ -50,7 +55,7 @@ def _begin(batch: Batch, column: RawColumn) -> Sequence[Any]:
         origin = Origin(field.entity, field.name)
         return batch.hide(values, field.kind, field.treatment, origin, keys, is_cut=field.spec.is_cut)
     if _is_scanned(field):
-        batch.will_scan(values)
+        batch.will_scan(_less_places(field, values))
     if field.spec.type in STRINGS or field.spec.type is FieldType.BOOLEAN:
         return values
     return [value if type(value) is int else json_scalar(value, batch.zone) for value in values]
@@ -62,9 +67,11 @@ def _finish(batch: Batch, column: RawColumn, values: Sequence[Any]) -> Sequence[
         return values
     if field.spec.type is FieldType.JSON:
         return finish(batch, values)
-    if not _is_scanned(field) or batch.is_clean(values):
+    if not _is_scanned(field) or batch.is_clean(_less_places(field, values)):
         return values
     return [
-        batch.scanned(value, origin, is_field=origin.key is not None)
+        value
+        if value and is_public(field.spec, value)
+        else batch.scanned(value, origin, is_field=origin.key is not None)
         for value, origin in zip(values, _origins(field, column), strict=True)
     ]

@@ -22,6 +22,12 @@ from underprompt.detect.people.words import (
 _JOINERS = word_set("de del la las los el da das do dos di du")
 _AROUND_A_NAME = _JOINERS | TITLES | LEGAL_FORMS | word_set("the of and")
 _NOT_ALONE = CALENDAR_WORDS | FUNCTION_WORDS | _AROUND_A_NAME
+_GREETINGS = word_set("hi hello hey dear thanks cheers regards sincerely birthday hola gracias saludos")
+# What follows a sentence's subject, and not an order such as "Mark it paid".
+_DID_SOMETHING = re.compile(
+    r"['’]s\b| (?:\w+(?:ed|ó)|is|was|has|had|will|said|says|wants|needs|reports|owes|paid"
+    r"|ha|es|está|dice|dijo|quiere|tiene|debe)\b"
+)
 _PAIR_REACH = 4
 # Counted in separators and words.
 _LONGEST_GAP = 12
@@ -80,6 +86,9 @@ def counts_alone(words: Words, index: int) -> bool:
     if needed is Sign.NOTHING:
         return True
     text, (start, end) = words.text, words.span(index, index + 1)
+    is_first_name = text[start:end].istitle() and describe(words.words[index]) & USUAL_GIVEN
+    if is_first_name and needed is Sign.CAPITAL and _DID_SOMETHING.match(text, end):
+        return True
     before = word_before(words, index)
     if before is None:
         return False
@@ -87,6 +96,8 @@ def counts_alone(words: Words, index: int) -> bool:
     gap, is_capital = text[before_end:start], text[start].isupper()
     if words.words[before] in TITLES and gap.strip() in ("", "."):
         return is_capital or (needed is Sign.CAPITAL and text[before_start].islower())
+    if is_first_name and words.words[before] in _GREETINGS:
+        return True
     if needed is Sign.TITLE or not is_capital or not _OPENS_A_SENTENCE.isdisjoint(gap):
         return False
     # Among capitals, a capital says nothing.

@@ -13,6 +13,7 @@ from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
 from underprompt.masking.batch import Batch
+from underprompt.masking.places import is_public
 from underprompt.masking.scalars import json_scalar
 from underprompt.policy.treatment import Strategy, Treatment, strictest
 from underprompt.vault.vault import Origin
@@ -118,7 +119,7 @@ class NestedMasker:
 
     def _visible(self, scalar: object, path: str) -> Any:
         listed = self._listed.get(path)
-        if listed and listed.spec.public:
+        if listed and is_public(listed.spec, str(scalar)):
             return scalar
         if isinstance(scalar, str):
             return self._unscanned(scalar)
