@@ -19,6 +19,7 @@ from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
 from underprompt.policy.roles import Permission
 from underprompt.postgres import ledger
+from underprompt.postgres.log_keyless import log_keyless
 from underprompt.postgres.names import Viewer
 from underprompt.postgres.pool import Run
 from underprompt.postgres.reads import Reads
@@ -67,7 +68,7 @@ class Request:
         self._seen = SeenValues()
         self._tightenings: tuple[str, ...] = ()
         self._premise: ledger.Premise | None = None
-        self._has_released = False
+        self._has_released = self._lacked_key = False
         self._rows_read = 0
 
     @observed
@@ -77,7 +78,7 @@ class Request:
         The write fails if the policy changed meanwhile, and the work is done again under the new one.
         So work with any other effect must come after `refresh`, and be safe to repeat.
         """
-        self.start()
+        self.start(tool)
         for _ in range(_ATTEMPTS):
             started, masked_before, rows_before = time.perf_counter(), self.text.masked, self._rows_read
             event, is_released = self.event(tool), False
@@ -114,10 +115,10 @@ class Request:
         batch = self.vault.sealed() if event.outcome == "ok" else None
         return ledger.commit(self.services.database.keeper.run, self._premise, event, batch)
 
-    def start(self) -> None:
+    def start(self, tool: str | None = None) -> None:
         """Takes the policy as this worker last saw it, with no round trip."""
         if self._premise is None:
-            self._adopt(self.services.tenant(self.tenant), [])
+            self._adopt(self._loaded(self.services.tenant, tool), [])
 
     def refresh(self) -> None:
         """Takes the policy as it is now."""
@@ -125,9 +126,20 @@ class Request:
         assert self._premise
         revision, rules = revision_of(self.services.database, self.tenant, self._premise.conversation)
         if revision != self.state.revision:
-            self._adopt(self.services.reload_tenant(self.tenant), rules)
+            self._adopt(self._loaded(self.services.reload_tenant, None), rules)
         elif len(rules) != self._premise.conversation_rules:
             self._adopt(self.state, rules)
+
+    def _loaded(self, load: Callable[[str], TenantState], tool: str | None) -> TenantState:
+        try:
+            return load(self.tenant)
+        except Unavailable:
+            # What is tried around a refused step needs no entry of its own.
+            if tool or not self._lacked_key:
+                self._lacked_key, (purpose, _, channel, _) = True, self.occasion
+                said = self.tenant, self.principal.user, channel, tool or "request", purpose
+                log_keyless(self.services.database, *said)
+            raise
 
     def tighten(self, tightening: str) -> None:
         self.refresh()

@@ -13,6 +13,7 @@ from underprompt.core.results import ToolResult
 from underprompt.core.validation import settings_from
 from underprompt.gate.history.masker import History
 from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
+from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.instructions import instructions
 from underprompt.gate.request import Request
 from underprompt.gate.show import RawPlan
@@ -122,7 +123,8 @@ class Session(WayBack):
         def work(event: AuditEvent) -> Any:
             if entity is not None:
                 request.sight.require(entity)
-            return Protector(request.batch(), request.sight.sees, event).protect(data, entity)
+            with echoing([request], None if entity else self._history.calls.latest()):
+                return Protector(request.batch(), request.sight.sees, event).protect(data, entity)
 
         with self._lock:
             request = self.request(tenant)

@@ -44,6 +44,8 @@ class Batch:
         if not is_cut:
             text.seen.add([value for value in values if value], kind, treatment)
         match treatment.strategy:
+            case Strategy.PSEUDONYMIZE if text.echoes and any(map(text.echoes.may_be, filter(None, values))):
+                return [value and placeholder(kind, text.locale) for value in values]
             case Strategy.PSEUDONYMIZE:
                 return present(values, lambda found: self._pseudonyms(found, kind, origin, values, keys))
             case Strategy.MASK_PARTIAL if is_cut:

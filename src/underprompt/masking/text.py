@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from underprompt.core.kinds import Span
 from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
+from underprompt.masking.echoes import Echoes
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.replace import partly_shown, spliced
 from underprompt.masking.seen import SeenValues
@@ -32,6 +33,8 @@ class TextMasker:
         self._scanner = scanner
         self.nets: list[Net] = [seen, known] if known else [seen]
         self.masked = 0
+        # Set while a host's tool result is masked.
+        self.echoes: Echoes | None = None
 
     def find_many(self, texts: Sequence[str], *, remember: bool = True) -> list[list[Hit]]:
         """Everything to hide in text from outside. Never pass it the model's own words: see `mask_own`."""
@@ -42,10 +45,12 @@ class TextMasker:
             for text, hits in zip(texts, found, strict=True):
                 for hit in hits:
                     self.seen.add([text[hit.start : hit.end]], hit.kind, hit.treatment)
+        detected = [list(hits) for hits in found] if self.echoes else []
         for net in self.nets:
             for hits, more in zip(found, net.find_many(texts), strict=True):
                 hits += more
-        return list(map(merged, texts, found))
+        found = list(map(merged, texts, found))
+        return list(map(self.echoes.sifted, texts, found, detected)) if self.echoes else found
 
     def replace(
         self, text: str, hits: list[Hit], origin: Origin | None = None, *, is_field: bool = False

@@ -13,6 +13,7 @@ from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.results import to_json
 from underprompt.gate.history.messages import ROLES, Turn
 from underprompt.gate.history.notebook import Notebook
+from underprompt.gate.history.own_calls import OwnCalls, echoing
 from underprompt.gate.history.rendered import hidden_texts, marks_of
 from underprompt.gate.history.texts import content_digest, parsed, valid, wording_digest
 from underprompt.gate.history.transcript import Note, Source, Transcript
@@ -38,6 +39,7 @@ class History:
         self._claimed: set[tuple[str, str | None]] = set()
         # Without a conversation, most requests never mask a history, so they are spared the digests.
         self._unnoted: list[Answer] = []
+        self.calls = OwnCalls()
 
     def mask(self, turns: Iterable[Turn]) -> list[str]:
         turns, first = list(turns), self._requests[0]
@@ -63,8 +65,8 @@ class History:
         settled: dict[int, str | None] = {}
         occurrences = Counter[str]()
         result: list[str] = []
-        for turn in turns:
-            role, text = turn
+        answered = self.calls.answered_in(turns, transcript)
+        for place, (role, text) in enumerate(turns):
             if not isinstance(text, str):  # pyright: ignore[reportUnnecessaryIsInstance]
                 raise _unknown_turn()
             key = hash((role, text))
@@ -75,6 +77,9 @@ class History:
                     wording = new.wording(text)
                     masked = new.assistant(text, wording, occurrences[wording])
                     occurrences[wording] += 1
+                elif role == "tool":
+                    with echoing(self._requests, answered(place)):
+                        masked = new.outside(role, text)
                 elif role in ROLES:
                     masked = new.outside(role, text)
                 else:
@@ -89,6 +94,7 @@ class History:
     def note_own(self, texts: Iterable[str]) -> None:
         """What the model has just written: its words, and the arguments of its tool calls."""
         texts = [valid(text) for text in texts if text]
+        self.calls.record(texts)
         claims = self._new_claims((wording_digest(text), None) for text in texts)
         said = [("assistant", text) for text in texts if claims and parsed(text) is None]
         self._notebook.write(self._requests[0], {"claims": claims, "said": said})
