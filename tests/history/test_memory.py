@@ -11,6 +11,8 @@ from underprompt.gate.history.turns import WITHHELD_TURN
 from underprompt.gate.memory import erasure, memories
 from underprompt.postgres import history_store, memory_store
 
+GONE = "not available to this account"
+
 
 def texts(session, tool="memories", **arguments):
     result = session.call(tool, arguments)
@@ -146,6 +148,7 @@ def test_nothing_is_stored_in_the_clear_and_all_of_it_expires(business):
 
 
 def test_erasure(business):
+    business.sql("UPDATE contact SET email = 'zed@example.org' WHERE id = 1")
     remember_maria(business.gate)
     question = user("Is zed@example.org a customer?")
     with business.gate.session(ANA, conversation="other") as session:
@@ -167,6 +170,30 @@ def test_erasure(business):
     assert not business.sql("SELECT id FROM underprompt.history WHERE sealed IS NOT NULL") + business.sql(
         "SELECT id FROM underprompt.memories"
     )
+
+
+@pytest.mark.parametrize("is_deleted_first", [False, True])
+def test_erasing_one_person_keeps_what_was_typed_about_others(business, is_deleted_first):
+    business.sql(
+        "INSERT INTO contact (id, organisation_id, first_name, last_name, country)"
+        " VALUES (900, 1, 'María', 'Zubizarreta', 'ES')"
+    )
+    hers, others = (
+        "Ring María Zubizarreta on +34 699 120 412",
+        ["Ring María López", "The plumber is bob@example.org"],
+    )
+    with business.gate.session(ANA, conversation="c") as session:
+        for words in (hers, *others):
+            session.call("remember", {"text": session.mask(words)})
+    if is_deleted_first:
+        business.sql("DELETE FROM contact WHERE id = 900")
+    with business.new_gate() as gate:
+        assert gate.erase("contact", 900, tenant="1").stores["memories"] == 1
+        memory = gate.session(ANA).memory()
+        assert {entry.text for entry in memory.entries()} == {f"Ring {GONE} on {GONE}", *others}
+        said = {message.text for message in memory.messages()}
+    assert others[0] in said and "Zubizarreta" not in str(said) and "699" not in str(said)
+    assert is_deleted_first or others[1] in said
 
 
 def test_the_commands(business):

@@ -64,15 +64,20 @@ def test_a_person_and_their_records_leave_the_vault_and_the_log(business):
 
 def test_a_row_that_the_host_has_deleted_is_erased_with_what_hung_on_it(business):
     read(business.gate, query=INVOICES, conversation="c")
+    with business.gate.session(ANA) as session:
+        maria = session.call("query", {"entity": "contact", "limit": 1})["rows"][0]["ref"]
+        session.call("query", INVOICES | {"where": [{"field": "contact", "op": "eq", "values": [maria]}]})
     hers = {id_ for (id_,) in business.sql("SELECT id FROM invoice WHERE contact_id = 1")}
     invoices = logged_keys(business, "invoice")
-    theirs = "invoice_id IN (SELECT id FROM invoice WHERE contact_id = 1)"
+    # Another person's invoices were read beside hers and are deleted too. The log must keep those.
+    assert business.sql("SELECT id FROM invoice WHERE contact_id = 2")
+    theirs = "invoice_id IN (SELECT id FROM invoice WHERE contact_id IN (1, 2))"
     business.sql(
         f"DELETE FROM payment WHERE {theirs}; DELETE FROM invoice_line WHERE {theirs};"
-        "DELETE FROM invoice WHERE contact_id = 1; DELETE FROM contact WHERE id = 1"
+        "DELETE FROM invoice WHERE contact_id IN (1, 2); DELETE FROM contact WHERE id = 1"
     )
     erased = business.gate.erase("contact", 1)
-    assert erased.stores["vault"] and erased.stores["log"] == 1 and not erased.is_still_in_host
+    assert erased.stores["vault"] and erased.stores["log"] == 3 and not erased.is_still_in_host
     assert logged_keys(business, "invoice") == invoices - hers and 1 not in logged_keys(business, "contact")
     assert not any(business.gate.erase("contact", 1).stores.values())
 

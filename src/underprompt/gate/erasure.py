@@ -15,6 +15,7 @@ from underprompt.postgres.database import Database
 from underprompt.postgres.tenants import all_tenants, stored_tenant, upkeep
 
 Operator = Callable[[str | None], Request]
+_Records = dict[str, set[Key]]
 
 
 def _database(request: Request) -> Database:
@@ -52,8 +53,12 @@ def erase_record(database: Database, operator: Operator, entity: str, key: objec
     spelt = record_keys.spelt_key(database, "", entity, key)
     erased = Erased(Counter(dict.fromkeys(_RECORD_STORES, 0)))
     for request in _requests(database, operator, tenant):
-        records = _with_belongings(database, request.tenant, entity, spelt)
-        counts = {name: erase(request, records) for name, erase in _RECORD_STORES.items()}
+        records, likely = _with_belongings(database, request.tenant, entity, spelt)
+        # The other stores have no use for a deleted row, but the log is evidence of who saw it.
+        counts = {
+            name: erase(request, records if name == "log" else likely)
+            for name, erase in _RECORD_STORES.items()
+        }
         is_in_host = bool(record_keys.existing(database, request.tenant, entity, [spelt]))
         if tenant is not None or not request.tenant or is_in_host or any(counts.values()):
             _log(request, ERASE, {"entity": entity, "stores": counts})
@@ -83,14 +88,25 @@ def _requests(database: Database, operator: Operator, tenant: object) -> Iterato
             yield request
 
 
-def _with_belongings(database: Database, tenant: str, entity: str, key: Key) -> dict[str, set[Key]]:
-    records = record_keys.with_dependents(database, tenant, entity, key)
-    # A deleted row no longer says whose it was. One that was read together with theirs is taken as theirs.
+def _with_belongings(database: Database, tenant: str, entity: str, key: Key) -> tuple[_Records, _Records]:
+    """The records that are theirs, and those with the deleted ones that may have been.
+
+    A deleted row no longer says whose it was. It is theirs if an entry holds it with them and nobody else.
+    """
+    live = record_keys.with_dependents(database, tenant, entity, key)
     dependent = record_keys.dependent_entities(database.catalog, entity) - {entity}
-    for name, keys in log_records.seen_with(database, tenant, records).items():
-        if name in dependent and (gone := keys - record_keys.existing(database, tenant, name, keys)):
-            records.setdefault(name, set()).update(gone)
-    return records
+    entries = list(log_records.seen_with(database, tenant, live))
+    theirs, likely = ({name: set(keys) for name, keys in live.items()} for _ in range(2))
+    for name in dependent:
+        seen = {each for entry in entries for each in entry.get(name, ()) if each}
+        if gone := seen - record_keys.existing(database, tenant, name, seen):
+            likely.setdefault(name, set()).update(gone)
+    for entry in entries:
+        held = {name: set(filter(None, entry[name])) for name in dependent & entry.keys()}
+        if entry.get(entity) == [key] and all(keys <= likely.get(name, set()) for name, keys in held.items()):
+            for name, keys in held.items():
+                theirs.setdefault(name, set()).update(keys)
+    return theirs, likely
 
 
 def _log(request: Request, tool: str, arguments: dict[str, object]) -> None:

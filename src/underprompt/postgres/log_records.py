@@ -8,7 +8,7 @@ from underprompt.core.audit import Key, RecordSet
 from underprompt.postgres.database import Database
 from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import existing_tenant, upkeep
-from underprompt.vault.chain import open_records, seal_records, tag_of
+from underprompt.vault.chain import RecordKeys, open_records, seal_records, tag_of
 from underprompt.vault.keys import Keyring
 
 _ENTRIES = 500
@@ -112,14 +112,10 @@ def _holding(
             yield run, state.keyring, dict(run(_SEALED, [tenant, entries[start : start + _ENTRIES]]))
 
 
-def seen_with(database: Database, tenant: str, records: RecordSet) -> dict[str, set[Key]]:
-    """Every record that shares an entry with one of these."""
-    found: dict[str, set[Key]] = {}
+def seen_with(database: Database, tenant: str, records: RecordSet) -> Iterator[RecordKeys]:
+    """The records of each entry that holds one of these."""
     for _, keyring, batch in _holding(database, tenant, records):
-        for sealed in batch.values():
-            for entity, keys in open_records(keyring, sealed).items():
-                found.setdefault(entity, set()).update(filter(None, keys))
-    return found
+        yield from [open_records(keyring, sealed) for sealed in batch.values()]
 
 
 def erase(database: Database, tenant: str, records: RecordSet) -> int:

@@ -1,16 +1,24 @@
 """Erasing users and records from memories and histories.
 
-Whatever is linked to a record goes whole, since its words may be about them. A value that is kept as text may be
-anyone's, so those go from everything else, and a placeholder stays.
+Whatever is linked to a record goes whole, since its words may be about them. Where one of their values is kept as
+text, every such value beside it goes too, and placeholders stay.
 """
 
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import Any
+
 from underprompt.core.audit import RecordSet
+from underprompt.core.kinds import Kind
+from underprompt.core.tokens import prefix_of
 from underprompt.gate.history import notebook
 from underprompt.gate.history.transcript import Note
 from underprompt.gate.memory import memories
 from underprompt.gate.memory.links import Link
+from underprompt.gate.memory.owners import Owner, owners_of
 from underprompt.gate.request import Request
-from underprompt.postgres import history_store, memory_store
+from underprompt.policy.treatment import PSEUDONYMIZE
+from underprompt.postgres import history_store, memory_store, record_keys
 from underprompt.postgres.tenants import upkeep
 
 
@@ -25,7 +33,17 @@ def delete(request: Request, user: str, name: bytes | None = None) -> int:
     return memory_store.delete(*where) + history_store.delete_conversations(*where)
 
 
+def _is_among(owners: Iterable[Owner], records: RecordSet) -> bool:
+    return any(key in records.get(entity, ()) for entity, key in owners)
+
+
 def erase_memories(request: Request, records: RecordSet) -> int:
+    def is_theirs(link: Link) -> bool:
+        texts = [origin.held for origin in link.origins if isinstance(origin.held, str)]
+        now = [owner for text in texts if link.kind for owner in owners(link.kind, text)]
+        return _is_among([*link.owners, *now], records)
+
+    owners = cache(partial(owners_of, request))
     count, after = 0, (b"", b"")
     while True:
         with upkeep(request.services.database, request.tenant) as (run, state):
@@ -38,7 +56,7 @@ def erase_memories(request: Request, records: RecordSet) -> int:
                 origins = [origin for link in links.values() for origin in link.origins]
                 if any(origin.key in records.get(origin.entity or "", ()) for origin in origins):
                     count += memory_store.delete(run, request.tenant, person, name)
-                elif any(isinstance(origin.held, str) for origin in origins):
+                elif any(map(is_theirs, links.values())):
                     content["links"] = {token: _without_text(link).stored() for token, link in links.items()}
                     sealed = memories.sealed(state.keyring, person, name, content)
                     memory_store.rewrite(run, request.tenant, person, name, sealed)
@@ -51,6 +69,15 @@ def _without_text(link: Link) -> Link:
 
 
 def erase_history(request: Request, records: RecordSet) -> int:
+    @cache
+    def may_be_theirs(kind: Kind, value: str) -> bool:
+        if owners := owners_of(request, kind, value):
+            return _is_among(owners, records)
+        # Nothing tells whose it was once the row is deleted, or its kind has no pseudonyms.
+        return is_gone or request.sight.rulebook.for_kind(kind) != PSEUDONYMIZE
+
+    existing = partial(record_keys.existing, request.services.database, request.tenant)
+    is_gone = any(keys and not existing(entity, keys) for entity, keys in records.items())
     count, after = 0, (history_store.Address(request.tenant, b"", b""), 0)
     while True:
         with upkeep(request.services.database, request.tenant) as (run, state):
@@ -61,7 +88,8 @@ def erase_history(request: Request, records: RecordSet) -> int:
                 note = notebook.opened(state.keyring, address, sealed) or {}
                 if _mentions(note, records):
                     count += history_store.delete_conversations(run, *address)
-                elif _drop_values(note):
+                elif any(may_be_theirs(*each) for each in _texts(note)):
+                    _drop_texts(note)
                     count += history_store.rewrite_note(
                         run, address, number, notebook.sealed(state.keyring, address, note)
                     )
@@ -75,12 +103,19 @@ def _mentions(note: Note, records: RecordSet) -> bool:
     )
 
 
-def _drop_values(note: Note) -> bool:
-    """Its turns are then masked afresh if the host sends them again, which issues their tokens again."""
-    entries = note.get("entries", [])
-    kept = [
-        each for each in entries if not (each[0] == "pseudonym" and each[5] and isinstance(each[5][0], str))
+def _holds_text(group: list[Any]) -> bool:
+    return group[0] == "pseudonym" and bool(group[5]) and isinstance(group[5][0], str)
+
+
+def _texts(note: Note) -> list[tuple[Kind, str]]:
+    groups = filter(_holds_text, note.get("entries", ()))
+    return [
+        (Kind(prefix_of(token)), text)
+        for group in groups
+        for token, text in zip(group[3], group[5], strict=True)
     ]
-    if len(kept) < len(entries):
-        note.update(entries=kept, masked={})
-    return len(kept) < len(entries)
+
+
+def _drop_texts(note: Note) -> None:
+    """Its turns are then masked afresh if the host sends them again, which issues their tokens again."""
+    note.update(entries=[group for group in note.get("entries", ()) if not _holds_text(group)], masked={})

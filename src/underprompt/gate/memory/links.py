@@ -10,6 +10,7 @@ from underprompt.core.messages import placeholder
 from underprompt.core.normalise import speller
 from underprompt.core.tokens import prefix_of
 from underprompt.detect import plain_value
+from underprompt.gate.memory.owners import Owner, owners_of
 from underprompt.gate.pseudonyms import by_keys, values_of
 from underprompt.gate.request import Request
 from underprompt.policy.treatment import PSEUDONYMIZE, strictest
@@ -17,6 +18,8 @@ from underprompt.query.checked import Column
 from underprompt.vault.vault import Entry, Origin
 
 _MAX_ORIGINS = 5
+# A value that more records share points at none of them.
+_MAX_OWNERS = 50
 
 
 class Link(NamedTuple):
@@ -25,18 +28,23 @@ class Link(NamedTuple):
     kind: Kind | None
     fingerprint: str
     origins: Sequence[Entry]
+    # Whose it was, if it is kept as text. Only erasure asks, when their row may be gone.
+    owners: Sequence[Owner] = ()
 
     def stored(self) -> list[Any]:
-        return [self.kind, self.fingerprint, [(o.entity, o.field, o.key, o.held) for o in self.origins]]
+        origins = [(each.entity, each.field, each.key, each.held) for each in self.origins]
+        return [self.kind, self.fingerprint, origins, self.owners]
 
     @classmethod
     def restored(cls, stored: Sequence[Any]) -> "Link":
-        kind, fingerprint, origins = stored
+        kind, fingerprint, origins, owners = stored
         sort = "pseudonym" if kind else "ref"
         entries = [
             Entry(sort, entity, field, key and tuple(key), held) for entity, field, key, held in origins
         ]
-        return cls(kind and Kind(kind), fingerprint, entries)
+        return cls(
+            kind and Kind(kind), fingerprint, entries, [(entity, tuple(key)) for entity, key in owners]
+        )
 
 
 def fingerprint(request: Request, kind: Kind, value: str) -> str:
@@ -58,7 +66,10 @@ def links_of(request: Request, tokens: Collection[str]) -> dict[str, Link]:
             # Where a record has the value, the value itself needn't be kept.
             in_records = {(each.entity, each.field, each.key): each for each in entries if each.key}
             origins = list(in_records.values())[:_MAX_ORIGINS] or entries[:1]
-            links[token] = Link(kind, fingerprint(request, kind, values[token]), origins)
+            is_text = any(isinstance(origin.held, str) for origin in origins)
+            owners = list(owners_of(request, kind, values[token])) if is_text else []
+            owners = owners if len(owners) <= _MAX_OWNERS else []
+            links[token] = Link(kind, fingerprint(request, kind, values[token]), origins, owners)
         else:
             raise unknown_token()
     return links
