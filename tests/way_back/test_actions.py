@@ -54,6 +54,36 @@ def test_what_was_shown_runs_once_on_another_worker(office, worker, customer, co
     assert not unsent and ("approve", "ok", 0) in log_of(office, ana)
 
 
+def test_what_goes_along_with_a_draft_is_the_recipients_own(office, worker, customer):
+    gate, other, sent = worker(), Customer(office), []
+
+    @gate.action(approval=False)
+    def mail(
+        to: Annotated[str, Token("email")],
+        body: Annotated[str, Draft("to", exempt=["contact"])],
+        invoice: Annotated[int | None, Ref("invoice")] = None,
+        copy: Annotated[str | None, Token("email")] = None,
+        contact: Annotated[int | None, Ref("contact")] = None,
+        firm: Annotated[int | None, Ref("organisation")] = None,
+    ):
+        sent.append(True)
+
+    with gate.session(person()) as session:
+        to = customer.row(session)["email"]
+
+        def is_sent(**more):
+            sent.clear()
+            assert session.call("mail", {"to": to, "body": [text("Hi")], **more}) == {"status": "accepted"}
+            return bool(sent)
+
+        assert is_sent(invoice=customer.row(session, "invoice")["ref"], copy=to)
+        assert not is_sent(invoice=other.row(session, "invoice")["ref"])
+        assert not is_sent(copy=other.row(session)["email"])
+        assert not is_sent(copy=session.mask("stranger@example.org"))
+        assert is_sent(contact=other.row(session)["ref"])
+        assert is_sent(firm=session.call("query", {"entity": "organisation"})["rows"][0]["ref"])
+
+
 def test_a_declined_or_expired_or_foreign_approval_never_runs(office, worker, customer):
     gate, ana = worker(), person()
     sent = with_reminder(gate)

@@ -30,6 +30,12 @@ def _route(sight: Sight, start: str, target: str | None) -> list[str] | None:
     return None
 
 
+def is_nobodys(sight: Sight, entity: str, recipient: str | None) -> bool:
+    """Whether its rows are no person and lead to none, as a product's or a template's."""
+    people = [name for name, each in sight.catalog.entities.items() if each.person]
+    return all(_route(sight, entity, target) is None for target in (recipient, *people))
+
+
 class OwnRecords:
     """Narrows a query to the rows that are the recipient, or lead to them."""
 
@@ -57,6 +63,6 @@ class OwnRecords:
         entity = entities[source.entity]
         if source.parent is self._recipient and f"{self._entity}.{source.relation}" in entity.tenant_from:
             return True
-        is_nobodys = not entity.person and _route(self._sight, source.entity, self._entity) is None
+        is_apart = not entity.person and _route(self._sight, source.entity, self._entity) is None
         is_hidden = bool(column.field and column.field.treatment)
-        return is_nobodys and not is_hidden and self.include(Column(source.parent or source))
+        return is_apart and not is_hidden and self.include(Column(source.parent or source))

@@ -146,6 +146,8 @@ class Action:
                 to = self._schema["properties"].get(marker.recipient, {})
                 if to.get("type") != "string" or marker.recipient not in self.markers:
                     self._fail(f"the recipient of {name} must be a required Token or Ref, and not a list")
+                if not self.markers.keys() >= set(marker.exempt):
+                    self._fail(f"exempt, in {name}, must list names of Token or Ref parameters")
                 parts = self._schema["properties"][name]
                 (parts.get("anyOf") or [parts])[0]["items"] = deepcopy(
                     PLAN_SCHEMA["properties"]["parts"]["items"]

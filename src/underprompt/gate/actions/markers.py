@@ -1,8 +1,8 @@
 """What an action's argument accepts. An argument with no marker takes the model's own words, and no token."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Any, NoReturn
 
 
 class NestedMarker(TypeError):
@@ -35,18 +35,24 @@ class Ref(_OnParameter):
 
 @dataclass(frozen=True)
 class Draft(_OnParameter):
-    """Plan parts, limited to the own records of the argument that `recipient` names. The function gets the text."""
+    """Plan parts, limited to the own records of the argument that `recipient` names. The function gets the text.
+
+    So is every other `Token` and `Ref` of the action, since it may go along, but for those named in `exempt`.
+    """
 
     recipient: str
+    exempt: Sequence[str] = ()
 
 
 Marker = Token | Ref | Draft
 
 
-def packed(marker: Marker) -> list[str | None]:
-    values: Iterable[str | None] = marker.kinds if isinstance(marker, Token) else vars(marker).values()
+def packed(marker: Marker) -> list[Any]:
+    if isinstance(marker, Draft):
+        return ["Draft", marker.recipient, list(marker.exempt)]
+    values: Iterable[Any] = marker.kinds if isinstance(marker, Token) else vars(marker).values()
     return [type(marker).__name__, *values]
 
 
-def unpacked(stored: list[str]) -> Marker:
+def unpacked(stored: list[Any]) -> Marker:
     return {"Token": Token, "Ref": Ref, "Draft": Draft}[stored[0]](*stored[1:])

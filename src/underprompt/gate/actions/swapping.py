@@ -1,6 +1,6 @@
 """An action's tokens: checked against its markers when it is proposed, and swapped when it is shown or run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -12,7 +12,7 @@ from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
 from underprompt.gate.cells import DENIED
 from underprompt.gate.clearance import Clearance, Hidden
 from underprompt.gate.filling import Filling, Held, denials, tokens_of
-from underprompt.gate.recipient import Recipient
+from underprompt.gate.recipient import Recipient, is_nobodys
 from underprompt.gate.records import Records
 from underprompt.gate.request import Request
 from underprompt.policy.catalog import REF
@@ -106,18 +106,25 @@ def swap(
     clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
 ) -> Swapped:
     """Authorises each origin, and reads it fresh."""
+    drafts = [marker for marker in markers.values() if isinstance(marker, Draft)]
+    others = {name: marker for name, marker in markers.items() if not isinstance(marker, Draft)}
     records = Records(clearance)
-    rows = {
-        name: [
-            records.pseudonym(token, held[token])
-            if isinstance(marker, Token)
-            else records.record(held[token][0], [marker.field or REF])
-            for token in _listed(arguments[name])
-        ]
-        for name, marker in markers.items()
-        if not isinstance(marker, Draft)
+    rows = _rows(records, others, arguments, held)
+    recipients = {draft.recipient: _recipient(records, arguments[draft.recipient], held) for draft in drafts}
+    # What goes along with a message must be one of its recipients' own.
+    limited = {
+        name: marker
+        for name, marker in others.items()
+        if drafts
+        and not any(name in (draft.recipient, *draft.exempt) for draft in drafts)
+        and not _is_nobodys(clearance, marker, recipients.values())
     }
-    records.read()
+    own = [_rows(Records(clearance, each), limited, arguments, held) for each in recipients.values()]
+    for name in limited:
+        rows[name] = [
+            cell if any(each[name][at] is not DENIED for each in own) else DENIED
+            for at, cell in enumerate(rows[name])
+        ]
     shown = {name: Cell(value) for name, value in arguments.items()}
     values: dict[str, Any] = {}
     lacking = 0
@@ -125,16 +132,10 @@ def swap(
         if (given := arguments[name]) is None:
             continue
         if isinstance(marker, Draft):
-            to = arguments[marker.recipient]
-            first = held[to][0]
-            is_ref = first.sort == "ref" and first.key
-            recipient = (
-                Recipient(first.entity, [first.key]) if is_ref and first.key else records.owners(to, held[to])
-            )
-            values[name], denied = _drafted(clearance, given, held, recipient)
+            values[name], denied = _drafted(clearance, given, held, recipients[marker.recipient])
             shown[name] = Cell(values[name].text)
         else:
-            cells = [row()[0] for row in rows[name]]
+            cells = rows[name]
             is_key = isinstance(marker, Ref) and not marker.field
             found = (
                 [_key(held[token][0]) for token in _listed(given)]
@@ -155,6 +156,35 @@ def swap(
             )
         lacking += denied
     return Swapped(shown, None if lacking else values, clearance.hidden)
+
+
+def _rows(
+    records: Records, markers: Mapping[str, Token | Ref], arguments: Mapping[str, Any], held: Held
+) -> dict[str, list[Cell]]:
+    rows = {
+        name: [
+            records.pseudonym(token, held[token])
+            if isinstance(marker, Token)
+            else records.record(held[token][0], [marker.field or REF])
+            for token in _listed(arguments[name])
+        ]
+        for name, marker in markers.items()
+    }
+    records.read()
+    return {name: [row()[0] for row in each] for name, each in rows.items()}
+
+
+def _recipient(records: Records, token: str, held: Held) -> Recipient:
+    first = held[token][0]
+    if first.sort == "ref" and first.key:
+        return Recipient(first.entity, [first.key])
+    return records.owners(token, held[token])
+
+
+def _is_nobodys(clearance: Clearance, marker: Token | Ref, recipients: Iterable[Recipient]) -> bool:
+    return isinstance(marker, Ref) and all(
+        is_nobodys(clearance.sight, marker.entity, each.entity) for each in recipients
+    )
 
 
 def _key(entry: Entry) -> Any:
