@@ -174,6 +174,10 @@ def verify(
                 lines.append(
                     f"Note: prunes met {found.pruned_faults} faults among the entries that they removed."
                 )
+            if found.keyless:
+                lines.append(
+                    f"Note: {found.keyless} refusals were logged without the key, and can't be checked."
+                )
             for line in lines:
                 print(printable(f"Tenant {name}: {line}" if name else line))
             entries, faults = entries + found.entries, faults + found.fault_count

@@ -26,6 +26,7 @@ _WITH_RECORDS = {
 }
 # What was done, and what was asked for if it was refused.
 _DEEDS = {
+    "request": ("Used the assistant", "Usó el asistente", "use the assistant", "usar el asistente"),
     "query": ("Queried {subject}", "Consultó {subject}", "query {subject}", "consultar {subject}"),
     "read": ("Read a record", "Leyó un registro", "read a record", "leer un registro"),
     "search": ("Searched and found nothing", "Buscó y no encontró nada", "search", "buscar"),
@@ -158,6 +159,7 @@ _REASONS = {
     "changed": ("its text had changed", "su texto había cambiado"),
     "unknown_approval": ("it was already decided or had expired", "ya estaba decidida o había caducado"),
     "timeout": ("it took too long", "tardó demasiado"),
+    "no_key": ("the key was out of reach", "la clave no estaba disponible"),
     "unavailable": ("a service was down", "un servicio no respondía"),
 }
 _INVALID = ("the request was malformed", "la petición estaba mal formada")

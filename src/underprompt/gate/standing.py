@@ -10,7 +10,9 @@ from underprompt.gate.request import Request
 from underprompt.masking.replace import spliced
 from underprompt.postgres.approvals import PersonStore
 from underprompt.postgres.pool import Run
+from underprompt.postgres.tenants import keyring_context
 from underprompt.query.sight import Sight
+from underprompt.vault.keys import Unopenable
 
 MAX_GLASS_MINUTES = 60
 MAX_REASON = 1_000
@@ -24,6 +26,7 @@ def store_of(request: Request, run: Run | None = None, user: str | None = None) 
 def reauthorise(request: Request, event: AuditEvent) -> None:
     """Call it first in any step that moves a value. The rest of the request keeps the roles that it finds."""
     services, (purpose, _, _, context) = request.services, request.occasion
+    _confirm_key(request)
     access = Access(services.catalog, services.host.current(request.principal), purpose, context)
     # What is worked out from a sight is cached on it, so an unchanged one stays.
     if (access.principal, access.roles) != (request.access.principal, request.access.roles):
@@ -31,6 +34,16 @@ def reauthorise(request: Request, event: AuditEvent) -> None:
     request.access.is_glass_broken = access.can("break_glass") and store_of(request).is_glass_broken()
     if request.access.is_glass_broken:
         event.arguments["break_glass"] = True
+
+
+def _confirm_key(request: Request) -> None:
+    """So that a key service that is down, or a key that was withdrawn, stops values at once."""
+    services = request.services
+    try:
+        services.database.root_key.unwrap(request.state.wrapped, keyring_context(request.tenant))
+    except (Unopenable, Unavailable):
+        # The root key may only have been replaced. If not, this raises, and the worker forgets the tenant's keys.
+        services.reload_tenant(request.tenant)
 
 
 def log_in(request: Request, event: AuditEvent, run: Run) -> None:

@@ -9,6 +9,7 @@ import orjson
 from underprompt.core.audit import DESTROY, PRUNE
 from underprompt.postgres import ledger
 from underprompt.postgres.database import Database
+from underprompt.postgres.log_keyless import is_keyless
 from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import TenantState, stored_tenant, upkeep
 from underprompt.vault.chain import (
@@ -47,6 +48,8 @@ class Verification:
     fault_count: int = 0
     # Faults that a prune met among the entries that it removed.
     pruned_faults: int = 0
+    # Refusals written while the key was out of reach. They are in no chain, and not among `entries`.
+    keyless: int = 0
     # Keep it outside the database, and give it to the next verification.
     checkpoint: dict[str, tuple[int, str]] = field(default_factory=dict[str, tuple[int, str]])
 
@@ -83,6 +86,9 @@ class _Walk:
 
     def follow(self, keyring: Keyring, row: _Row) -> None:
         found = self.found
+        if is_keyless(row.chain, row.content):
+            found.keyless += 1
+            return None
         found.entries += 1
         if not 0 <= row.chain < CHAINS or row.position <= self.heads[row.chain].position:
             return found.fault(f"Entry {row.id} was inserted or moved.")
@@ -189,8 +195,9 @@ def prune_some(database: Database, tenant: str) -> int:
             return 0
         run("SELECT underprompt.prune_log($1, $2)", [tenant, last])
         # Logged with its faults, or a prune would wipe the traces of tampering.
-        summary = {"entries": walk.found.entries, "days": days, "faults": walk.found.fault_count}
+        count = walk.found.entries + walk.found.keyless
+        summary = {"entries": count, "days": days, "faults": walk.found.fault_count}
         ledger.note(run, state, PRUNE, summary, channel="worker")
         start = sealed_starts(state.keyring, walk.heads)
         run("UPDATE underprompt.tenants SET log_start = $2 WHERE tenant = $1", [tenant, start])
-    return walk.found.entries
+    return count

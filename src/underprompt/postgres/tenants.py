@@ -14,7 +14,7 @@ from underprompt.postgres.pool import Run
 from underprompt.vault.chain import chain_starts
 from underprompt.vault.keys import Keyring, RootKey, Unopenable
 
-# How long a worker uses a keyring before it asks the root key again. A withdrawn KMS key counts after this.
+# How long a worker masks with a keyring before it asks the root key again. A step that moves a value always asks.
 KEY_SECONDS = 60
 _POLICY = b"policy"
 _LOAD = """
@@ -54,6 +54,8 @@ class TenantState(NamedTuple):
     policy: str
     is_destroyed: bool
     loaded_at: float
+    # The keyring as it is stored.
+    wrapped: bytes
 
     @property
     def is_fresh(self) -> bool:
@@ -106,7 +108,7 @@ def stored_tenant(database: Database, run: Run, tenant: str) -> TenantState | No
         policy = keyring.open(sealed or b"", _POLICY).decode() if version and not is_destroyed else "{}"
     except Unopenable:
         raise _unopenable() from None
-    return TenantState(tenant, revision, keyring, version, policy, is_destroyed, time.monotonic())
+    return TenantState(tenant, revision, keyring, version, policy, is_destroyed, time.monotonic(), wrapped)
 
 
 def existing_tenant(database: Database, run: Run, tenant: str) -> TenantState:
