@@ -14,12 +14,14 @@ from underprompt.gate.actions.action import Action
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped, check_drafts, held_tokens, swap
 from underprompt.gate.clearance import Clearance
+from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.host import note_failure
 from underprompt.gate.request import Request
 from underprompt.gate.services import Services
 from underprompt.gate.standing import without_values
 from underprompt.gate.threads import wait_for
 from underprompt.gate.tool import Call, Tool
+from underprompt.masking.echoes import Echoes
 from underprompt.masking.protect import Protector
 
 Lock = AbstractContextManager[Any]
@@ -99,7 +101,7 @@ def run(
         result = None
         event.arguments = {"action": action.name, "ran": swapped.values is not None, "failed": bool(failure)}
         if action.share_result:
-            with suppress(Refusal):
+            with suppress(Refusal), echoing([request], Echoes(arguments.values())):
                 result = Protector(request.batch(), request.sight.sees, event).protect(value, None)
         return outcome(result, failure and without_values(request, f"{type(failure).__name__}: {failure}"))
 
