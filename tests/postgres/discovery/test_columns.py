@@ -57,6 +57,8 @@ def fate(draft, table, column):
         ("mediciones", "peso numeric, customer_id int REFERENCES customers", "(77, NULL)", "left out"),
         ("entries", "d1 date", "('1951-03-02'), ('1990-07-09')", "left out"),
         ("orders", "d1 date", "('1996-07-04'), ('1998-05-06')", "date"),
+        ("cars", "make text", ", ".join(["('Mercedes')", "('Ford')"] * 3), "public"),
+        ("cars", "colour text", "('Amber'), ('like the last one')", "label"),
         ("mailers", "pass text", "('x')", "secret"),
         ("bills", "mail_to text", "('1418 Juniper Ave'), ('77 Alder St')", "address"),
         ("cats", "name text", "('Winter Coats'), ('Running Shoes')", "label"),

@@ -222,4 +222,6 @@ class Classifier:
         is_plain = shared and (names.is_named_for_things(table) or not shaped_like_names(values))
         is_title = (is_plain or self._is_goods(table, shared)) and names.is_heading(table, column)
         is_copy = self._goods.issuperset(values) and words.LINES.heads(table.id.name)
-        return (is_code or is_title or is_copy) and not self._evidence.mention_someone(values)
+        is_listed = self._is_goods(table, shared) or len(set(values)) <= len(values) / 3
+        is_trait = words.TRAITS.ends(names.what_it_names(column.name)) and is_listed and not are_prose(values)
+        return (is_code or is_title or is_copy or is_trait) and not self._evidence.mention_someone(values)

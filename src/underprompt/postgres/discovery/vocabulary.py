@@ -38,6 +38,11 @@ GOODS = Words(
     """producto articulo genero categoria pelicula cancion libro idioma pais ciudad provincia municipio moneda
     divisa marca tipo estado unidad impuesto tarifa forma_pago metodo""",
 )
+# Picked from a list, and often someone's name too: Mercedes, Amber.
+TRAITS = Words(
+    "product brand make model colour color genre category flavour flavor variety breed",
+    "producto marca modelo categoria sabor variedad",
+)
 # Things that people name freely, so the name is a scanned label.
 THINGS = Words(
     """project task tag label group department role playlist item line service course room warehouse location
