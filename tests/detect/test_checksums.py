@@ -50,7 +50,8 @@ def test_dni_and_nie(prefixes, theirs):
     for _ in range(50):
         stem = rng.choice(prefixes) + digits(rng, 7)
         for number in (stem + letter for letter in "ABCDEFGHJKLMNPQRSTVWXYZ"):
-            assert bool(scanner.find(number)) == theirs.is_valid(number)
+            # After "order", only the check letter tells it from a business code.
+            assert bool(scanner.find(f"order {number}")) == theirs.is_valid(number)
 
 
 def test_cif():

@@ -147,7 +147,7 @@ def test_a_region_adds_its_bare_numbers():
         ("ES9l 21OO O418 4502 OOO5 1333", Kind.IBAN),
         ("FI2l 1234 56OO 0007 86", Kind.IBAN),
         ("3782 822463 l0006", Kind.CARD),
-        ("12345678A", Kind.NATIONAL_ID),
+        ("12345678a", Kind.NATIONAL_ID),
         ("l234S67OB", Kind.NATIONAL_ID),
         ("X12345O7L", Kind.NATIONAL_ID),
     ],

@@ -17,6 +17,9 @@ _UNMISTAKABLE_LENGTH = 16
 _NIE_DIGIT = bytes.maketrans(b"xyz", b"012")
 
 _DNI = re.compile(rb"(\d\d?([. ]?)\d{3}\2\d{3})[ .-]?([A-Za-z])(?![A-Za-z0-9\xc0-\xff])")
+_PRINTED_DNI = re.compile(
+    rb"(?<![\w#])(?<!\w[/.-])(?:[XYZ]-?\d|\d\d)\.?\d{3}\.?\d{3}-?[A-HJ-NP-TV-Z](?![\w/]|[.-]\w)"
+)
 _NIE_LETTER = re.compile(rb"(?:(?<![A-Za-z0-9])|(?<=NIE|NIF|nie|nif)|(?<=\bES))([XYZKLMxyzklm])[ .-]?\Z")
 _BY_SHAPE = lazy(
     r"(?:(?![DFIQUV])[A-Z](?![DFIOQUV])[A-Z][ -]?\d\d[ -]?\d\d[ -]?\d\d[ -]?[A-D]"  # UK
@@ -71,6 +74,12 @@ def spanish_id(raw: bytes, digits_start: int, *, check: bool) -> Hit | None:
     return None
 
 
+def mistyped_spanish_id(raw: bytes, digits_start: int) -> Hit | None:
+    """A DNI or NIE with the wrong check letter is still someone's, unless it is part of a business code."""
+    found = spanish_id(raw, digits_start, check=False)
+    return found if found and _PRINTED_DNI.match(raw, found[0]) else None
+
+
 def code_before(
     text: str, raw: bytes, shapes: bytes, digits_start: int, hits: list[Hit], *, check: bool
 ) -> Hit | None:
@@ -93,6 +102,12 @@ def code_before(
     if found and (found[0] < digits_start or letters_are_label or not glued or letters.lower() == b"es"):
         return found
     label = label_for(text, raw, start, hits)
+    if (
+        label not in (BUSINESS, Kind.PASSPORT)
+        and letters in b"XYZ"
+        and (found := mistyped_spanish_id(raw, digits_start))
+    ):
+        return found
     # A passport's own letters may spell a label by chance.
     if letters_are_label and not (glued and label in DOCUMENTS and letters_are_label not in DOCUMENTS):
         return None

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import Generic, TypeVar
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
 
 # A plain tuple, since a Span costs several times as much to make.
 Hit = tuple[int, int, Kind]
+
+_Value = TypeVar("_Value")
 
 # Stands before, between and after the texts of a scan. Nothing reaches across it, and a detector
 # may look two characters to either side of a value with no bounds check.
@@ -43,3 +46,18 @@ SHAPE = byte_table(_shape)
 def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     """A regex that is compiled at first use, to keep start-up short."""
     return cache(lambda: re.compile(pattern, flags))
+
+
+class Memo(dict[str, _Value], Generic[_Value]):
+    """What a function gives for each word or short phrase. A hit costs a third of `lru_cache`'s."""
+
+    def __init__(self, function: Callable[[str], _Value], most: int = 20_000, longest: int = 60) -> None:
+        self._function, self._most, self._longest = function, most, longest
+
+    def __missing__(self, key: str) -> _Value:
+        value = self._function(key)
+        if len(key) <= self._longest:
+            if len(self) >= self._most:
+                self.clear()
+            self[key] = value
+        return value

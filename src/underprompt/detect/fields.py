@@ -11,6 +11,9 @@ from underprompt.detect.secret_values import is_placeholder
 
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
+# Whoever holds a signed link can open it.
+_SIGNATURES = ("sig", "signature", "credential", "hmac")
+_SHORTEST_SIGNATURE = 16
 
 _JSON_VALUE = lazy(r'":\s{0,8}(?=(?:\[\s*)?"((?:[^"\\\n\0]|\\[^\0]){1,4000}+)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])')
 _PYTHON_VALUE = lazy(r"': ?(?='([^'\n\0]{1,4000}+)'[\s\0,}]|(\d{3,}+)[\s\0,}])")
@@ -52,7 +55,9 @@ def find_tags_and_queries(text: str, hits: list[Hit]) -> None:
                     _add(text, start, tag.start(), kind, hits)
     if "=" in text and ("?" in text or "&" in text):
         for pair in _QUERY_VALUE().finditer(text):
-            if kind := kind_of_label(pair[1]):
+            if pair[1].lower().endswith(_SIGNATURES) and len(pair[2]) >= _SHORTEST_SIGNATURE:
+                hits.append((*pair.span(2), Kind.SECRET))
+            elif kind := kind_of_label(pair[1]):
                 _add(text, *pair.span(2), kind, hits)
 
 

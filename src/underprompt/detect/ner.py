@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from underprompt.core.errors import SetupError
-from underprompt.core.kinds import Kind, Span
+from underprompt.core.kinds import Kind
+from underprompt.detect.common import Hit
 from underprompt.detect.hub import hub_folder
 from underprompt.detect.people import find_people, lexicon, spans_of
 from underprompt.detect.people.addresses import is_known_place, whole_address
@@ -123,7 +124,7 @@ class Model:
     def __init__(self) -> None:
         self._tagger = _tagger(os.environ.get(FOLDER_VARIABLE, ""))
 
-    def find(self, text: str) -> list[Span]:
+    def find(self, text: str) -> list[Hit]:
         """What `find_people` gives, and what the model adds: in order, apart, and never across a NUL."""
         flat = flatten(text)
         found = find_people(text)

@@ -4,7 +4,13 @@ import re
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import surroundings
-from underprompt.detect.codes import DOCUMENTS, code_before, labelled_document, spanish_id
+from underprompt.detect.codes import (
+    DOCUMENTS,
+    code_before,
+    labelled_document,
+    mistyped_spanish_id,
+    spanish_id,
+)
 from underprompt.detect.common import EDGE, SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import BUSINESS, VERSION, label_before
@@ -89,6 +95,12 @@ class Numbers:
         if not test and count < 6:
             return None
         label = surroundings.label_for(text, raw, start, hits)
+        if (
+            may_be_dni
+            and label not in (BUSINESS, Kind.PASSPORT)
+            and (found := mistyped_spanish_id(raw, start))
+        ):
+            return found
         if label and label in LABELLED_DIGITS and count in LABELLED_DIGITS[label]:
             if label in DOCUMENTS and raw[start] not in b"+(":
                 found = labelled_document(text, start, label)

@@ -134,7 +134,7 @@ class Scanner:
         return around_tokens(text, hits) if "_" in text else hits
 
 
-def _people_finder(*, ner: bool) -> Callable[[str], list[Span]]:
+def _people_finder(*, ner: bool) -> Callable[[str], list[Hit]]:
     if ner:
         from underprompt.detect.ner import Model
 

@@ -16,7 +16,7 @@ LABELS = {
     Kind.NAME: _phrases(
         """first name, last name, middle name, full name, given name, family name, maiden name, legal name,
         birth name, preferred name, nickname, surname, forename, fname, lname, cardholder, card holder,
-        account holder, name on card, next of kin, apellido, apellidos, nombre completo, nombre pila,
+        account holder, name on card, next of kin, apellido, apellidos, ape, apes, nombre completo, nombre pila,
         primer nombre, segundo nombre, nombre apellidos, nombres, titular"""
     ),
     Kind.EMAIL: _phrases(
@@ -29,7 +29,7 @@ LABELS = {
     ),
     Kind.ADDRESS: _phrases(
         """address, addr, street, postcode, post code, postal code, zip, zip code, house number,
-        direccion, domicilio, calle, codigo postal"""
+        direccion, domicilio, calle, codigo postal, cod postal, cod post, cod pos, c postal"""
     ),
     Kind.IBAN: _phrases(
         """iban, bank account, bban, clabe, ccc, cuenta bancaria, cuenta corriente, numero cuenta,
@@ -41,7 +41,7 @@ LABELS = {
     ),
     Kind.NATIONAL_ID: _phrases(
         """ssn, social security, social insurance, national id, national identity, national identification,
-        national insurance, national number, ni number, nino, nhs, id card, identity card, id document,
+        national insurance, national number, ni number, nino, nhs, pps, ppsn, id card, identity card, id document,
         identity document, identity number, id number, personal id, government id, tax id, taxpayer id, tax
         identification, tax number, itin, driver license, drivers license, driver s license, driver licence,
         drivers licence, driver s licence, driving licence, driving license, dni, nie, nif, nuss, naf, nss,
@@ -54,7 +54,7 @@ LABELS = {
     ),
     Kind.PASSPORT: _phrases("passport, passports, pasaporte, pasaportes, passeport, reisepass, passaporto"),
     Kind.BIRTH_DATE: _phrases(
-        """dob, date birth, birth date, birthday, born, fecha nacimiento, fecha nac, f nac, f nacimiento,
+        """dob, bday, date birth, birth date, birthday, born, fecha nacimiento, fecha nac, f nac, f nacimiento,
         nacimiento, cumpleanos, dateofbirth, fechadenacimiento, date naissance, data nascimento, data nascita,
         geburtsdatum, geboortedatum"""
     ),
@@ -63,7 +63,8 @@ LABELS = {
         direccion ip"""
     ),
     Kind.SECRET: _phrases(
-        """password, passwd, pwd, passphrase, passcode, password hash, password digest, secret, token,
+        """password, passwd, pwd, passphrase, passcode, smtp pass, db pass, user pass,
+        password hash, password digest, secret, token,
         api key, access key, secret key, private key, signing key, encryption key, authorization, pin, cvv,
         cvc, otp, security code, contrasena, clave, clave acceso, clave api, clave secreta, clave privada,
         codigo seguridad, secreto"""
@@ -98,7 +99,7 @@ BUSINESS = _phrases(
     contract, policy, claim, build, total, amount,
     sum, balance, price, revenue, quantity, qty, timestamp, routing, vat, factura, facturas, fra, pedido,
     pedidos, albaran, referencia, producto, articulo, serie, lote, seguimiento, expediente, reserva,
-    operacion, recibo, presupuesto, contrato, poliza, importe, saldo, precio, cantidad"""
+    operacion, recibo, presupuesto, contrato, prestamo, loan, poliza, importe, saldo, precio, cantidad"""
 )
 
 # A dotted number after one of these is no IP address. They say nothing of any other number.

@@ -4,6 +4,23 @@ from tests.detect.people.marked import marked, plain
 from underprompt.detect.people import find_people
 
 ADDRESSES = [
+    "Calle: {Morelos  No. Ext.: 215  No. Int.: 4-B}  Colonia: {Centro}",
+    "{paseo de zorrilla 101, 5 c}, {47007} valladolid",
+    "Nombre de la vía: {Hermanos Machado  Nº: 14  Piso: 2  Puerta: C}\nC.P.: {41009}  Localidad: Sevilla",
+    "Domicilio ........ {Las Acacias 7}\nCódigo postal ........ {33204}",
+    "DOMICILIO\n{C. ARENAL 9 P03 B}",
+    "en {calle de los Herreros número veintisiete, piso segundo, letra B}, y con DNI",
+    "notificaciones en {Ronda de Capuchinos, 8, bajo derecha}, {49800}.",
+    "sita en {Avda. del Sur nº 112, 5º dcha}., de Torrejón de Ardoz ({28850}), se arrienda",
+    "{Pol. Ind. Las Quemadas, parcela 118, nave 4}",
+    "{Ctra. N-340, km 172,5}, {29660} Marbella",
+    "{Pº de la Castellana 200, 9ª planta}",
+    "{C/. San Roque, s/n} - {10600} Plasencia",
+    "{CL DOCTOR FLEMING 0012 PL 03 PT B}",
+    "Estamos en {Las Flores 4, 2º B}",
+    "{Los Almendros 18}\n{45300} Ocaña",
+    "{Rose Cottage, Church Lane}, {Little Wenlock}, Telford {TF6 5BE}",
+    "{12 Mill Road}, {Thrumpleby}.",
     "Ship to {4410 N. Maple Ave., Apt 12B}, Fresno, CA {93726} today.",
     "{Flat 3\n27b Thornmere Lane}\nYork\n{YO1 7HH}\nTotal due: £12.00",
     "{Flat 3\r\n27b Thornmere Lane}\r\nYork\r\n{YO1 7HH}",
@@ -31,6 +48,10 @@ ADDRESSES = [
     "{Calle Mayor 5}, 1500 euros",
 ]
 ORDINARY = [
+    "Artículo 5, 2º párrafo. Pedido 28013 Urgente.",
+    "Tipo de vía: Calle",
+    "Dirección: Madrid",
+    "Enviado por la vía rápida, en lugar de 4 bultos.",
     "It is a 10 minute drive from the office.",
     "The meeting takes place on 5 May in Room 12.",
     "A flat 20% discount applies.",

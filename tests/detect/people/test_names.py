@@ -4,6 +4,15 @@ from tests.detect.people.marked import marked, plain
 from underprompt.detect.people import find_people
 
 NAMES = [
+    "Estimado Sr. [Cabeza]:\nLe informamos",
+    "de otro, doña [Olvido Sastre Naval], viuda",
+    "Dña. [Mª del Pilar Bravo y Luna], vecina de Sevilla",
+    "Sr. [Puig i Cadafalch]",
+    "Beneficiario: [ROCA VIDAL, MONTSERRAT]",
+    "Apellidos ........ [Prado Mesa]",
+    "[Ana López] - [Juan Pérez]",
+    "si no está llama a [nacho]",
+    "12/3/26, 18:04 - [Txema]: vale",
     "Refund [Laura Bennett]'s order.",
     "[María de los Ángeles Cruz Blanco] firmó ayer.",
     "Ask [Pieter van der Meer] or [Jean-Pierre d'Estaing].",
@@ -38,6 +47,9 @@ NAMES = [
     "🎉 Thanks, [Priya]!",
 ]
 ORDINARY = [
+    "St. Louis",
+    "Lincoln Park",
+    "Rogers Canada",
     "Show overdue invoices for May",
     "Which customers in Austin spent the most in April?",
     "Compare sales in Georgia and Virginia",

@@ -11,7 +11,7 @@ from underprompt.detect.people import find_people
 ONLY_THE_MODEL = [
     "On Monday [Baker] told the board that he would resign.",
     "[Dzhambek] is from our Leeds office.",
-    "She lives at {12 Oak Road}, {Little Wrenbury}.",
+    "She lives at {12 Oak Road}, {Kidderminster}.",
 ]
 
 

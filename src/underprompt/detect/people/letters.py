@@ -1,8 +1,13 @@
 """Any text as ASCII of the same length and case, so that offsets hold and patterns stay small."""
 
 import re
+from functools import partial
 
 from underprompt.core.normalise import fold
+from underprompt.detect.common import lazy
+
+# For patterns over flattened text: with this flag, each test of a character class is quicker.
+flat_pattern = partial(lazy, flags=re.ASCII)
 
 _BEYOND_LATIN_1 = re.compile("[^\x00-\xff]+")
 _MARKS = {

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from underprompt.core.errors import SetupError
+from underprompt.detect.common import Memo
 
 WORD = 1  # A lower-case dictionary holds it.
 EVERYDAY = 2  # It is frequent as that word.
@@ -100,8 +101,13 @@ def flags_of(word: str) -> int:
     return int(flags[:4], 16) if flags else 0
 
 
+# The same by a word or a place's name as it stands in flattened text.
+FLAGS = Memo(lambda word: flags_of(word.lower()))
+PLACE_FLAGS = Memo(lambda words: flags_of(place_key(words)))
+
+
 def ends_like_a_name(word: str) -> bool:
-    return bool(flags_of("-" + word[-ENDING_LETTERS:].lower()))
+    return bool(FLAGS["-" + word[-ENDING_LETTERS:]])
 
 
 def given_names() -> list[bytes]:

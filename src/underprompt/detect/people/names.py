@@ -6,16 +6,19 @@ from collections.abc import Iterator
 
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.addresses import is_known_place
+from underprompt.detect.people.lexicon import FLAGS, PLACE_FLAGS
 from underprompt.detect.people.phrases import (
     Phrase,
     Stretch,
     behind,
     is_company,
+    is_label,
     is_whole_text,
     word_after,
     word_before,
 )
 from underprompt.detect.people.roles import ROLES
+from underprompt.detect.people.street_words import ENGLISH_DOUBTFUL
 from underprompt.detect.people.words import word_set
 
 # The letters are those of `roles`.
@@ -44,6 +47,7 @@ _PLACE_PREFIXES = _SAINTS | word_set("""
     st fort port puerto lake mount cape new nueva nuevo north south east west
     northern southern upper lower costa ciudad isla villa rio
 """)
+_SHORT_PREFIXES = ("St. ", "Ft. ", "Mt. ")
 _LETTER_WORDS = word_set("I A Y O E")
 _SPANISH_SURNAME = lexicon.SPANISH | lexicon.USUAL_SURNAME
 _LONGEST_PLACE = 7
@@ -53,6 +57,8 @@ _BEFORE_THING = word_set("at on of for from use uses using via about de para des
 _VERBS = word_set("is was has will can and es ha esta tiene")
 # A line of a transcript: "Name: What they said".
 _SPEAKS = re.compile(r": [A-Z][a-z']* [a-z]")
+# A chat's export: "[12/3/26, 18:04] Name: what they said".
+_CHAT_TIME = re.compile(r"\d:\d\d(?: ?[APap][Mm])?(?:\]| -) \Z")
 BEFORE_PERSON = word_set("""
     hi hello hey dear thanks said says told tell ask asked call called named phoned emailed met meet cc attn
     contact remind with by son daughter wife husband partner brother sister mother father friend colleague
@@ -68,10 +74,25 @@ _AFTER_PERSON = word_set("""
 """)
 
 
+_BEFORE_A = word_set("""
+    llama llamar llame llamo avisa avisar avise dile di decir pregunta preguntar escribe escribir contactar
+    saluda autorizo autoriza
+""")
+
+
+def is_addressed(flat: str, start: int) -> bool:
+    """Whether the word before is one that a person follows: "ask", "llama a"."""
+    before = word_before(flat, start)
+    return word_before(flat, start - 2) in _BEFORE_A if before == "a" else before in BEFORE_PERSON
+
+
 def _is_place(flat: str, start: int, end: int, roles: str) -> bool:
     """Towns are often named after people, so after a given name only a larger place counts."""
-    flags = lexicon.flags_of(lexicon.place_key(flat[start:end]))
-    return bool(flags & lexicon.PLACE or (flags & lexicon.TOWN and roles[0] not in "Gg"))
+    flags = PLACE_FLAGS[flat[start:end]]
+    if flags & _ANY_PLACE != lexicon.TOWN:
+        return bool(flags & lexicon.PLACE)
+    landscape = flat[start:end].rpartition(" ")[2].lower() in ENGLISH_DOUBTFUL  # "Lincoln Park"
+    return roles[0] not in "Gg" or (landscape and is_whole_text(flat, start, end))
 
 
 def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) -> bool:
@@ -79,7 +100,7 @@ def _is_unlisted_name(flat: str, start: int, end: int, before: str, after: str) 
     if before in _BEFORE_THING or not lexicon.ends_like_a_name(flat[start:end]):
         return False
     if before == "a":  # "avisar a Conchi", but "buy a Frisbee"
-        return bool(lexicon.flags_of(word_before(flat, start - 2)) & lexicon.SPANISH)
+        return bool(FLAGS[word_before(flat, start - 2)] & lexicon.SPANISH)
     if after in _VERBS or flat.startswith("'s ", end):
         return True
     in_sentence = bool(before) or flat[max(start - 2, 0) : start] == ", "
@@ -93,16 +114,25 @@ def _is_among_places(flat: str, start: int, end: int) -> bool:
     return False
 
 
-def _is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
+def is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
     word = flat[start:end]
-    flags = lexicon.flags_of(word.lower())
+    flags = FLAGS[word]
     usual = bool(flags & (lexicon.USUAL_SURNAME if role == "S" else lexicon.USUAL_GIVEN))
     before, after = word_before(flat, start), word_after(flat, end)
+    if (
+        not before
+        and flat.endswith(_SHORT_PREFIXES, 0, start)
+        and PLACE_FLAGS[flat[start - 4 : end]] & _ANY_PLACE
+    ):
+        return False
     if before in _PLACE_PREFIXES or before in _ARTICLES:
         return role == "G" and usual and before in ("that", "this") and not flags & lexicon.PLACE
+    if not before and flat.startswith(": ", end) and behind(_CHAT_TIME, flat, start, 12):
+        return True
     if before in _BEFORE_PLACE and (flags & _ANY_PLACE or not usual):
         return False
-    if before in BEFORE_PERSON or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
+    addressed = before in BEFORE_PERSON or (before == "a" and is_addressed(flat, start))
+    if addressed or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
         return role in "GS" or not _SPEAKS.match(flat, end) or (role == "U" and not before)
     if flags & lexicon.WORD and not before and after in _ARTICLES:
         return False  # An order: "Dale un beso", "Chase the payment".
@@ -132,7 +162,7 @@ def _surnames_before(flat: str, start: int) -> int | None:
     if not (surnames := _SURNAMES.search(phrase.roles)):
         return None
     words = zip(phrase.words[surnames.start() :], surnames[0], strict=True)
-    if all(role in "SUAp" or lexicon.flags_of(word.lower()) & lexicon.USUAL_SURNAME for word, role in words):
+    if all(role in "SUAp" or FLAGS[word] & lexicon.USUAL_SURNAME for word, role in words):
         first = phrase.starts[surnames.start()]
         if word_before(flat, first) not in _BEFORE_PLACE and surnames[0] != "A":
             return first
@@ -152,7 +182,7 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         return _is_name(flat, phrase, last - 1, last)  # "Hornazo de Salamanca"
     if len(roles) == 1:
         # A lone word inside a longer title is part of that title: "Dell Latitude Laptop".
-        flags = lexicon.flags_of(phrase.words[first].lower())
+        flags = FLAGS[phrase.words[first]]
         before = phrase.roles[first - 1] if first else ""
         inside = phrase.roles[last : last + 1] in ("w", "r", "O") or (first > 1 and before in "wrsPp")
         # In text that is all capitals, the neighbours' capitals say nothing.
@@ -164,10 +194,12 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
         ordinary = flags & lexicon.WORD or (roles == "S" and flags & lexicon.SPANISH)
         if ordinary and first and is_whole_text(flat, phrase.starts[0], phrase.end):
             return phrase.words[first - 1].lower() in BEFORE_PERSON
-        return _is_lone_name(flat, start, end, roles)
+        return is_lone_name(flat, start, end, roles)
     if _is_place(flat, start, end, roles):
         return False
-    if roles in ("Gr", "Gw", "gr") and lexicon.flags_of(phrase.words[first].lower()) & lexicon.WORD:
+    if roles == "SP" and FLAGS[phrase.words[last - 1]] & lexicon.COUNTRY and is_whole_text(flat, start, end):
+        return False  # A firm's branch: "Rogers Canada".
+    if roles in ("Gr", "Gw", "gr") and FLAGS[phrase.words[first]] & lexicon.WORD:
         return bool(word_before(flat, start))  # "Jasmine Rice", unless it stands in a sentence.
     if roles[0] == "G" and word_before(flat, start) not in _SAINTS:
         return True
@@ -176,7 +208,7 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
     if roles[0] == "I":
         return flat[start + 1] in ".^" and bool(roles.strip("IsPh") or word_before(flat, start))
     if roles in ("cs", "ch", "cg"):
-        return lexicon.flags_of(phrase.words[last - 1].lower()) & lexicon.USUAL_SURNAME != 0
+        return FLAGS[phrase.words[last - 1]] & lexicon.USUAL_SURNAME != 0
     if roles[0] == "r":
         return lexicon.ends_like_a_name(phrase.words[last - 1])
     if roles[0] == "U":
@@ -187,11 +219,11 @@ def _is_name(flat: str, phrase: Phrase, first: int, last: int) -> bool:
 def _trimmed(flat: str, phrase: Phrase, first: int, last: int) -> tuple[int, int]:
     """Drops the words at either end that only look like part of the name."""
     roles, words, starts = phrase.roles, phrase.words, phrase.starts
-    if roles[last - 1] in "rw" and last == len(roles) and flat.startswith(":", phrase.end):
+    if roles[last - 1] in "rw" and last == len(roles) and is_label(flat, phrase.end):
         last -= 1  # The next field's label.
     if roles[first] in "rs" and not word_before(flat, starts[0]):
         # Any word has a capital where a sentence starts, but few sentences start with a Spanish surname.
-        first += lexicon.flags_of(words[first].lower()) & _SPANISH_SURNAME != _SPANISH_SURNAME
+        first += FLAGS[words[first]] & _SPANISH_SURNAME != _SPANISH_SURNAME
     if words[first] == "D" and last - first > 2 and roles[first + 1] in "Gg":
         first += 1  # "Don"
     while roles[first] == "I" and first + 1 < last and flat[starts[first] + 1] not in ".^":
@@ -218,22 +250,25 @@ def names_in(flat: str, phrase: Phrase, previous_end: int) -> Iterator[Stretch]:
             if surnames is not None and not _is_place(flat, start, end, "G"):
                 yield surnames, end
                 continue
-        listed = previous_end and len(roles) == 1 and _JOINED.fullmatch(flat, previous_end, start)
-        if (listed and len(phrase.roles) == 1 and not _is_place(flat, start, end, "P")) or _is_name(
+        listed = (
+            previous_end
+            and (len(roles) == 1 or roles[0] == "U")
+            and _JOINED.fullmatch(flat, previous_end, start)
+        )
+        if (listed and phrase.roles == roles and not _is_place(flat, start, end, "P")) or _is_name(
             flat, phrase, first, last
         ):
             yield start, end
 
 
-def repeated_names(flat: str, names: list[Stretch], runs: list[re.Match[str]]) -> Iterator[Stretch]:
+def can_hold_name(roles: str) -> bool:
+    return bool(_NAME.search(roles) or _NAME.search(roles[:-1] + "f"))
+
+
+def repeated_names(flat: str, names: list[Stretch], last_words: list[tuple[str, int]]) -> Iterator[Stretch]:
     """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
-    known = {word for start, end in names for word in flat[start:end].split(" ")}
-    ends = {end for _, end in names}
-    again = [
-        (word, run.end())
-        for run in runs
-        if (word := run[0].rpartition(" ")[2]) in known and run.end() not in ends and ROLES[word] in "GgSsUPh"
-    ]
+    known = set(" ".join([flat[start:end] for start, end in names]).split(" "))
+    again = [(word, end) for word, end in last_words if word in known]
     if not again:
         return
     breaks = [found.start() for found in re.finditer("\0", flat)]

@@ -11,6 +11,7 @@ O  a word that names an organisation or a thing (Ltd, Hospital, Award)
 
 import re
 
+from underprompt.detect.common import Memo
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import (
     CALENDAR_WORDS,
@@ -23,7 +24,6 @@ from underprompt.detect.people.words import (
 )
 
 MAX_WORD = 40
-_MAX_REMEMBERED = 50_000
 _ORGANISATIONS = word_set("""
     company corporation incorporated limited group holdings bank partners associates industries solutions
     systems technologies enterprises consulting insurance foundation institute university college hospital
@@ -35,7 +35,8 @@ _BUSINESS_WORDS = word_set("""
     best cheers kind warm iban swift sepa bic iva irpf nif cif dni nie visa mastercard amex paypal bizum
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
-    first last middle name names
+    first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
+    digitalmente electronicamente
 """)
 _FIXED = {
     **dict.fromkeys(_BUSINESS_WORDS, "w"),
@@ -123,29 +124,4 @@ def _role(word: str) -> str:
     return role
 
 
-def _is_given(word: str) -> bool:
-    return bool(lexicon.flags_of(word.lower()) & lexicon.USUAL_GIVEN)
-
-
-class _Roles(dict[str, str]):
-    """Fills itself in as words are met."""
-
-    def __missing__(self, word: str) -> str:
-        role = _role(word)
-        if len(self) >= _MAX_REMEMBERED:
-            self.clear()
-            DULL.clear()
-        if len(word) <= MAX_WORD:
-            self[word] = role
-            if (
-                role in "wrsfpOPThI"
-                or (role == "A" and len(word) < 7)
-                or (role == "c" and not _is_given(word))
-            ):
-                DULL.add(word)
-        return role
-
-
-# Words met so far that can't make a name by themselves, so most phrases are passed over in one look-up.
-DULL: set[str] = set()
-ROLES = _Roles()
+ROLES = Memo(_role, most=50_000, longest=MAX_WORD)

@@ -30,29 +30,33 @@ LEADING = word_set("""
     calle avenida avda av avd paseo pso plaza pza plz carretera ctra travesia glorieta bulevar callejon pasaje
     rambla urbanizacion urb calzada carrer avinguda passeig placa rua praca travessa rodovia estrada kalea
     rue avenue boulevard bd impasse allee chemin quai viale piazza piazzale corso vicolo strada ul ulica aleja
-    poligono blv bvar aleea soseaua bulevardul drumul plac
+    poligono blv bvar aleea soseaua bulevardul drumul plac pol pg trav trva gta pje psje avgda ptda cmno autovia
 """)
 LEADING_DOUBTFUL = word_set("""
     via camino ronda cuesta canada alameda carrera cra cl cll jiron privada prolongacion cerrada circuito
     diagonal diag transversal tr cr barrio acceso vial pasadizo andador retorno largo place route cours canale
-    contrada borgo rotonda
+    contrada borgo rotonda lugar aldea partida paraje finca residencial colonia costanilla corredera senda
+    vereda bajada subida cami rda parque
 """)
 
 # Types that are letters or particles unless a dot or a slash follows.
-SHORT = word_set("c r al pl")
+SHORT = word_set("c r p al pl")
 
 # Between the name and the number, as in "Berliner Straße 7", or joined to the name: "Hauptstraße 7".
 TRAILING = word_set("""
     strasse strase str weg platz gasse allee damm ufer ring straat laan plein gracht kade steeg dreef vej gade
     vaenget stravet vei veien vegen gate gata gatan vagen vag katu tie kuja tee utca ut utja ter korut cesta
-    ulica braut straeti vegur sokak caddesi alle singel stien stigen polku
+    ulica braut straeti vegur sokak caddesi alle singel stien stigen polku kalea etorbidea
 """)
 JOINED = (*TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"}, "boulevard", "hof", "grand", "straede")
 
-FLATS = word_set("apt apartment flat suite ste apartamento apto piso")
+FLATS = word_set("apt apartment flat suite ste apartamento apto piso mz")
 BOXES = word_set("box apartado apdo postfach postbus psc apo fpo dpo")
-POSTCODE_LABELS = word_set("zip zipcode postcode postal cp plz")
+POSTCODE_LABELS = word_set("zip zipcode postcode postal cp plz cep")
 LABELS = word_set("""
     address addr direccion domicilio domiciliado domiciliada adresse indirizzo endereco morada
-    lives live living resides residing resident vive vivo reside residente
+    lives live living resides residing resident located vive vivo vivimos viven reside residente residencia
+    dire sita sito situada situado ubicada ubicado
 """)
+# With a colon after one of these, a name is a street's even if it has no number.
+FIELDS = word_set("address direccion domicilio street calle via plaza avenida colonia")

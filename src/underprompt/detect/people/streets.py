@@ -1,74 +1,89 @@
 """Where an address starts: a street and its number, a flat, a box or a postcode."""
 
 import re
-from collections.abc import Iterator
 
-from underprompt.detect.common import lazy
 from underprompt.detect.people import street_words as kinds
 from underprompt.detect.people.addresses import (
-    END,
     FLAT,
     FREE,
-    LETTERED_POSTCODE,
+    FREE_NUMBER,
     NUMBER,
     NUMBERS_BEFORE,
     POSTCODE,
+    SPELLED,
     goes_on,
     is_known_place,
 )
-from underprompt.detect.people.phrases import PARTICLE, Stretch, behind, roles_of, word_after, word_before
+from underprompt.detect.people.letters import flat_pattern
+from underprompt.detect.people.phrases import (
+    FIELD_GAP,
+    PARTICLE,
+    Stretch,
+    behind,
+    roles_of,
+    word_after,
+    word_before,
+)
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
 _ORDINAL = r"\d{1,3}(?i:st|nd|rd|th)"
-_CAPITAL = rf"(?:[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
+_CAPITAL = rf"(?:[A-Z]{{1,2}}-\d{{1,4}}\b|[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
 _LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?{_CAPITAL}"
 _CAPITALS = rf"{_LINKED}(?: {_LINKED}){{0,5}}"
 _ANY_WORD = r"[A-Za-z][A-Za-z'-]{0,30}+\.?"
 _ANY_WORDS = rf"{_ANY_WORD}(?: {_ANY_WORD}){{0,5}}"
-_HOUSE = rf",? (?:(?i:n[o^]?\.?\^?|num\.?|numero|nr\.?|km\.?|#) ?)?(?:{NUMBER}|(?i:s/n))"
+_HOUSE = (
+    rf",? (?:(?:(?i:n[o^]?\.?\^?|num\.?|numero|nr\.?|km\.?|#) ?)?(?:{NUMBER}|(?i:s/n))"
+    rf"|(?i:numero {SPELLED}|sin numero))"
+)
 _LINE = rf"(?:{NUMBER},? ){{1,2}}{_CAPITALS}(?: {NUMBER})?|{_CAPITALS}{_HOUSE}"
 
-_NUMBER_AND_NAME = lazy(rf"(?=\d){FREE}{NUMBER},? ((?:(?:{_ANY_WORD}|{_ORDINAL}) ){{1,4}}|\d{{1,3}} )\Z")
-_NAME_BEFORE = lazy(rf"(?<![\w'-])(?:{_CAPITAL} ){{1,3}}\Z")
-_HOUSE_AFTER = lazy(rf"\.?{_HOUSE}")
-_NAME_AFTER = lazy(
-    rf"(?:\.?\^?\.? |[./] ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
+_NUMBER_AND_NAME = flat_pattern(rf"{FREE_NUMBER},? ((?:(?:{_ANY_WORD}|{_ORDINAL}) ){{1,4}}|\d{{1,3}} )\Z")
+_NAME_BEFORE = flat_pattern(rf"(?<![\w'-])(?:{_CAPITAL} ){{1,3}}\Z")
+_HOUSE_AFTER = flat_pattern(rf"\.?{_HOUSE}")
+_NAME_AFTER = flat_pattern(
+    rf"(?:\.?\^?\.? |/\.? ?|\. ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
     # Numbered streets: "Calle 7 N° 810", "Carrera 7 # 12-30 Sur".
     r"|\d{1,3}[A-Za-z]? ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
 )
-_LOWER_NAME_AFTER = lazy(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
-_COMPASS = lazy(r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w| [A-Z][a-z])")
-_LINE_BEFORE = lazy(rf"{FREE}(?:{_LINE}|{NUMBER} [a-z]+ {NUMBER})(?=\.?,?(?:\r?\n[^\w\n\0]{{0,5}}| )\Z)")
-_AFTER_LABEL = lazy(
-    r"(?i:[ _]?(?:line ?)?[12]| (?:postal|fiscal|de \w{1,12}))?"
-    r"""(?i:[\\"'*]{0,3} ?[:=?|>][\s\\"'*]{0,12}| (?:is|es|at|en|of) )(?=[^\n\0]{0,70}\d)"""
+_LOWER_NAME_AFTER = flat_pattern(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
+_COMPASS = flat_pattern(
+    r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w| [A-Z][a-z])"
+    r"|(?:(?<=y Road)|(?<=Route)|(?<=Highway)|(?<=Hwy)) \d{1,4}\b"
 )
-_LABELLED_LINE = lazy(
+_LINE_BEFORE = flat_pattern(
+    rf"{FREE}(?:{_LINE}|{NUMBER} [a-z]+ {NUMBER})(?=\.?,?(?:\r?\n[^\w\n\0]{{0,5}}| | - )\Z)"
+)
+_AFTER_LABEL = flat_pattern(
+    r"(?i:[ _]?(?:line ?)?[12]| (?:postal|fiscal|social|real|actual|habitual|particular|completa|publica)"
+    r"| (?:de|a efectos de|para) \w{1,14})?"
+    rf"(?:(?P<field>{FIELD_GAP})|(?i: (?:is|es|at|en|of) |\r?\n))"
+)
+_LABELLED_LINE = flat_pattern(
     rf"{_LINE}|(?:(?:{NUMBER},? ){{1,2}}{_ANY_WORDS}(?: {NUMBER})?|{_ANY_WORDS}?{_HOUSE})(?=[,\n\r\0\"]|\Z)"
 )
-_FLAT_HERE = lazy(FLAT)
-_BOX = lazy(
+_HAS_NUMBER = flat_pattern(r"[^\n\0]{0,70}?(?:\d|s/n)")
+_NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  |\Z)")
+_FLAT_HERE = flat_pattern(FLAT)
+_SHORT_TYPE = flat_pattern(r"(?i:(?:c|r|al|pl)(?:\. |/)(?!o ))|P\.?\^")
+_POSTCODE_INITIALS = flat_pattern(r"(?i)c\. ?p\b")
+_BOX = flat_pattern(
     r"(?i)\b(?:(?:p\.? ?o\.? ?|post office |(?:psc|unit) \d{1,5},? )box|apartado(?: de correos| postal)"
     r"|apdo\.?(?: de correos)?|postfach|postbus) (?:n[o^]\.? ?)?\d{1,6}\b"
     r"|(?:\bus(?:s|ns|nv|cgc) [\w' -]{1,30}\s)?\b[adf]po a[aep] \d{5}\b"
 )
-_LABELLED_POSTCODE = lazy(
-    rf"""(?i:[ _]?code)?(?:[\\"'*.]{{0,3}} ?[:=|>][ \\"'*]{{0,4}}|\.? (?:is |es )?)({POSTCODE})"""
-)
-_SHAPED_POSTCODE = lazy(
-    rf"(?<![\w-])(?:{LETTERED_POSTCODE}|(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?){END}"
-)
-_SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
-_POSTCODE_SHAPES = (b" 9AA", b"A 9A9", b"A 99999")
+_LABELLED_POSTCODE = flat_pattern(rf"(?i:[ _]?code|\. ?p)?(?:{FIELD_GAP}|\.?\s(?:is |es )?)({POSTCODE})")
 _WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile("[0-9]")
+_DIGIT_OR_SLASH = re.compile("[0-9/]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 _BEFORE_ADDRESS = word_set("at to is on en")
 _NOT_POSTAL = word_set("ip mac email mail web wallet memory network server url bitcoin")
 _MEASURES = word_set("minute min hour day week month year mile km lane way star wheel of a")
 _ALSO_WORDS = word_set("gate ring tie tee str ut ter plaza paseo placa flat suite piso")
+_NEED_A_NUMBER = word_set("av bd ul pg p pol")
 _LEADING = kinds.LEADING | kinds.LEADING_DOUBTFUL | kinds.SHORT
 ADDRESS_CUES = (
     kinds.ENGLISH_ANY
@@ -90,9 +105,9 @@ def _past_the_sentence(flat: str, start: int, end: int) -> int:
 def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
     """A street such as "Harley Street", which would otherwise pass for a person."""
     name = behind(_NAME_BEFORE(), flat, start)
-    if not name or (roles := roles_of(name[0]))[-1] not in "GSUP":
+    if not name or ((roles := roles_of(name[0]))[-1] not in "GSUP" and not goes_on(flat, end)):
         return None
-    skipped = name[0].split(" ")[: len(roles) - len(roles.lstrip("fwr"))]
+    skipped = name[0].split(" ")[: min(len(roles) - len(roles.lstrip("fwr")), len(roles) - 1)]
     house = _HOUSE_AFTER().match(flat, end)
     return name.start() + sum(len(word) + 1 for word in skipped), house.end() if house else end
 
@@ -123,11 +138,7 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type comes first."""
-    if cue in kinds.SHORT and (
-        not flat.startswith((". ", "/"), end) or flat[end + 1 : end + 3].lower() == "o "
-    ):
-        return None
-    sure = cue in kinds.LEADING or (cue == "c" and flat.startswith("/", end))
+    sure = cue in kinds.LEADING or flat[start : end + 1] in ("C/", "c/", "P^")
     numbered = flat[max(start - 3, 0) : start].rstrip(", ")[-1:].isdigit()
     if found := _NAME_AFTER().match(flat, end):
         if not (name := found[1]):
@@ -136,9 +147,10 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         if found[2] or numbered:
             marked = flat[start].isupper() or cue in kinds.SHORT
             proper = marked and bool(roles_of(name).strip("wrpfcAI")) and not _YEAR.search(found[2] or "")
-            if sure or proper or "^" in found[0] or goes_on(flat, stop):
+            located = marked and cue not in kinds.SHORT and word_before(flat, start) in ("en", "la", "el")
+            if sure or proper or (located and found[2]) or "^" in found[0] or goes_on(flat, stop):
                 return start, stop
-        elif sure and len(cue) > 2 and roles_of(name)[0] != "f":
+        elif (sure and cue not in _NEED_A_NUMBER and roles_of(name)[0] != "f") or goes_on(flat, stop):
             return start, stop
     if sure and (found := _LOWER_NAME_AFTER().match(flat, end)) and (found[2] or numbered):
         roles = roles_of(found[1])
@@ -165,18 +177,23 @@ def _flat(flat: str, start: int, cue: str) -> Stretch | None:
     """A flat's number shows that the line before it is a street, of whatever language."""
     if not (found := _FLAT_HERE().match(flat, start)):
         return None
-    if street := behind(_LINE_BEFORE(), flat, start):
-        return _past_the_sentence(flat, *street.span()), found.end()
+    if street := line_before(flat, start):
+        return street[0], found.end()
     doubtful = cue in _ALSO_WORDS and (
         flat[start].islower() or not _DIGIT.search(found[0]) or _YEAR.search(found[0])
     )
     return None if doubtful else found.span()
 
 
-def _labelled(flat: str, start: int, end: int) -> Stretch | None:
+def _labelled(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if (gap := _AFTER_LABEL().match(flat, end)) and word_before(flat, start) not in _NOT_POSTAL:
-        line = _LABELLED_LINE().match(flat, gap.end())
-        if line and roles_of(line[0])[0] not in "fc" and " is " not in line[0]:
+        line = _HAS_NUMBER().match(flat, gap.end()) and _LABELLED_LINE().match(flat, gap.end())
+        if not line and gap["field"] and "|" not in gap[0] and cue in kinds.FIELDS:
+            line = _NAME_ALONE().match(flat, gap.end())
+            is_town = line and cue in kinds.LABELS and is_known_place(line[0])
+            if is_town or (line and line[0].lower() in _LEADING):
+                return None
+        if line and (roles_of(line[0])[0] not in "fc" or gap["field"]) and " is " not in line[0]:
             return line.span()
     return None
 
@@ -184,12 +201,18 @@ def _labelled(flat: str, start: int, end: int) -> Stretch | None:
 def street_at_cue(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """The street, flat, box or postcode that one of `ADDRESS_CUES` belongs to."""
     if cue in kinds.LABELS:
-        return _labelled(flat, start, end)
-    if cue in kinds.POSTCODE_LABELS:
+        return _labelled(flat, start, end, cue)
+    if cue in kinds.FIELDS and flat.startswith(":", end):
+        is_field = cue != "via" or word_before(flat, start) in ("la", "nombre")
+        if is_field and (street := _labelled(flat, start, end, cue)):
+            return street
+    if cue in kinds.POSTCODE_LABELS or (cue == "c" and _POSTCODE_INITIALS().match(flat, start)):
         return found.span(1) if (found := _LABELLED_POSTCODE().match(flat, end)) else None
     if cue in kinds.BOXES:
         boxes = _BOX().finditer(flat, max(start - 40, 0), end + 30)
         return next((box.span() for box in boxes if box.start() <= start < box.end()), None)
+    if cue in kinds.SHORT and not _SHORT_TYPE().match(flat, start):
+        return None
     street = _flat(flat, start, cue) if cue in kinds.FLATS else None
     if not street and start > 1 and flat[start - 1] == " ":
         if cue in kinds.TRAILING:
@@ -225,10 +248,7 @@ def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None
         end = house.end()
     numbers = behind(NUMBERS_BEFORE(), flat, start, 20)
     if numbers and not house and is_known_place(words):
-        # "28013 Madrid", where a line or a field starts.
-        opens = not flat[max(numbers.start() - 2, 0) : numbers.start()].rstrip(" ")[-1:].isalnum()
-        postcode = len(numbers[0]) == 6 and numbers[0][:5].isdigit() and len(words) > 3
-        return (numbers.start(), start - 1) if opens and postcode else None
+        return None
     if (house or numbers) and goes_on(flat, end):
         return _past_the_sentence(flat, start, start + len(words)), end
     if numbers:
@@ -251,13 +271,7 @@ def street_at_place(flat: str, start: int, end: int) -> Stretch | None:
     return start, house.end()
 
 
-def shaped_postcodes(flat: str, encoded: bytes) -> Iterator[Stretch]:
-    """British and Canadian postcodes, and ZIP codes after a city and state, which need no street."""
-    shapes = encoded.translate(_SHAPES)
-    for shape in _POSTCODE_SHAPES:
-        at = shapes.find(shape)
-        while at >= 0:
-            found = _SHAPED_POSTCODE().search(flat, max(at - 4, 0), at + 16)
-            if found and found.start() <= at + 2 and not found[0].endswith(("GB", "TB", "MB")):
-                yield found.span()
-            at = shapes.find(shape, at + 4)
+def line_before(flat: str, start: int) -> Stretch | None:
+    """The street, of whatever language, that stands just before a flat or a postcode."""
+    line = behind(_LINE_BEFORE(), flat, start) if behind(_DIGIT_OR_SLASH, flat, start) else None
+    return line and (_past_the_sentence(flat, *line.span()), line.end())

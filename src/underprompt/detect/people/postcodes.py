@@ -1,0 +1,53 @@
+"""Postcodes and floors whose shape shows an address, with no street type or label to announce it."""
+
+import re
+
+from underprompt.detect.people.addresses import END, LETTERED_POSTCODE, is_known_place
+from underprompt.detect.people.letters import flat_pattern
+from underprompt.detect.people.phrases import RUN, Stretch, word_before
+from underprompt.detect.people.streets import line_before
+
+_SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
+# With a literal first, `re` skips everything but digits.
+_CANDIDATE = re.compile(
+    rb"9(?:(?<= 9)AA|(?<=A 9)(?:A9|9999)|(?<!9.)(?:(?P<town>9999 A)|(?<=\(9)(?P<bracket>9999\))"
+    rb"|(?<=[9,-] 9)(?P<floor>9?\.?\^ ?(?:A(?![Aa-z])|9|[id][zc]))))"
+)
+# British and Canadian postcodes, and ZIP codes after a city and state.
+_LETTERED = flat_pattern(
+    rf"(?<![\w-])(?:{LETTERED_POSTCODE}|(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?){END}"
+)
+_DIGITS = 5
+
+
+def _before_town(flat: str, start: int) -> list[Stretch]:
+    """As in "28013 Madrid", where a line or a field starts or a street ends."""
+    town = RUN.match(flat, start + _DIGITS + 1)
+    if not town or len(town[0]) <= 3:
+        return []
+    opens = flat[max(start - 2, 0) : start].rstrip(" ")[-1:] in '\0\n\t,.;:-(|"'
+    street = line_before(flat, start)
+    if is_known_place(town[0]) or (street and is_known_place(town[0].partition(" ")[0])):
+        return [street, (start, start + _DIGITS)] if street and opens else [(start, start + _DIGITS)] * opens
+    return []
+
+
+def shaped_addresses(flat: str, encoded: bytes) -> list[Stretch]:
+    found: list[Stretch] = []
+    for candidate in _CANDIDATE.finditer(encoded.translate(_SHAPES)):
+        at, sort = candidate.start(), candidate.lastgroup
+        if sort == "town":
+            found += _before_town(flat, at)
+        elif sort == "bracket":
+            if len(town := word_before(flat, at - 1)) > 3 and is_known_place(town):
+                found.append((at, at + _DIGITS))
+        elif sort == "floor":
+            if street := line_before(flat, at):
+                found.append(street)
+        elif (
+            (postcode := _LETTERED().search(flat, max(at - 6, 0), at + 14))
+            and postcode.start() <= at
+            and not postcode[0].endswith(("GB", "TB", "MB"))
+        ):
+            found.append(postcode.span())
+    return found

@@ -1,0 +1,90 @@
+"""What a run of capitalised words can be, going by its words alone. Most runs need no second look."""
+
+import re
+from typing import NamedTuple
+
+from underprompt.detect.common import Memo
+from underprompt.detect.people import lexicon
+from underprompt.detect.people.names import can_hold_name, is_lone_name, names_in, repeated_names
+from underprompt.detect.people.phrases import LEGAL_FORM, RUN, Phrase, Stretch
+from underprompt.detect.people.streets import street_at_run
+
+# A full name that no word before it can turn into something else.
+_PLAIN_NAME = re.compile(r"([wfT]*)(?:G[GgSsUhI]{0,3}[GgSsUh]|[gSU][GgSsUh]{0,2}S[SsU]?)")
+# What calls for the full rules after any name: the rest of an identifier, or a legal form.
+_casts_doubt = re.compile(rf"[_@0-9]|{LEGAL_FORM}", re.A).match
+# And before given names: a list that they continue, or a surname.
+_follows_name = re.compile(r'(?<=[,/"])|(?<=[,&] )|(?<= [yeo] )|(?<= or )|(?<= and )').match
+_has_digit = re.compile("[0-9]").search
+_follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )").match
+_MOST_WORDS = 7
+
+
+class _Run(NamedTuple):
+    roles: str
+    # Where the name starts, if the run ends in a plain one.
+    name_at: int | None
+    # Whether that name could be the end of a longer one, or one of a list.
+    is_partial: bool
+    may_hold_name: bool
+    may_be_street: bool
+    # The last word, if it could repeat a part of a name.
+    last_word: str
+
+
+def _is_dull(word: str, role: str) -> bool:
+    if role == "c":
+        return not lexicon.FLAGS[word] & lexicon.USUAL_GIVEN
+    return role in "wrsfpOPThI" or (role == "A" and len(word) < 7)
+
+
+def _judged(run: str) -> _Run | None:
+    phrase = Phrase(run, 0, len(run))
+    roles = phrase.roles
+    last_word = (
+        phrase.words[-1] if roles[-1] in "GgSsUPh" and run.rpartition(" ")[2] == phrase.words[-1] else ""
+    )
+    if "." not in run and "^" not in run and all(map(_is_dull, phrase.words, roles)):
+        return _Run(roles, None, False, False, False, last_word) if last_word else None
+    name_at = None
+    if len(roles) <= _MOST_WORDS and (plain := _PLAIN_NAME.fullmatch(roles)):
+        name_at = phrase.starts[plain.end(1)]
+        if (lexicon.PLACE_FLAGS[run] | lexicon.PLACE_FLAGS[run[name_at:]]) & (lexicon.PLACE | lexicon.TOWN):
+            name_at = None
+    elif len(roles) == 1 and roles in "GgSU":
+        name_at = 0
+    is_partial = len(roles) == 1 or not roles.strip("GgI")
+    may_hold_name = name_at is not None or can_hold_name(roles)
+    return _Run(roles, name_at, is_partial, may_hold_name, bool(roles.strip("wrsfpOcPThI")), last_word)
+
+
+_RUNS = Memo(_judged, most=10_000)
+
+
+def read_runs(flat: str, names: list[Stretch], streets: list[Stretch]) -> None:
+    name_end = 0
+    last_words: list[tuple[str, int]] = []
+    for match in RUN.finditer(flat):
+        if not (run := _RUNS[match[0]]):
+            continue
+        roles, name_at, is_partial, may_hold_name, may_be_street, last_word = run
+        start, end = match.span()
+        if (
+            may_be_street
+            and (_has_digit(flat, end, end + 7) or _follows_number(flat, start))
+            and (street := street_at_run(flat, start, end, roles))
+        ):
+            streets.append(street)
+        if name_at is not None and not (
+            _casts_doubt(flat, end) or (is_partial and _follows_name(flat, start))
+        ):
+            if len(roles) > 1 or is_lone_name(flat, start, end, roles):
+                names.append((start + name_at, name_end := end))
+        elif may_hold_name:
+            for name in names_in(flat, Phrase(flat, start, end), name_end):
+                names.append(name)
+                name_end = name[1]
+        if last_word and name_end != end:
+            last_words.append((last_word, end))
+    if names and last_words:
+        names += list(repeated_names(flat, names, last_words))
