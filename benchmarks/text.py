@@ -1,9 +1,9 @@
 """The text scanner beside Presidio and datafog's Rust core: speed, start-up, and growth on hostile input.
 
-    python benchmarks/text.py [TEXTS.jsonl]
+    python -m benchmarks.text [TEXTS.jsonl]
 
-Each line of the optional file is {"text": ...}; without it, the text is generated. It needs
-presidio-analyzer, the spaCy model en_core_web_lg and datafog[rust]. It exits with 1 if a target is missed.
+Each line of the optional file is {"text": ...}; without it, the text is generated. Times are CPU time, at
+the best of several rounds, so every engine's caches are warm. The peers are those of benchmarks/peers.txt.
 """
 
 import json
@@ -12,11 +12,15 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.harness import report
 from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner
 
+PEERS = ("presidio_analyzer", "en_core_web_lg", "datafog", "datafog_core")
 # Characters in a text, and how many different texts of that size are timed.
 SIZES = {"200 B": (200, 100), "2 KB": (2_000, 20), "100 KB": (100_000, 1)}
 SHARED_KINDS = {Kind.EMAIL, Kind.PHONE, Kind.CARD, Kind.NATIONAL_ID, Kind.IP, Kind.SECRET, Kind.BIRTH_DATE}
@@ -104,57 +108,63 @@ def seconds(scan, texts):
     return (time.process_time() - start) / len(texts)
 
 
-def verdict(met):
-    return "ok" if met else "MISSED"
+def best(scans, texts, rounds):
+    """Each scan's least time for a text. They take turns, so that a busy moment slows them all."""
+    return map(min, zip(*([seconds(scan, texts) for scan in scans] for _ in range(rounds)), strict=True))
 
 
 def speed(corpus):
-    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+    import datafog
     import datafog_core
     from presidio_analyzer import AnalyzerEngine
 
-    engine = AnalyzerEngine()
-    engine.analyze(FIRST_CALL, "en")
-    quick = {"all": Scanner().find, "shared": Scanner(kinds=SHARED_KINDS).find, "datafog": datafog_core.scan}
-    print(f"{'µs a text':10}{'ours':>9}{'Presidio':>11}{' ≥300×':13}{'shared':>15}{'datafog':>9}{'≥2×':>7}")
+    presidio = partial(AnalyzerEngine().analyze, language="en")
+    presidio(FIRST_CALL)
+    scans = (
+        Scanner().find,
+        Scanner(kinds=SHARED_KINDS).find,
+        datafog_core.scan,
+        partial(datafog.scan, backend="rust"),
+    )
     for label, (size, count) in SIZES.items():
         texts = [corpus[start : start + size] for start in range(0, size * count, size)]
-        rounds = [{name: seconds(scan, texts) for name, scan in quick.items()} for _ in range(15)]
-        best = {name: min(one[name] for one in rounds) * 1e6 for name in quick}
-        presidio = min(seconds(lambda text: engine.analyze(text, "en"), texts) for _ in range(2)) * 1e6
-        first, second = presidio / best["all"], best["datafog"] / best["shared"]
-        print(
-            f"{label:10}{best['all']:9.0f}{presidio:11.0f}{first:5.0f}× {verdict(first >= 300):6}"
-            f"{best['shared']:15.1f}{best['datafog']:9.1f}{second:5.1f}× {verdict(second >= 2)}"
+        everything, identifiers, core, wrapped = best(scans, texts, rounds=15)
+        (theirs,) = best([presidio], texts, rounds=2)
+        yield report(f"masking text, all detectors, {label}", everything, "Presidio", theirs, faster=300)
+        yield report(f"masking identifiers, {label}", identifiers, "datafog's Rust core", core, faster=2)
+        yield report(
+            f"masking identifiers, {label}", identifiers, "that core's public Python call", wrapped, faster=2
         )
-        yield first >= 300 and second >= 2
 
 
 def start_up():
-    figures = {}
-    for name, code in START_UP.items():
+    figures = []
+    for code in START_UP.values():
         runs = [
             subprocess.check_output([sys.executable, "-c", f"{code}; {REPORT}"]).split() for _ in range(2)
         ]
-        figures[name] = min((float(cpu), int(kilobytes) / 1024) for cpu, kilobytes in runs)
-        print(f"Import and first call, {name}: {figures[name][0]:.2f} s, {figures[name][1]:.0f} MB")
-    share = figures["underprompt"][0] / figures["presidio"][0]
-    met = share < 0.1 and figures["underprompt"][1] < 100
-    print(f"{share:.3f} of Presidio's time (under 0.1, and under 100 MB): {verdict(met)}")
-    yield met
+        figures.append(min((float(cpu), int(kilobytes) / 1024) for cpu, kilobytes in runs))
+    (ours, megabytes), (theirs, _) = figures
+    yield report("import and first call", ours, "Presidio's", theirs, at_most=0.1)
+    yield report("memory after the first call", megabytes, "100 MB", 100, at_most=1, unit="kB")
 
 
 def growth():
     scan = Scanner().find
-    print(f"{'A run of':20}{'ms for 200 KB':>14}   against 20 KB (≤12×)")
     for name, unit in HOSTILE.items():
         small, large = (unit * (size // len(unit)) for size in (20_000, 200_000))
         rounds = [(seconds(scan, [small] * 10), seconds(scan, [large])) for _ in range(3)]
         short, long = map(min, zip(*rounds, strict=True))
-        print(f"{name:20}{long * 1e3:14.1f}{long / short:8.1f}× {verdict(long / short <= 12)}")
-        yield long / short <= 12
+        yield report(f"200 KB of {name}", long, "20 KB", short, at_most=12)
+
+
+def main():
+    if missing := [peer for peer in PEERS if not find_spec(peer)]:
+        sys.exit(f"These peers are missing: {', '.join(missing)}. `make bench BENCH=text` installs them.")
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # Keeps Presidio off the network.
+    corpus = read(sys.argv[1]) if len(sys.argv) > 1 else generated(100_000)
+    return all([*growth(), *speed(corpus), *start_up()])
 
 
 if __name__ == "__main__":
-    corpus = read(sys.argv[1]) if len(sys.argv) > 1 else generated(100_000)
-    sys.exit(not all([*growth(), *speed(corpus), *start_up()]))
+    sys.exit(not main())
