@@ -128,6 +128,13 @@ def test_a_landlords_tenants_are_not_offered_as_the_tenant(drafted):
     assert draft.likely_tenant == "tenant.agency"
 
 
+@pytest.mark.parametrize(("shared", "expected"), [(["track"], "public"), ([], "name")])
+def test_the_credits_of_a_shared_catalogue_are_public(drafted, shared, expected):
+    sql = """CREATE TABLE customer (org int); CREATE TABLE track (composer text);
+        INSERT INTO track VALUES ('Nina Simone')"""
+    assert fate(drafted(sql, "customer.org" if shared else None, shared), "track", "composer") == expected
+
+
 def test_a_letter_can_mark_a_row_as_deleted(drafted, database):
     draft = drafted("CREATE TABLE t (borrado char(1)); INSERT INTO t VALUES ('S'), ('N'), ('y'), (NULL)")
     assert fetch_value(database, f"SELECT count(*) FROM t WHERE {draft.catalog.entities['t'].where}") == 2

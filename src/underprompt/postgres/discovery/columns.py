@@ -163,6 +163,8 @@ class Classifier:
 
     def _string(self, table: Table, column: Column, kind: Kind | None, shared: bool) -> Verdict:
         values = self._values(table, column)
+        if shared and words.WORKS.heads(table.id.name) and words.CREDITS.ends(column.name):
+            return _PUBLIC  # As a known name, a composer called Metallica would be hidden in every question.
         if kind:
             kind = self._evidence.corrected(kind, values)
             return Verdict(

@@ -26,6 +26,8 @@ MEASUREMENTS = Words("measurement weigh_in checkup", "medicion pesaje")
 PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
 # Their names are often people's, but are a catalogue's public face.
 PERFORMERS = Words("artist band performer", "artista")
+WORKS = Words("track song album book film movie", "cancion libro pelicula")
+CREDITS = Words("composer lyricist author writer director artist performer", "compositor autor artista")
 TENANTS = Words(
     """tenant organization organisation org company workspace account team business store shop clinic school
     merchant agency firm practice branch site""",
