@@ -21,6 +21,8 @@ from tests.parts import quick_postgres, tesseract
 from underprompt import Refusal
 from underprompt.integrations.logging import MaskingFilter
 
+WEARS = ("text", *pages.WEAR, "photo")
+
 
 def read(gate, data):
     started = time.perf_counter()
@@ -34,7 +36,9 @@ def read(gate, data):
 
 def documents(gate, options):
     print("wear    documents  withheld  useful  values given away  median seconds")
-    for place, wear in enumerate(("text", *pages.WEAR)):
+    for place, wear in enumerate(WEARS):
+        if options.wear not in (None, wear):
+            continue
         samples, files = [], []
         for number, (_, sort, language) in enumerate(
             product(range(options.people), pages.SORTS, ("en", "es"))
@@ -44,6 +48,8 @@ def documents(gate, options):
             files.append(
                 pages.pdf(sample.lines, size=sample.size)
                 if wear == "text"
+                else pages.photographed(sample, seed)
+                if wear == "photo"
                 else pages.worn(sample, wear, seed)
             )
         with ThreadPoolExecutor(options.threads) as threads:
@@ -92,6 +98,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=10, help="for each sort, language and wear")
     parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--wear", choices=WEARS, help="only this one")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--show", action="store_true", help="print each leak and each useless reading")
     options = parser.parse_args()

@@ -1,17 +1,20 @@
 """Made-up cards, passports, receipts and letters, and the wear that scanners and phones add."""
 
+import cmath
 import io
+import math
 import random
 import re
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from faker import Faker
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from underprompt.core.normalise import fold, squeeze
 from underprompt.core.tokens import TOKEN
 from underprompt.demo.id_card import CARD, add_page, td1
+from underprompt.documents.outline import perspective
 from underprompt.documents.zones import check_digit
 
 A4 = (595, 842)
@@ -74,6 +77,39 @@ def worn(sample, wear, seed):
     grain = Image.frombytes("L", picture.size, chance.randbytes(picture.width * picture.height))
     grain = grain.point(lambda level: 128 + (level - 128) * noise // 74)
     return saved(ImageChops.add(picture, grain, offset=-128), "JPEG", quality=70)
+
+
+def photographed(sample, seed):
+    """As a phone takes it: from an angle, on a grained table of any shade, with a hand's shadow across it."""
+    chance, size = random.Random(seed), (2000, 1500)
+    paper = rendered(sample.size, sample.lines, 400 if sample.size[1] < 260 else 250)
+    paper = ImageOps.colorize(paper, (25, 25, 35), tuple(chance.randint(215, 245) for _ in "rgb"))
+    grain = Image.frombytes("L", (12, 300), chance.randbytes(3600)).resize(size, Image.Resampling.BICUBIC)
+    shade = chance.randint(30, 130)
+    table = ImageOps.colorize(grain, (shade, shade * 0.7, shade * 0.4), (shade + 70, shade + 40, shade))
+    # The photo's corners, as points in the paper's plane.
+    width = max(paper.width, paper.height * 4 / 3) * chance.uniform(1.35, 1.9)
+    corners = [
+        complex(across * width / 2, down * width * 3 / 8)
+        for across, down in ((-1, -1), (-1, 1), (1, 1), (1, -1))
+    ]
+    turn = cmath.rect(1, math.radians(chance.uniform(-20, 20)))
+    tip, lean = chance.uniform(0.05, 0.2), chance.uniform(-0.1, 0.1)
+    scales = (1 + tip + lean, 1 - tip + lean, 1 - tip - lean, 1 + tip - lean)
+    seen = [
+        corner / (2 - scale) * turn + complex(*paper.size) / 2
+        for corner, scale in zip(corners, scales, strict=True)
+    ]
+    view = perspective([(point.real, point.imag) for point in seen], size)
+    placed = paper.convert("RGBA").transform(
+        size, Image.Transform.PERSPECTIVE, view, Image.Resampling.BICUBIC
+    )
+    table.paste(placed, mask=placed)
+    light = Image.new("L", size, 255)
+    x, y = chance.uniform(0, size[0]), chance.choice((0, size[1]))
+    ImageDraw.Draw(light).ellipse((x - 500, y - 800, x + 500, y + 800), chance.randint(130, 190))
+    photo = ImageChops.multiply(table, light.filter(ImageFilter.BoxBlur(25)).convert("RGB"))
+    return saved(photo.filter(ImageFilter.GaussianBlur(0.9)), "JPEG", quality=80)
 
 
 class Person:

@@ -10,6 +10,7 @@ from tests.documents import pages
 from tests.documents.pages import Person, column, leaks, pdf, rendered, saved
 from underprompt import Refusal, SetupError
 from underprompt.demo.id_card import specimen_id_card
+from underprompt.documents.outline import from_above
 
 NOTE = column(["Please send the parcel today.", "Write to ana.ruiz@example.com first."], left=15)
 
@@ -41,6 +42,31 @@ def test_a_skewed_blurred_noisy_photo_is_read_and_masked(session, sort, language
     result = session.read_document(pages.worn(sample, "medium", 7))
     assert sample.useful in str(result)
     assert leaks(sample, result) == []
+
+
+@pytest.mark.parametrize(("sort", "language"), [(pages.card, "es"), (pages.receipt, "en")])
+def test_a_photo_from_an_angle_on_a_table_under_a_shadow_is_read_and_masked(session, sort, language):
+    sample = sort(Person(language, 7))
+    result = session.read_document(pages.photographed(sample, 7))
+    assert sample.useful in str(result)
+    assert leaks(sample, result) == []
+
+
+def test_a_pale_panel_is_not_taken_for_the_whole_page(session):
+    page = rendered((300, 200), column(["Garden work for the month", *[""] * 4, "Paid in full today"]))
+    grey = page.point(lambda level: level * 0.7)
+    grey.paste(page.crop(box := (60, 260, 700, 460)), box)
+    assert from_above(grey)
+    text = session.read_document(saved(grey))["document"][0]["text"]
+    assert "Garden work" in text and "Paid in full" in text
+
+
+def test_an_email_with_spaces_and_a_misread_ending_is_masked(session):
+    scan = rendered(
+        (300, 100), column(["Please write to robinsonjayne @ yahoo c0n1 today", "Apples 2 @ 4.20"])
+    )
+    text = session.read_document(saved(scan))["document"][0]["text"]
+    assert "robinson" not in text and "4.20" in text
 
 
 def test_the_measure_of_leaks_sees_them():

@@ -8,6 +8,7 @@ from PIL import Image
 from underprompt.core.errors import SetupError
 from underprompt.documents import limits
 from underprompt.documents.layout import Word
+from underprompt.documents.outline import from_above
 from underprompt.documents.pictures import prepared
 from underprompt.documents.zones import is_zone_line
 
@@ -17,12 +18,25 @@ _AS_TABLE = ("-c", "tessedit_create_tsv=1")
 _SURE = 70
 _SURE_SHARE = 0.8
 _SURE_LETTERS = 8
+_AS_FULL = 0.97
 _LARGE = 3_000_000
 _STRIP = 150
 
 
 def read_picture(picture: Image.Image, program: str | None) -> list[list[Word]] | None:
     """Its rows of words, or None if they can't be read with confidence any way up."""
+    rows = _read(picture, program)
+    # What looks like a card on a table may be a pale panel of a page, so the fuller reading stands.
+    if (flat := from_above(picture)) and (straight := _read(flat, program)):
+        return straight if _sure_letters(straight) >= _AS_FULL * _sure_letters(rows or []) else rows
+    return rows
+
+
+def _sure_letters(rows: list[list[Word]]) -> int:
+    return sum(len(word.text) for row in rows for word in row if word.confidence >= _SURE)
+
+
+def _read(picture: Image.Image, program: str | None) -> list[list[Word]] | None:
     level = prepared(picture)
     if level is None:
         return []
