@@ -2,12 +2,13 @@ import boto3
 import pytest
 from moto.server import ThreadedMotoServer
 
-from tests.fixtures import ANA, installed
+from tests.fixtures import ANA, OWNER, installed
 from tests.keys.test_rotation import issue, shown, succeeds
 from underprompt import SetupError, Unavailable
-from underprompt.postgres import tenants
+from underprompt.gate.log import REFUSED, Log, LogFilter
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded_process import free_port
+from underprompt.vault.kms import KmsRootKey
 
 
 @pytest.fixture
@@ -47,11 +48,39 @@ def test_no_value_comes_out_while_kms_is_down(kms, postgres, tmp_path, monkeypat
         assert shown(idle, "c", token) == "not available to this account"
         with pytest.raises(Unavailable, match="AWS KMS"):
             project.new_gate()
-        monkeypatch.setattr(tenants, "KEY_SECONDS", 0)
         assert shown(project.gate, "c", token) == "not available to this account"
         assert (
             project.gate.session(ANA).call("query", {"entity": "contact"})["error"]["code"] == "unavailable"
         )
+        refused = (
+            "SELECT tool, outcome FROM underprompt.audit_log WHERE outcome <> 'ok' OR denied > 0 ORDER BY id"
+        )
+        assert project.sql(refused) == [("reveal", "no_key"), ("reveal", "ok"), ("query", "no_key")]
+
+
+def test_refusals_without_the_key_are_in_the_log_once_it_is_back(kms, postgres, tmp_path, monkeypatch):
+    monkeypatch.setenv(ROOT_KEY, new_key())
+    with installed(postgres, tmp_path) as project:
+        token = issue(project.gate, "c")
+        with monkeypatch.context() as outage:
+            outage.setattr(KmsRootKey, "_ask", down)
+            assert [shown(project.gate, "c", token) for _ in range(2)] == [
+                "not available to this account"
+            ] * 2
+        assert "@" in shown(project.gate, "c", token)
+        log = Log(project.gate.session(OWNER).request())
+        [entry] = log.page(LogFilter(outcome=REFUSED)).entries
+        assert entry.user == "ana" and "the key was out of reach" in entry.sentence
+        assert (log.verify().faults, log.verify().keyless) == ([], 1)
+        project.sql(
+            "ALTER TABLE underprompt.audit_log DISABLE TRIGGER append_only;"
+            "UPDATE underprompt.audit_log SET outcome = 'ok' WHERE outcome = 'no_key'"
+        )
+        assert "inserted" in log.verify().faults[0]
+
+
+def down(*_, **__):
+    raise Unavailable("unavailable", "AWS KMS is down.")
 
 
 def test_the_root_key_moves_into_kms_and_between_its_keys(kms, business, monkeypatch):

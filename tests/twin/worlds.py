@@ -22,7 +22,10 @@ _SENTENCES = (
     "({})",
     "{}",
     "Pagó ayer; revisar {} y cerrar.",
+    "Pagó ayer; ver {} y cerrar.",
+    "{} called",
 )
+_JOINS = (" and then ", " - ", "; ", ". ", "\n", " / ")
 # Detectors find these by themselves.
 _DETECTED = ("email", "phone", "iban", "card")
 _NEVER_NULL = ("first_name", "last_name")
@@ -50,8 +53,7 @@ class World:
         sentences = [
             random.choice(_SENTENCES).format(self.mention(random)) for _ in range(random.randint(1, 2))
         ]
-        # With only punctuation between them, two people's names can spell a third person's.
-        return " and then ".join(sentences)
+        return random.choice(_JOINS).join(sentences)
 
     def mention(self, random):
         customer, column = random.choice(self.customers), random.choice(_DETECTED)

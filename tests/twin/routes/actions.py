@@ -33,6 +33,10 @@ def register(project):
     def confirm(email: Annotated[str, Token("email")]):
         return {"note": f"Confirmed for {email}."}
 
+    @project.gate.action(approval=False, share_result=True)
+    def tag(label: str):
+        return {"note": f"Tagged as {label}.", "surname": label}
+
 
 def _body(turn):
     field = turn.random.choice(["first_name", "iban", "birth_date", "notes", "agent", "nothing"])
@@ -66,6 +70,7 @@ def run_at_once(turn):
         [
             ("greet", {"to": turn.token("customer"), "body": _body(turn)}),
             ("charge", {"iban": turn.token("customer"), "names": [turn.token("name")]}),
+            ("tag", {"label": str(turn.guess())}),
             ("confirm", {"email": turn.token("email")}),
         ]
     )

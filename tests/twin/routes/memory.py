@@ -9,11 +9,10 @@ _FIELDS = ["first_name", "email", "iban", "birth_date", "notes"]
 
 
 def _own_words(turn):
-    return f"Soon, ask about {turn.guess()}, and then about {turn.token('customer', 'name', 'email')}"
-
-
-def _outside(turn):
-    return f"Please reply to {turn.world.mention(turn.random)} today."
+    form = turn.random.choice(
+        ["Soon, ask about {}, and then about {}", "Ask {1} Soon about {0}", "{1} {0}", "{0} {1} wrote"]
+    )
+    return form.format(turn.guess(), turn.token("customer", "name", "email"))
 
 
 def _undated(result):
@@ -26,16 +25,25 @@ def history(turn):
     session, own, arguments = turn.session, _own_words(turn), {"entity": str(turn.guess())}
     session.record_model_turn(own)
     turns = [
-        ("system", _outside(turn)),
-        ("user", _outside(turn)),
+        ("system", turn.outside_text()),
+        ("user", turn.outside_text()),
         ("assistant", own),
         ("assistant", json.dumps(arguments)),
         ("tool", str(session.call("query", arguments))),
-        ("tool", json.dumps({"body": _outside(turn)})),
-        ("assistant", _outside(turn)),
+        ("assistant", '{"ticket": "first"}'),
+        ("tool", json.dumps({"body": turn.outside_text()})),
+        ("assistant", turn.outside_text()),
     ]
     turn.next_request()
     return turn.session.mask_turns(turns)
+
+
+@route(weight=2)
+def tool_that_repeats_its_argument(turn):
+    guess = str(turn.guess())
+    turn.session.record_model_turn(call := json.dumps({"text": guess}))
+    echo = turn.random.choice([f"No match for {guess}.", json.dumps({"saved": guess, "name": guess})])
+    return turn.session.mask_turns([("assistant", call), ("tool", echo)])
 
 
 @route(weight=2)
@@ -66,12 +74,12 @@ def remember(turn):
     saved = turn.session.call(
         "remember", {"text": _own_words(turn), "topic": turn.random.choice([None, "style"])}
     )
-    turn.session.memory().set_profile("about", _outside(turn))
+    turn.session.memory().set_profile("about", turn.outside_text())
     return _undated([saved, turn.session.call("memories"), turn.session.context()])
 
 
 @route(weight=2)
 def recall(turn):
-    turn.session.mask(f"Soon: {_outside(turn)}")
+    turn.session.mask(f"Soon: {turn.outside_text()}")
     text = turn.random.choice([str(turn.guess()), turn.token("name", "email"), "soon"])
     return _undated(turn.session.call("recall", {"text": text}))

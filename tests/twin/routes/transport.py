@@ -34,9 +34,9 @@ _APIS = {
 def two_requests(turn):
     path = turn.random.choice(list(_APIS))
     key, next_turns = _APIS[path]
-    reply = Reply(
-        f"Is it {turn.guess()}?", [(str(turn.guess()), {"who": str(turn.guess())})], str(turn.guess())
-    )
+    # A right guess at what the tool itself returns can't be told from an echo: see the threat model.
+    name, who = (str(turn.guess(field)) for field in ("subscriber.email", "agent.full_name"))
+    reply = Reply(f"Is it {turn.guess()}?", [(name, {"who": who})], str(turn.guess()))
     wire = []
 
     def provider(request):
@@ -51,7 +51,9 @@ def two_requests(turn):
         "tools": [{"name": "look_up", "description": turn.outside_text()}],
         "metadata": {"subject": turn.outside_text()},
     }
-    body[key] += next_turns(client.post(path, json=body).json(), json.dumps({"found": turn.outside_text()}))
+    body[key] += next_turns(
+        client.post(path, json=body).json(), json.dumps({"for": who, "found": turn.outside_text()})
+    )
     client.post(path, json=body)
     client.post("/embeddings", json={"model": "scripted-1", "input": [turn.outside_text()]})
     return wire
