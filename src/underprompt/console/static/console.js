@@ -3,7 +3,7 @@
 
 const PAUSE_MS = 200;
 const settings = document.querySelector("form[data-preview]");
-let timer, asking;
+let timer, asking, isLeaving;
 
 async function refreshPreview() {
   asking?.abort();
@@ -55,6 +55,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+window.addEventListener("beforeunload", (event) => {
+  if (!isLeaving && settings?.querySelector("#status :is(strong, .error)")) event.preventDefault();
+});
+
 document.addEventListener("submit", ({ target, submitter }) => {
+  isLeaving = target === settings;
   if (target.dataset.busy && submitter) submitter.textContent = target.dataset.busy;
 });
