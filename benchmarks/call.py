@@ -1,65 +1,148 @@
-"""A tool call with everything on, beside a bare fetch plus one committed insert: python -m benchmarks.call"""
+"""A tool call with everything on, beside a bare fetch plus one committed insert: python -m benchmarks.call
+
+Each case has a new gate, which reads no row twice and moves to another tenant at every call. So no cache of texts
+or results can help it. The comparison with Presidio needs presidio-analyzer and the spaCy model en_core_web_lg.
+"""
 
 import itertools
+import os
 import subprocess
 import sys
+import tempfile
+from functools import partial
+from importlib.util import find_spec
+from typing import NamedTuple
 
 import anyio.from_thread
 import anyio.lowlevel
+import orjson
 
 from benchmarks.harness import contacts, floor, medians, report
 from underprompt import Principal
 
-ANA = Principal("ana", tenant="1", roles=["member"])
+TENANTS, EACH = 16, 420
 FLOOR = "a bare fetch and one insert"
+ORDINARY = ("first_name", "last_name", "email", "phone", "address", "iban", "city", "balance", "joined_on")
+CASES = {"of ordinary fields": ORDINARY, "with notes": (*ORDINARY, "notes")}
+PEOPLE = {tenant: Principal("ana", tenant=str(tenant), roles=["member"]) for tenant in range(1, TENANTS + 1)}
 CONVERSATIONS = map(str, itertools.count())
+# The rows of each tenant that are read before the timing starts.
+FIRST_ROWS = 20
 
 
-def call(gate, rows, conversation=None):
-    """A whole request: open a session, make the call, write its result as JSON, and close."""
-    with gate.session(ANA, conversation=conversation) as session:
-        result = session.call("query", {"entity": "contact", "limit": rows})
-    assert len(result["rows"]) == rows
+class Page(NamedTuple):
+    rows: int
+    tenant: int
+    offset: int
+    fields: tuple[str, ...]
+
+
+def pages(rows, fields):
+    offsets = range(FIRST_ROWS, EACH - rows + 1, rows)
+    return [Page(rows, tenant, offset, fields) for offset in offsets for tenant in PEOPLE]
+
+
+def paging(job, each_page):
+    """A job that takes the next page at each run."""
+    return partial(next, map(job, each_page))
+
+
+def arguments_of(page):
+    return {"entity": "contact", "select": page.fields, "limit": page.rows, "offset": page.offset}
+
+
+def as_json(result, page):
+    assert len(result["rows"]) == page.rows
     return str(result)
 
 
-async def acall(gate, rows):
-    async with gate.session(ANA, conversation=next(CONVERSATIONS)) as session:
-        return str(await session.acall("query", {"entity": "contact", "limit": rows}))
+def call(gate, page, conversation=None):
+    """A whole request: open a session, make the call, write its result as JSON, and close."""
+    with gate.session(PEOPLE[page.tenant], conversation=conversation) as session:
+        return as_json(session.call("query", arguments_of(page)), page)
 
 
-def warm(project, fetch, rows, at_most):
-    gate = project.gate
-    with anyio.from_thread.start_blocking_portal() as portal:
-        bare, alone, stored, waited, idle = medians(
-            lambda: fetch(rows),
-            lambda: call(gate, rows),
-            lambda: call(gate, rows, next(CONVERSATIONS)),
-            lambda: portal.call(acall, gate, rows),
-            lambda: portal.call(anyio.lowlevel.checkpoint),
-        )
-    report(f"{rows}-row call", alone, FLOOR, bare, at_most=at_most)
-    report(f"{rows}-row call in a conversation", stored, FLOOR, bare, at_most=at_most)
-    report(f"{rows}-row call in a conversation, async", waited - idle, FLOOR, bare, at_most=at_most)
+async def acall(gate, page, conversation=None):
+    async with gate.session(PEOPLE[page.tenant], conversation=conversation) as session:
+        return as_json(await session.acall("query", arguments_of(page)), page)
+
+
+def started_gate(project, fields):
+    """A worker that has served each tenant once."""
+    gate = project.new_gate()
+    for tenant in PEOPLE:
+        call(gate, Page(FIRST_ROWS, tenant, 0, fields))
+    return gate
+
+
+def fetch_page(fetch, page):
+    return fetch(page.rows, page.tenant, page.offset, ", ".join(("id", *page.fields)))
+
+
+def warm(project, fetch, portal, rows, case, *, is_async, is_stored):
+    each_page = pages(rows, CASES[case])
+    with started_gate(project, CASES[case]) as gate:
+
+        def whole_call(page):
+            run = partial(portal.call, acall) if is_async else call
+            return run(gate, page, next(CONVERSATIONS) if is_stored else None)
+
+        # Reaching the event loop from this thread is the benchmark's cost, and not the call's.
+        reach = partial(portal.call, anyio.lowlevel.checkpoint) if is_async else bool
+        jobs = paging(partial(fetch_page, fetch), each_page), paging(whole_call, each_page), reach
+        bare, ours, reaching = medians(*jobs, rounds=len(each_page), warm_up=0)
+    work = f"{rows}-row call {case}{', in a conversation' * is_stored}{', async' * is_async}"
+    return report(work, ours - reaching, FLOOR, bare, at_most=3 if rows <= 20 else 6)
+
+
+def beside_presidio(project, fetch):
+    """The peer finds the personal values in each row, as one text, and does nothing with them."""
+    work = "20-row call with notes"
+    if not (find_spec("presidio_analyzer") and find_spec("en_core_web_lg")):
+        print(f"{work}: not compared with Presidio, which needs presidio-analyzer and en_core_web_lg")
+        return True
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+    from presidio_analyzer import AnalyzerEngine
+
+    engine, each_page = AnalyzerEngine(), pages(20, CASES["with notes"])
+
+    def peer(page):
+        return [engine.analyze(orjson.dumps(row, default=str).decode(), "en") for row in fetch_page(fetch, page)]
+
+    # One after the other, since a turn of the peer's outlasts the second for which known values are trusted.
+    [theirs] = medians(paging(peer, each_page), rounds=9, warm_up=1)
+    with started_gate(project, CASES["with notes"]) as gate:
+        [ours] = medians(paging(partial(call, gate), each_page), rounds=len(each_page), warm_up=0)
+    return report(work, ours, "psycopg plus Presidio", theirs, faster=50)
 
 
 def cold(project):
     arguments = "call", "query", '{"entity": "contact", "limit": 20}', "--user", "ana", "--tenant", "1"
     imports = "import psycopg, pydantic"
-    ours, theirs = medians(
-        lambda: project.run(*arguments).check_returncode(),
-        lambda: subprocess.run([sys.executable, "-c", imports], check=True),
-        rounds=11,
-        warm_up=1,
-    )
-    report("`underprompt call`, cold", ours, f'`python -c "{imports}"`', theirs, at_most=3)
+    with tempfile.TemporaryDirectory() as folder:
+        # Both have compiled bytecode after their first run, as an installed package does.
+        compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        ours, theirs = medians(
+            lambda: project.run(*arguments, **compiled).check_returncode(),
+            lambda: subprocess.run([sys.executable, "-c", imports], check=True, env=os.environ | compiled),
+            rounds=11,
+            warm_up=1,
+        )
+    return report("`underprompt call`, cold", ours, f'`python -c "{imports}"`', theirs, at_most=3)
 
 
 def main():
-    with contacts() as project, floor(project.dsn) as fetch:
-        warm(project, fetch, 20, at_most=3)
-        warm(project, fetch, 200, at_most=6)
-        cold(project)
+    with (
+        contacts(TENANTS, EACH) as project,
+        floor(project.dsn) as fetch,
+        anyio.from_thread.start_blocking_portal() as portal,
+    ):
+        sizes = (20, "of ordinary fields"), (20, "with notes"), (200, "with notes")
+        met = [
+            warm(project, fetch, portal, *size, is_async=is_async, is_stored=is_stored)
+            for size, is_async, is_stored in itertools.product(sizes, (False, True), (False, True))
+        ]
+        return all([*met, cold(project), beside_presidio(project, fetch)])
 
 
 if __name__ == "__main__":
