@@ -1,7 +1,7 @@
 """The second net: the tenant's own hidden values, found through an index that holds none of them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2s
 from itertools import compress, count
 from typing import Protocol
@@ -21,7 +21,17 @@ from underprompt.masking.known_names import (
     sign_needed,
     word_before,
 )
-from underprompt.masking.spelled import MIN_DIGITS, SPLIT, candidates, is_by_chance, terms_of
+from underprompt.masking.spelled import (
+    BETWEEN_TEXTS,
+    MIN_DIGITS,
+    SPLIT,
+    candidates,
+    heads_of,
+    is_by_chance,
+    joined,
+    parted,
+    terms_of,
+)
 from underprompt.policy.treatment import Treatment
 
 # A long value is filed under two heads, so that few words of a text get past the first.
@@ -39,20 +49,18 @@ Hidden = Mapping[int, tuple[Kind, Treatment]]
 
 
 class Lookups(Protocol):
-    """Either mapping may put off its answer and give nothing. `settle` then gets the answers, and says so."""
+    """Each question is about many texts, since it may cost a round trip."""
 
-    @property
-    def lengths(self) -> Mapping[str, Collection[int]]: ...
+    def lengths(self, heads: list[str]) -> list[tuple[int, ...]]:
+        """A negative length says to ask again with that many letters."""
+        ...
 
-    @property
-    def sites(self) -> Mapping[str, Collection[int]]: ...
+    def sites(self, terms: list[str]) -> list[tuple[int, ...]]: ...
 
     @property
     def found(self) -> Mapping[bytes, Sequence[Hit]]:
         """The hits in earlier texts, by a hash of the text."""
         ...
-
-    def settle(self) -> bool: ...
 
     def remember(self, found: Mapping[bytes, Sequence[Hit]]) -> None: ...
 
@@ -102,11 +110,11 @@ class KnownValues:
         return [list(index.found[name]) for name in names]
 
     def _scan(self, texts: list[str], index: Lookups, hidden: Hidden) -> list[list[Hit]]:
-        disguised = [(at, *seen) for at, seen in enumerate(map(see_through, texts)) if seen[0] != texts[at]]
-        read = [*map(self._words_of, texts), *(Words(plain) for _, plain, _ in disguised)]
-        found = [_find(words, index, hidden) for words in read]
-        while index.settle():
-            found = [_find(words, index, hidden) for words in read]
+        whole = joined(texts)
+        plain = map(see_through, texts) if see_through(whole)[0] != whole else ()
+        disguised = [(at, *seen) for at, seen in enumerate(plain) if seen[0] != texts[at]]
+        read = [*texts, *(text for _, text, _ in disguised)]
+        found = parted(read, _find(self._words_of(joined(read) if disguised else whole), index, hidden))
         for (at, _, layers), hits in zip(disguised, found[len(texts) :], strict=True):
             for layer in layers:
                 hits = [Hit(*layer.back((hit.start, hit.end, hit.kind)), hit.treatment) for hit in hits]
@@ -115,12 +123,12 @@ class KnownValues:
 
 
 def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Hit]:
-    sites_of = index.sites.__getitem__
+    runs = [run for run in candidates(words, _lengths(words, index)) if run[1] > run[0] + 1]
+    sites = index.sites(words.words + [term for _, _, term in runs])
     hits: list[Hit] = []
     named: list[int] = []
-    word_sites = list(map(sites_of, words.words))
-    for at in compress(count(), word_sites):
-        for how in filter(None, map(hidden.get, word_sites[at])):
+    for at in compress(range(len(words.words)), sites):
+        for how in filter(None, map(hidden.get, sites[at])):
             if how[0] is Kind.NAME:
                 named.append(at)
                 is_value = counts_alone(words, at)
@@ -128,20 +136,33 @@ def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Hit]:
                 is_value = _is_value(words, at, at + 1, words.words[at], how)
             if is_value:
                 hits.append(Hit(*words.span(at, at + 1), *how))
-    for first, after, term in candidates(words, index.lengths.__getitem__, HEAD):
-        for site in sites_of(term) if after > first + 1 else ():
+    for (first, after, term), held_at in zip(runs, sites[len(words.words) :], strict=True):
+        for site in held_at:
             if (how := hidden.get(site)) and _is_value(words, first, after, term, how):
                 hits.append(Hit(*words.span(first, after), *how))
-    for first, last in neighbours(words, named) if len(named) > 1 else ():
-        for how in filter(None, map(hidden.get, sites_of(pair(words.words[first], words.words[last])))):
-            hits.append(Hit(*words.span(first, last + 1), *how))
+    if near := list(neighbours(words, named)):
+        terms = [pair(words.words[first], words.words[last]) for first, last in near]
+        for (first, last), held_at in zip(near, index.sites(terms), strict=True):
+            hits += [Hit(*words.span(first, last + 1), *hidden[site]) for site in held_at if site in hidden]
     return hits
+
+
+def _lengths(words: Words, index: Lookups) -> list[tuple[int, ...]]:
+    """For each word, the lengths of the values that start as the text does there."""
+    lengths = index.lengths(heads_of(words, HEAD))
+    long = {at: words.starts[at] for at in compress(count(), lengths) if -LONG_HEAD in lengths[at]}
+    heads = [words.letters[start : start + LONG_HEAD] for start in long.values()]
+    for at, more in zip(long, index.lengths(heads), strict=True):
+        lengths[at] += more
+    return lengths
 
 
 def _is_value(words: Words, first: int, after: int, term: str, how: tuple[Kind, Treatment]) -> bool:
     """False where the letters of a value are there, and mean something else."""
     text, hit = words.text, Hit(*words.span(first, after), *how)
     written = text[hit.start : hit.end]
+    if BETWEEN_TEXTS in written:
+        return False
     if hit.kind is Kind.NAME:
         # "del río" is a river. Two real words of a name count as a pair.
         return not written.islower() or any(sign_needed(word) is Sign.NOTHING for word in name_words(written))
@@ -163,5 +184,6 @@ def _is_postcode(words: Words, first: int, hit: Hit) -> bool:
     """Four digits are far more often a year or an amount."""
     before = word_before(words, first)
     if before is None:
-        return hit.end == len(words.text) or bool(_TOWN_AFTER.match(words.text, hit.end))
+        is_last = hit.end == len(words.text) or words.text.startswith(BETWEEN_TEXTS, hit.end)
+        return is_last or bool(_TOWN_AFTER.match(words.text, hit.end))
     return words.words[before] in _POSTCODE_LABELS or bool(_TOWN_AFTER.match(words.text, hit.end))

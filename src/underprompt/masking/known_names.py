@@ -17,6 +17,7 @@ from underprompt.detect.people.words import (
     describe,
     word_set,
 )
+from underprompt.masking.spelled import BETWEEN_TEXTS
 
 # The particles that are hardly ever a name themselves, as Ben and Van are.
 _JOINERS = word_set("de del la las los el da das do dos di du")
@@ -31,7 +32,7 @@ _DID_SOMETHING = re.compile(
 _PAIR_REACH = 4
 # Counted in separators and words.
 _LONGEST_GAP = 12
-_PARTS_TWO_NAMES = re.compile(r"[()\[\]{}<>;:|!?&]|\s[-–—/]|[-–—/]\s")
+_PARTS_TWO_NAMES = re.compile(r"[()\[\]{}<>;:|!?&\0]|\s[-–—/]|[-–—/]\s")
 _OPENS_A_SENTENCE = frozenset('.!?¿¡\n\r"“«•*-—>#|')
 
 
@@ -105,4 +106,5 @@ def counts_alone(words: Words, index: int) -> bool:
 
 
 def word_before(words: Words, index: int) -> int | None:
-    return next((at for at in range(index - 1, max(index - _LONGEST_GAP, -1), -1) if words.words[at]), None)
+    at = next((at for at in range(index - 1, max(index - _LONGEST_GAP, -1), -1) if words.words[at]), None)
+    return None if at is None or BETWEEN_TEXTS in words.text[slice(*words.span(at, index + 1))] else at

@@ -1,21 +1,34 @@
 """The first net: values that this request has masked, wherever they turn up again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from underprompt.core.kinds import Kind
 from underprompt.core.words import Words
 from underprompt.detect.people.words import is_common_word
 from underprompt.masking.hits import Hit
-from underprompt.masking.spelled import MIN_LETTERS, SPLIT, candidates, is_by_chance, terms_of
+from underprompt.masking.spelled import (
+    MIN_LETTERS,
+    SPLIT,
+    candidates,
+    heads_of,
+    is_by_chance,
+    joined,
+    parted,
+    terms_of_all,
+)
 from underprompt.policy.treatment import Treatment, stricter, strictest
 
 
 class SeenValues:
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self._unread: list[tuple[Iterable[str], Kind, Treatment]] = []
         self._values: dict[str, tuple[Kind, Treatment]] = {}
-        self._lengths: dict[str, set[int]] = {}
-        self._last_read: dict[str, Words] = {}
+        self._lengths = defaultdict[str, set[int]](set)
+        self._last_read: Words | None = None
 
     def add(self, values: Iterable[str], kind: Kind, treatment: Treatment) -> None:
         # Many requests scan no text, so values are indexed only when one does.
@@ -27,38 +40,34 @@ class SeenValues:
         for term, (kind, treatment) in self._values.items():
             self._values[term] = kind, strictest((treatment, for_kind(kind))) or treatment
 
-    def clear(self) -> None:
-        self._unread, self._values, self._lengths, self._last_read = [], {}, {}, {}
-
     def words_of(self, text: str) -> Words:
         """For the next net, so that a text is split once."""
-        return self._last_read.get(text) or Words(text)
+        if not self._last_read or self._last_read.text != text:
+            self._last_read = Words(text)
+        return self._last_read
 
     def _index(self) -> None:
         values, lengths = self._values, self._lengths
         for added, kind, treatment in self._unread:
             hidden = kind, treatment
-            for value in added:
-                for term in terms_of(value, kind):
-                    if (earlier := values.get(term)) is None:
-                        values[term] = hidden
-                        if term[-1] != SPLIT:
-                            lengths.setdefault(term[:MIN_LETTERS], set()).add(len(term))
-                    elif earlier[1] != treatment and stricter(earlier[1], treatment) == treatment:
-                        values[term] = hidden
+            for term in terms_of_all(list(added), kind):
+                if term not in values:
+                    values[term] = hidden
+                    if term[-1] != SPLIT:
+                        lengths[term[:MIN_LETTERS]].add(len(term))
+                elif (earlier := values[term][1]) != treatment and stricter(earlier, treatment) == treatment:
+                    values[term] = hidden
         self._unread.clear()
 
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
         self._index()
-        if not self._values:
-            return [[] for _ in texts]
-        self._last_read = read = {text: Words(text) for text in texts}
-        return [self._find(read[text]) for text in texts]
+        return parted(texts, self._find(self.words_of(joined(texts))) if self._values else ())
 
     def _find(self, words: Words) -> list[Hit]:
         hits: list[Hit] = []
         ordinary: list[Hit] = []
-        for first, after, term in candidates(words, self._lengths.get, MIN_LETTERS):
+        lengths = list(map(self._lengths.get, heads_of(words, MIN_LETTERS)))
+        for first, after, term in candidates(words, lengths):
             if hidden := self._values.get(term):
                 hit = Hit(*words.span(first, after), *hidden)
                 if is_by_chance(words.text, hit, term):

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import blake2s, sha256
-from struct import iter_unpack
+from itertools import cycle
+from struct import iter_unpack, unpack
 
 import orjson
 
@@ -109,6 +110,15 @@ class Digests:
         state.update(data)
         return int.from_bytes(state.digest(), signed=True)
 
+    def _of_all(self, each: Iterable[bytes]) -> Sequence[int]:
+        """`of_bytes` for each, in half the time."""
+        fresh, digests = self._keyed.copy, list[bytes]()
+        for data in each:
+            state = fresh()
+            state.update(data)
+            digests.append(state.digest())
+        return unpack(f">{len(digests)}q", b"".join(digests))
+
     def of_text(self, text: str) -> int:
         return self.of_bytes(text.encode())
 
@@ -123,18 +133,20 @@ class Digests:
         length, head, digest = int.from_bytes(from_view[:4]), from_view[4:6], from_view[6:]
         return self.of_bytes(digest), (self.of_bytes(head) & _SIGNPOST_BITS, length)
 
-    def for_term(self, term: str) -> list[int]:
-        """Everything that a term may be filed under."""
-        found = [self.of_text(term)]
-        if self._view_key:
-            found.append(self.of_bytes(sha256(self._view_key + term.removesuffix(SPLIT).encode()).digest()))
-        return found
+    def for_terms(self, terms: Sequence[str]) -> list[tuple[str, int]]:
+        """Each term, with everything that it may be filed under."""
+        data = list(map(str.encode, terms))
+        if key := self._view_key:
+            data += [sha256(key + term.removesuffix(SPLIT).encode()).digest() for term in terms]
+        return list(zip(cycle(terms), self._of_all(data)))
 
-    def for_head(self, head: str) -> list[int]:
-        found = [self.signpost(head)]
-        if self._view_key and len(head) == WITHHELD_HEAD:
-            found.append(self.of_bytes(sha256(self._view_key + head.encode()).digest()[:2]) & _SIGNPOST_BITS)
-        return found
+    def for_heads(self, heads: Sequence[str]) -> list[tuple[str, int]]:
+        data = [b"\0" + head.encode() for head in heads]
+        if key := self._view_key:
+            short = [head for head in heads if len(head) == WITHHELD_HEAD]
+            data += [sha256(key + head.encode()).digest()[:2] for head in short]
+            heads = [*heads, *short]
+        return list(zip(heads, map(_SIGNPOST_BITS.__and__, self._of_all(data)), strict=True))
 
 
 class KnownStore:

@@ -15,9 +15,10 @@ def mint(key: bytes, domain: str, name: str, subjects: Iterable[str]) -> list[st
     """A token for each subject. `domain` keeps the entity `address` apart from the kind `address`."""
     keyed = blake2s(f"{domain}\0{name}\0".encode(), key=key, digest_size=TOKEN_LETTERS)
     prefix = _prefix(name) + "_"
-    tokens: list[str] = []
+    digests: list[bytes] = []
     for subject in subjects:
         state = keyed.copy()
-        state.update(subject.encode(errors="surrogatepass"))
-        tokens.append(prefix + state.digest().translate(_BASE32).decode())
-    return tokens
+        state.update(subject.encode("utf-8", "surrogatepass"))
+        digests.append(state.digest())
+    letters = b"".join(digests).translate(_BASE32).decode()
+    return [prefix + letters[at : at + TOKEN_LETTERS] for at in range(0, len(letters), TOKEN_LETTERS)]
