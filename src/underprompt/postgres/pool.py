@@ -5,8 +5,6 @@ import os
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any
 
 import psycopg
 from psycopg_pool import ConnectionPool, PoolTimeout
@@ -14,8 +12,9 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
 from underprompt.postgres.connect import Connection, connect, fault_name, secured
 from underprompt.postgres.loaders import register_loaders
+from underprompt.postgres.prepared import Rows as Rows
+from underprompt.postgres.prepared import Statements
 
-Rows = list[tuple[Any, ...]]
 # Runs a statement whose parameters are $1, $2…
 Run = Callable[[str, Sequence[object]], Rows]
 
@@ -38,16 +37,13 @@ _OUR_FAULTS = {
 logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())
 
 
-def _configure(connection: Connection) -> None:
+class _Pooled(Connection):
+    statements: Statements
+
+
+def _configure(connection: _Pooled) -> None:
     register_loaders(connection)
-    # A pooler gives its own process id. Behind one, a prepared statement may not be there next time.
-    if _run(connection, "SELECT pg_backend_pid()", ())[0][0] == connection.info.backend_pid:
-        connection.prepare_threshold = 2
-
-
-def _run(connection: Connection, sql: str, values: Sequence[object]) -> Rows:
-    cursor = connection.execute(sql.encode(), values)
-    return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
+    connection.statements = Statements(connection)
 
 
 def _translated(error: psycopg.Error) -> UnderpromptError:
@@ -62,9 +58,10 @@ class _Connections:
 
     def __init__(self, dsn: str, size: int) -> None:
         self._dsn = dsn
-        self._in_use: set[Connection] = set()
-        self.pool: ConnectionPool[Connection] = ConnectionPool(
+        self._in_use: set[_Pooled] = set()
+        self.pool: ConnectionPool[_Pooled] = ConnectionPool(
             dsn,
+            connection_class=_Pooled,
             kwargs={"autocommit": True, "prepare_threshold": None, "cursor_factory": psycopg.RawCursor},
             configure=_configure,
             min_size=0,
@@ -74,11 +71,11 @@ class _Connections:
             open=True,
         )
 
-    def start(self, sql: str, values: Sequence[object], *, may_retry: bool = True) -> tuple[Connection, Rows]:
+    def start(self, sql: str, values: Sequence[object], *, may_retry: bool = True) -> tuple[_Pooled, Rows]:
         """Takes a connection and runs its first statement. The caller gives it back."""
         connection = self._take()
         try:
-            return connection, _run(connection, sql, values)
+            return connection, connection.statements.run(sql, values)
         except BaseException as error:
             is_stale = may_retry and (connection.broken or isinstance(error, _WORTH_ANOTHER_TRY))
             if is_stale:
@@ -95,11 +92,11 @@ class _Connections:
                 ) from None
             raise
 
-    def give_back(self, connection: Connection) -> None:
+    def give_back(self, connection: _Pooled) -> None:
         self._in_use.discard(connection)
         self.pool.putconn(connection)
 
-    def _take(self) -> Connection:
+    def _take(self) -> _Pooled:
         try:
             try:
                 connection = self.pool.getconn(_GLANCE_SECONDS)
@@ -143,7 +140,7 @@ class Pool:
         connections = self._own()
         connection, _ = connections.start("BEGIN", ())
         try:
-            yield partial(_run, connection)
+            yield connection.statements.run
             connection.commit()
         except psycopg.Error as error:
             raise _translated(error) from None
