@@ -19,6 +19,7 @@ from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
 from underprompt.policy.roles import Permission
 from underprompt.postgres import ledger
+from underprompt.postgres.history_store import SealedNote
 from underprompt.postgres.log_keyless import log_keyless
 from underprompt.postgres.names import Viewer
 from underprompt.postgres.pool import Run
@@ -66,6 +67,8 @@ class Request:
         store = StoredVault(services.database.keeper, self.tenant)
         self.vault = Vault(Scope(principal, occasion.purpose, occasion.conversation, seconds), store)
         self._seen = SeenValues()
+        # What the step under way adds to its conversation, to be written with its log entry.
+        self.note: SealedNote | None = None
         self._tightenings: tuple[str, ...] = ()
         self._premise: ledger.Premise | None = None
         self._has_released = self._lacked_key = False
@@ -96,6 +99,7 @@ class Request:
                         return result
             finally:
                 self.vault.end_step(released=is_released)
+                self.note = None
             self._rows_read = rows_before
             self.refresh()
         raise Unavailable("unavailable", "The privacy settings keep changing. Try again.")
@@ -112,8 +116,8 @@ class Request:
     def _commit(self, event: AuditEvent, started: float) -> bool:
         assert self._premise
         event.latency_ms = round((time.perf_counter() - started) * 1000, 3)
-        batch = self.vault.sealed() if event.outcome == "ok" else None
-        return ledger.commit(self.services.database.keeper.run, self._premise, event, batch)
+        batch, note = (self.vault.sealed(), self.note) if event.outcome == "ok" else (None, None)
+        return ledger.commit(self.services.database.keeper.run, self._premise, event, batch, note)
 
     def start(self, tool: str | None = None) -> None:
         """Takes the policy as this worker last saw it, with no round trip."""

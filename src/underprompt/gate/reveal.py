@@ -9,18 +9,19 @@ from underprompt.core.errors import Refusal, Unavailable, unknown_token
 from underprompt.core.results import to_json
 from underprompt.gate.clearance import Clearance
 from underprompt.gate.filling import Filling, Held, tokens_of, unavailable
+from underprompt.gate.history.masker import History
 from underprompt.gate.part_ids import with_id
 from underprompt.gate.request import Request
 from underprompt.gate.show import RawPlan
 
 
-def reveal(request: Request, raw: RawPlan) -> Answer:
+def reveal(request: Request, raw: RawPlan, history: History) -> Answer:
     try:
-        return request.step("reveal", lambda event: fill(request, event, raw))
+        return history.answer_step(lambda event: fill(request, event, raw))
     except Unavailable:
         # With no log entry no value moves, but the model's words still stand.
         plan = parse_plan(raw)
-        return _answer(request, plan, list(map(unavailable, plan.parts)))
+        return history.noted_words(_answer(request, plan, list(map(unavailable, plan.parts))))
 
 
 def fill(request: Request, event: AuditEvent, raw: RawPlan) -> Answer:

@@ -11,7 +11,7 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.results import ToolResult
 from underprompt.core.validation import settings_from
-from underprompt.gate.history.masker import History
+from underprompt.gate.history.masker import Called, History, RawArguments
 from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
 from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.instructions import instructions
@@ -29,8 +29,6 @@ from underprompt.query.sight import listed
 if TYPE_CHECKING:
     from underprompt.documents.reader import Source
     from underprompt.gate.memory.person import Memory
-
-RawArguments = str | bytes | Mapping[str, Any] | None
 
 
 class Session(WayBack):
@@ -87,7 +85,7 @@ class Session(WayBack):
 
         with self._lock:
             first = self._first()
-            return self._history.noted_text(first.step("mask", work))
+            return self._history.text_step(work)
 
     def mask_history(self, messages: Iterable[Mapping[str, Any]]) -> list[Message]:
         """Copies of OpenAI-style messages as the model may get them, the same bytes on every turn."""
@@ -128,7 +126,7 @@ class Session(WayBack):
 
         with self._lock:
             request = self.request(tenant)
-            return self._history.noted_data(request, request.step("protect", work), entity)
+            return self._history.data_step(request, work, entity)
 
     def read_document(self, source: "Source", *, tenant: str | None = None) -> ToolResult:
         """A PDF, scan or photo (bytes, a path or an open file) as the model may get it. Raises `Refusal` if it is withheld."""
@@ -143,8 +141,9 @@ class Session(WayBack):
         effects: list[Effect] = []
         try:
             with self._lock:
-                result = self._call(tool, arguments, effects)
-            result = ToolResult(effects[0](self._lock)) if effects else result
+                if (result := self._call(tool, arguments, effects)) is not None:
+                    return result
+            result = ToolResult(effects[0](self._lock))
         except Unavailable as error:
             return ToolResult(error.as_result())
         except Refusal as refusal:
@@ -153,7 +152,8 @@ class Session(WayBack):
             self._history.note_call(tool, arguments, result)
         return result
 
-    def _call(self, name: str, raw: RawArguments, effects: list[Effect]) -> ToolResult:
+    def _call(self, name: str, raw: RawArguments, effects: list[Effect]) -> ToolResult | None:
+        """None if an effect is to give the result."""
         request, tool = self._first(), self._tools.get(name)
         try:
             self._calls += 1
@@ -169,23 +169,26 @@ class Session(WayBack):
         except Refusal as refusal:
             # The name is the model's text, so only a known one is logged.
             return request.step(tool.name if tool else "unknown", partial(_refuse, refusal))
-        shown: list[Answer] = []
 
-        def work(event: AuditEvent) -> ToolResult:
-            shown.clear()
+        def work(event: AuditEvent) -> Called:
+            shown: list[Answer] = []
             effects.clear()
-            return ToolResult(tool.run(Call(request, event, shown.append, effects.append), arguments))
+            result = tool.run(Call(request, event, shown.append, effects.append), arguments)
+            return Called(None if effects else ToolResult(result), shown)
 
-        result = request.step(tool.name, work)
+        result, shown = self._history.call_step(request, tool.name, raw, work)
         for answer in shown:
-            self.shown.append(self._history.noted_answer(answer))
+            self.shown.append(answer)
             if self._on_show:
                 self._on_show(answer)
         return result
 
     def reveal(self, plan: RawPlan) -> Answer:
+        """The model's plan, filled with the values that the person may see now. A bad one raises `Refusal`."""
+        from underprompt.gate.reveal import reveal
+
         with self._lock:
-            return self._history.noted_answer(super().reveal(plan))
+            return reveal(self._first(), plan, self._history)
 
     def tighten(self, rules: Iterable[Mapping[str, Any]] = (), *, exclude: Iterable[str] = ()) -> None:
         """Hides more, for the rest of the conversation and on every worker. Nothing here can show more."""

@@ -51,15 +51,25 @@ class Address(NamedTuple):
     conversation: bytes
 
 
+class SealedNote(NamedTuple):
+    address: Address
+    has_words: bool
+    sealed: bytes
+    has_marks: bool
+
+
 def notes_after(keeper: Pool, address: Address, last: int) -> tuple[int, list[tuple[int, bytes | None]]]:
     """How many notes the conversation has, and those with a later id."""
     rows = keeper.run(_AFTER, [*address, last])
     return rows[0][0], [(number, sealed) for _, number, sealed in rows if number is not None]
 
 
-def add_note(keeper: Pool, address: Address, sealed: bytes, *, has_words: bool, has_marks: bool) -> None:
-    """Only marks wait for the disk. Any other note that a crash loses leaves a text unverified, which is safe."""
-    keeper.run(_ADD, [*address, has_words, sealed, has_marks])
+def add_note(keeper: Pool, note: SealedNote) -> None:
+    """For a note outside a step, which `ledger` doesn't write.
+
+    Only marks wait for the disk. Any other note that a crash loses leaves a text unverified, which is safe.
+    """
+    keeper.run(_ADD, [*note.address, *note[1:]])
 
 
 def messages_of(

@@ -1,4 +1,4 @@
-"""The write that comes before any result is released: its log entry and its vault entries, in one statement."""
+"""The write that comes before any result is released: its log entry, vault entries and history note, in one statement."""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +6,7 @@ import orjson
 
 from underprompt.core.audit import AuditEvent
 from underprompt.core.stores import SealedBatch
+from underprompt.postgres.history_store import SealedNote
 from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import TenantState
 from underprompt.vault.chain import entry_secret, seal_records
@@ -17,7 +18,7 @@ CONTENT = (
 )
 # In the arguments of an entry whose reason is sealed.
 HAS_REASON = '"reason":true'
-_APPEND = "SELECT underprompt.append($1, $2, $3, $4, $5)"
+_APPEND = "SELECT underprompt.append($1, $2, $3, $4, $5, $6)"
 
 
 class Premise(NamedTuple):
@@ -28,21 +29,34 @@ class Premise(NamedTuple):
     conversation_rules: int
 
 
-def commit(run: Run, premise: Premise, event: AuditEvent, batch: SealedBatch | None = None) -> bool:
+def commit(
+    run: Run,
+    premise: Premise,
+    event: AuditEvent,
+    batch: SealedBatch | None = None,
+    noted: SealedNote | None = None,
+) -> bool:
     """False if the tenant's policy or keys have changed. Then nothing is written, and nothing may be released."""
     state, conversation, rules = premise
-    return _append(run, state, event, (state.revision, conversation and conversation.hex(), rules), batch)
+    return _append(
+        run, state, event, (state.revision, conversation and conversation.hex(), rules), batch, noted
+    )
 
 
 def note(run: Run, state: TenantState, tool: str, arguments: dict[str, Any], *, channel: str = "cli") -> None:
     """Logs the operator's upkeep, which rests on no policy."""
     event = AuditEvent(state.tenant, "operator", channel, tool, "administration", state.policy_version)
     event.arguments = arguments
-    _append(run, state, event, (), None)
+    _append(run, state, event, (None, None, None))
 
 
 def _append(
-    run: Run, state: TenantState, event: AuditEvent, checks: tuple[object, ...], batch: SealedBatch | None
+    run: Run,
+    state: TenantState,
+    event: AuditEvent,
+    checks: tuple[object, ...],
+    batch: SealedBatch | None = None,
+    noted: SealedNote | None = None,
 ) -> bool:
     counts = {entity: len(keys) for entity, keys in event.records.items()}
     arguments = event.arguments | {"reason": True} if event.reason else event.arguments
@@ -56,6 +70,8 @@ def _append(
         seal_records(state.keyring, tag, event.records, event.reason) if counts or event.reason else None
     )
     # The small values travel as one, since the driver's cost is by parameter.
-    step = (*content, *checks, batch.holder.hex(), batch.seconds) if batch else (*content, *checks)
-    hints, sealed = (batch.hints, batch.sealed) if batch else (None, None)
-    return run(_APPEND, (orjson.dumps(step).decode(), secret, records, hints, sealed))[0][0]
+    step = [*content, *checks, *((batch.holder.hex(), batch.seconds) if batch else (None, None))]
+    if noted:
+        step += noted.address.person.hex(), noted.address.conversation.hex(), noted.has_words, noted.has_marks
+    large = records, batch and batch.hints, batch and batch.sealed, noted and noted.sealed
+    return run(_APPEND, (orjson.dumps(step).decode(), secret, *large))[0][0]

@@ -9,7 +9,7 @@ import orjson
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
-from underprompt.core.normalise import speller
+from underprompt.core.normalise import spell_all
 from underprompt.core.principal import Principal
 from underprompt.core.stores import SealedBatch, VaultStore
 from underprompt.core.tokens import RESULT_PREFIX
@@ -84,7 +84,7 @@ class Vault:
 
     def pseudonyms_of(self, kind: Kind, values: Sequence[str]) -> list[str]:
         """The tokens that these values have. They stand for nothing until they are issued."""
-        return mint(self._pseudonym_key, "pseudonym", kind, map(speller(kind), values))
+        return mint(self._pseudonym_key, "pseudonym", kind, spell_all(kind, values))
 
     def issue_column(self, tokens: Sequence[str], entity: str, field: str, keys: Sequence[Key]) -> None:
         self._pending.append(("pseudonym", entity, field, tokens, keys, None))
@@ -147,6 +147,10 @@ class Vault:
         elif released:
             self._released += self._pending
         self._pending = []
+
+    def to_release(self) -> list[_Group]:
+        """What `take_released` will give if the step under way is released."""
+        return [*self._released, *self._pending]
 
     def take_released(self) -> list[_Group]:
         """A conversation's entries since the last call, for its history to `issue_again` later."""

@@ -1,20 +1,20 @@
 """One session's history: it notes what goes to and comes from the model, and masks the turns that come back."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from underprompt.answer import Answer
 from underprompt.core.arguments import as_object
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.results import to_json
+from underprompt.core.results import ToolResult, to_json
 from underprompt.gate.history.messages import ROLES, Turn
-from underprompt.gate.history.notebook import Notebook
+from underprompt.gate.history.notebook import Draft, Notebook
 from underprompt.gate.history.own_calls import OwnCalls, echoing
-from underprompt.gate.history.rendered import hidden_texts, marks_of
+from underprompt.gate.history.rendered import marks_of
 from underprompt.gate.history.texts import content_digest, parsed, valid, wording_digest
 from underprompt.gate.history.transcript import Note, Source, Transcript
 from underprompt.gate.history.turns import NewTurns
@@ -24,6 +24,9 @@ from underprompt.gate.tool import Tool
 
 T = TypeVar("T")
 
+Work = Callable[[AuditEvent], T]
+RawArguments = str | bytes | Mapping[str, Any] | None
+
 MAX_TURNS = 20_000
 
 # They change nothing, so after a change of policy their earlier calls are run again.
@@ -31,28 +34,29 @@ _READING_TOOLS = frozenset({"describe", "query", "read", "search", "memories", "
 _UNSETTLED: Any = object()
 
 
+class Called(NamedTuple):
+    # None while an effect has yet to give it.
+    result: ToolResult | None
+    shown: list[Answer]
+
+
 class History:
     def __init__(self, requests: Sequence[Request], tools: Mapping[str, Tool]) -> None:
         self._requests = requests
         self._tools = tools
         self._notebook = Notebook(requests)
-        self._claimed: set[tuple[str, str | None]] = set()
-        # Without a conversation, most requests never mask a history, so they are spared the digests.
-        self._unnoted: list[Answer] = []
         self.calls = OwnCalls()
 
     def mask(self, turns: Iterable[Turn]) -> list[str]:
         turns, first = list(turns), self._requests[0]
         if len(turns) > MAX_TURNS:
             raise Refusal("too_large", f"A history may have {MAX_TURNS:,} texts. Drop the oldest.")
-        while self._unnoted:
-            self._notebook.write(first, self._of_answer(self._unnoted.pop(0)))
         for sibling in first.siblings:
             sibling.refresh()
         with self._notebook.transcript() as transcript:
             self._notebook.renew_tokens(transcript)
-            masked, settled, note = first.step("history", lambda event: self._mask(turns, transcript, event))
-            self._notebook.write(first, note)
+            work = partial(self._mask, turns, transcript)
+            masked, settled, _ = self._notebook.step(first, "history", work, lambda done: done[2].copy)
             transcript.settled.setdefault(self._notebook.view(), {}).update(settled)
         return masked
 
@@ -95,78 +99,103 @@ class History:
         """What the model has just written: its words, and the arguments of its tool calls."""
         texts = [valid(text) for text in texts if text]
         self.calls.record(texts)
-        claims = self._new_claims((wording_digest(text), None) for text in texts)
-        said = [("assistant", text) for text in texts if claims and parsed(text) is None]
-        self._notebook.write(self._requests[0], {"claims": claims, "said": said})
 
-    def noted_text(self, masked: str) -> str:
-        note: Note = {"produced": {content_digest(masked): ["text"]}, "said": [("user", valid(masked))]}
-        self._notebook.write(self._requests[0], note)
-        return masked
+        def draft() -> Note:
+            claims = self._new_claims((wording_digest(text), None) for text in texts)
+            said = [("assistant", text) for text in texts if claims and parsed(text) is None]
+            return {"claims": claims, "said": said}
+
+        self._notebook.write(self._requests[0], draft)
+
+    def text_step(self, work: Work[str]) -> str:
+        def note(masked: str) -> Note:
+            return {**_produced(masked, ["text"]), "said": [("user", valid(masked))]}
+
+        return self._notebook.step(self._requests[0], "mask", work, lambda masked: partial(note, masked))
 
     def context(self) -> str:
-        blocks: list[str] = []
-        for request in self._requests:
-            if block := request.step("context", partial(context_block, request)):
-                self._notebook.write(
-                    request, {"produced": {content_digest(block): ["context", request.tenant]}}
-                )
-                blocks.append(block)
-        return "\n".join(blocks)
+        def block_of(request: Request) -> str:
+            def draft(block: str) -> Draft:
+                return partial(_produced, block, ["context", request.tenant]) if block else Note
+
+            return self._notebook.step(request, "context", partial(context_block, request), draft)
+
+        return "\n".join(filter(None, map(block_of, self._requests)))
+
+    def data_step(self, request: Request, work: Work[T], entity: str | None) -> T:
+        return self._notebook.step(request, "protect", work, partial(_of_data, entity))
 
     def noted_data(self, request: Request, masked: T, entity: str | None) -> T:
-        text = masked if isinstance(masked, str) else to_json(masked)
-        source = "withhold" if entity else "text" if isinstance(masked, str) else "data"
-        self._notebook.write(request, {"produced": {content_digest(text): [source]}})
+        self._notebook.write(request, _of_data(entity, masked))
         return masked
 
-    def note_call(
-        self, name: str, raw: str | bytes | Mapping[str, Any] | None, result: Mapping[str, Any]
-    ) -> None:
-        try:
-            arguments = as_object(raw)
-            own = to_json(arguments)
-        except Refusal:
-            arguments, own = {}, raw if isinstance(raw, str) else ""
-        tenant = str(arguments.pop("tenant", None))
+    def answer_step(self, work: Work[Answer]) -> Answer:
+        """No hidden value goes out that a later turn couldn't recognise."""
+        return self._notebook.step(
+            self._requests[0], "reveal", work, lambda answer: partial(self._of_answers, [answer])
+        )
+
+    def noted_words(self, answer: Answer) -> Answer:
+        """For an answer that holds no value."""
+        with suppress(Unavailable):
+            self._notebook.write(self._requests[0], partial(self._of_answers, [answer]))
+        return answer
+
+    def call_step(self, request: Request, name: str, raw: RawArguments, work: Work[Called]) -> Called:
+        return self._notebook.step(request, name, work, partial(self._of_call, request, name, raw))
+
+    def note_call(self, name: str, raw: RawArguments, result: ToolResult) -> None:
+        """For a result that no step released: a refusal, or what an effect gave."""
+        tenant = str(_read(raw)[0].get("tenant"))
         request = next((each for each in self._requests if each.tenant == tenant), self._requests[0])
+        # The call has happened, and an unverified text is only ever masked more.
+        with suppress(Unavailable):
+            self._notebook.write(request, self._of_call(request, name, raw, Called(result, [])))
+
+    def _of_call(self, request: Request, name: str, raw: RawArguments, called: Called) -> Draft:
+        result, shown = called
+        if result is None:
+            return partial(self._of_answers, shown)
+        (arguments, own), text = _read(raw), to_json(result)
+        arguments.pop("tenant", None)
         source: Source = ["withhold"]
         if "error" in result or all(isinstance(value, bool) for value in result.values()):
             source = ["keep"]
         elif name in _READING_TOOLS:
             source = ["call", request.tenant, name, arguments]
-        claims = self._new_claims([(wording_digest(own), None)])
-        # The call has happened, and an unverified text is only ever masked more.
-        with suppress(Unavailable):
-            self._notebook.write(
-                request, {"claims": claims, "produced": {content_digest(to_json(result)): source}}
-            )
+        return lambda: self._of_answers(shown, own) | _produced(text, source)
 
-    def noted_answer(self, answer: Answer) -> Answer:
-        """Raises rather than let hidden values out that a later turn couldn't recognise."""
-        if not self._notebook.is_stored:
-            self._unnoted.append(answer)
-            return answer
-        try:
-            self._notebook.write(self._requests[0], self._of_answer(answer))
-        except Unavailable:
-            if any(hidden_texts(answer)):
-                raise
-        return answer
-
-    def _of_answer(self, answer: Answer) -> Note:
-        marks = marks_of(answer)
+    def _of_answers(self, answers: Sequence[Answer], *own: str) -> Note:
+        """`own` are more texts that the model wrote."""
+        marks = [mark for answer in answers for mark in marks_of(answer)]
+        plans = [answer.for_model for answer in answers]
+        claims = [(wording_digest(text), None) for text in (*plans, *own)]
         renderings = [(wording, plan) for _, _, wording, plan in marks if plan]
-        claims = self._new_claims([(wording_digest(answer.for_model), None), *renderings])
-        parts = parsed(answer.for_model)["parts"]
-        words = "".join(part.get("text", "…") for part in parts)
-        return {"marks": marks, "claims": claims, "said": [("assistant", words)] if words.strip("…") else []}
+        wordings = ("".join(part.get("text", "…") for part in parsed(plan)["parts"]) for plan in plans)
+        said = [("assistant", words) for words in wordings if words.strip("…")]
+        return {"marks": marks, "claims": self._new_claims([*claims, *renderings]), "said": said}
 
     def _new_claims(self, claims: Iterable[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
         """An adapter and a transport may both report one turn."""
-        new = [claim for claim in dict.fromkeys(claims) if claim not in self._claimed]
-        self._claimed.update(new)
-        return new
+        return [claim for claim in dict.fromkeys(claims) if claim not in self._notebook.claimed]
+
+
+def _read(raw: RawArguments) -> tuple[dict[str, Any], str]:
+    """A call's arguments, and their text."""
+    try:
+        arguments = as_object(raw)
+    except Refusal:
+        return {}, raw if isinstance(raw, str) else ""
+    return arguments, to_json(arguments)
+
+
+def _produced(text: str, source: Source) -> Note:
+    return {"produced": {content_digest(text): source}}
+
+
+def _of_data(entity: str | None, masked: object) -> Draft:
+    text = masked if isinstance(masked, str) else to_json(masked)
+    return partial(_produced, text, ["withhold" if entity else "text" if isinstance(masked, str) else "data"])
 
 
 def _unknown_turn() -> Refusal:

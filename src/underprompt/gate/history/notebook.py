@@ -1,10 +1,10 @@
 """Writing and reading one conversation's notes. Without a conversation id they never leave the request."""
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
@@ -13,9 +13,13 @@ from underprompt.gate.history.texts import digest
 from underprompt.gate.history.transcript import Note, Transcript
 from underprompt.gate.request import Request
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.history_store import Address, add_note, notes_after
+from underprompt.postgres.history_store import Address, SealedNote, add_note, notes_after
 from underprompt.query.sight import Sight
 from underprompt.vault.keys import Keyring, Unopenable
+
+T = TypeVar("T")
+# Makes a note from values that won't change. Most requests with no conversation never read theirs.
+Draft = Callable[[], Note]
 
 
 def person_of(keyring: Keyring, user: str) -> bytes:
@@ -45,11 +49,20 @@ def _holder(request: Request) -> str:
 
 def sight_digest(requests: Sequence[Request]) -> str:
     """Changes with anything that decides what this person's model may see."""
-    facts: dict[str, object] = {}
+    return _digest_of(_sights(requests))
+
+
+def _sights(requests: Sequence[Request]) -> dict[str, Sight]:
     for request in requests:
         request.start()
-        rows = [(name, request.access.readable_rows(name)) for name in request.sight.entities()]
-        facts[request.tenant] = _rules_digest(request.sight.rulebook), rows
+    return {request.tenant: request.sight for request in requests}
+
+
+def _digest_of(sights: dict[str, Sight]) -> str:
+    facts: dict[str, object] = {}
+    for tenant, sight in sights.items():
+        rows = [(name, sight.access.readable_rows(name)) for name in sight.entities()]
+        facts[tenant] = _rules_digest(sight.rulebook), rows
     return digest(repr(sorted(facts.items())))
 
 
@@ -67,42 +80,79 @@ class Notebook:
         self._requests = requests
         self.is_stored = requests[0].occasion.conversation is not None
         self._local: Transcript | None = None
-        self._view: tuple[list[Sight], str] = [], ""
+        self._drafts: list[tuple[str, dict[str, Sight], Draft]] = []
+        self._view: tuple[dict[str, Sight], str] = {}, ""
+        # The claims of this session's notes so far.
+        self.claimed: set[tuple[str, str | None]] = set()
 
-    def view(self) -> str:
-        for request in self._requests:
-            request.start()
-        sights = [request.sight for request in self._requests]
-        if sights != self._view[0]:
-            self._view = sights, f"{sight_digest(self._requests)} {_holder(self._requests[0])}"
+    def view(self, sights: dict[str, Sight] | None = None) -> str:
+        if (sights := sights or _sights(self._requests)) != self._view[0]:
+            self._view = sights, f"{_digest_of(sights)} {_holder(self._requests[0])}"
         return self._view[1]
 
-    def write(self, owner: Request, note: Note) -> None:
+    def step(
+        self, owner: Request, tool: str, work: Callable[[AuditEvent], T], draft: Callable[[T], Draft]
+    ) -> T:
+        """A step, and the note of its result. A conversation's is written in the log entry's own statement."""
+        if not self.is_stored:
+            result = owner.step(tool, work)
+            self.write(owner, draft(result))
+            return result
+
+        def noted(event: AuditEvent) -> tuple[T, Note]:
+            result = work(event)
+            note = draft(result)()
+            note["entries"] = owner.vault.to_release()
+            owner.note = self._sealed(owner, note)
+            return result, note
+
+        result, note = owner.step(tool, noted)
+        owner.vault.take_released()
+        self.claimed.update(note.get("claims", ()))
+        if owner.siblings:
+            self.write(owner, Note)
+        return result
+
+    def write(self, owner: Request, draft: Draft) -> None:
         """Adds the note, with the tokens released since the last one."""
+        if not self.is_stored:
+            self._drafts.append((owner.tenant, _sights(self._requests), draft))
+            return
+        note = draft()
         for request in self._requests:
             own: Note = note if request is owner else {}
-            if entries := request.vault.take_released():
-                own["entries"] = entries
-            if any(own.values()):
-                self._write(request, own)
+            own["entries"] = request.vault.take_released()
+            self._store(request, own)
+        self.claimed.update(note.get("claims", ()))
 
-    def _write(self, request: Request, note: Note) -> None:
+    def _store(self, request: Request, note: Note) -> None:
+        if stored := self._sealed(request, note):
+            add_note(request.services.database.keeper, stored)
+
+    def _sealed(self, request: Request, note: Note) -> SealedNote | None:
+        if not any(note.values()):
+            return None
         note.setdefault("view", self.view())
-        if not self.is_stored:
-            self._local = self._local or Transcript()
-            self._local.add(request.tenant, note)
-            return
         note.update(at=time.time(), holder=_holder(request))
         address = address_of(request)
-        stored, keeper = sealed(request.state.keyring, address, note), request.services.database.keeper
-        add_note(keeper, address, stored, has_words=bool(note.get("said")), has_marks=bool(note.get("marks")))
+        stored = sealed(request.state.keyring, address, note)
+        return SealedNote(address, bool(note.get("said")), stored, bool(note.get("marks")))
+
+    def _local_transcript(self) -> Transcript:
+        self._local = self._local or Transcript()
+        for tenant, sights, draft in self._drafts:
+            note = draft()
+            note.setdefault("view", self.view(sights))
+            self._local.add(tenant, note)
+            self.claimed.update(note.get("claims", ()))
+        self._drafts.clear()
+        return self._local
 
     @contextmanager
     def transcript(self) -> Generator[Transcript]:
         """Up to date, and this thread's alone. Only notes that this worker hasn't read are fetched."""
         if not self.is_stored:
-            self._local = self._local or Transcript()
-            yield self._local
+            yield self._local_transcript()
             return
         for request in self._requests:
             request.start()
@@ -141,10 +191,10 @@ class Notebook:
         for request in self._requests if self.is_stored else ():
             half_life = time.time() - request.services.catalog.limits.conversation_minutes * 30
             if transcript.issued_at.get((request.tenant, _holder(request)), half_life) < half_life:
-                self.write(request, {})
+                self.write(request, Note)
                 request.step("history", partial(_issue_again, request))
                 request.vault.take_released()
-                self._write(request, {"renewed": True})
+                self._store(request, {"renewed": True})
 
 
 def _issue_again(request: Request, _: AuditEvent) -> None:

@@ -1,6 +1,7 @@
 -- The one way into the log. `vault/chain.py` explains the hashes, and `ledger.py` fills `step`.
-CREATE OR REPLACE FUNCTION underprompt.append(step jsonb, secret bytea, record_keys bytea, hints text, batch bytea)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+CREATE OR REPLACE FUNCTION underprompt.append(
+  step jsonb, secret bytea, record_keys bytea, hints text, batch bytea, note bytea
+) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   chains constant integer := 16;
   of_tenant text := step ->> 0;
@@ -50,6 +51,11 @@ BEGIN
   IF batch IS NOT NULL THEN
     INSERT INTO underprompt.vault (tenant, holder, actor, hints, sealed, expires_at) VALUES (
       of_tenant, decode(step ->> 15, 'hex'), step ->> 1, hints, batch, now() + make_interval(secs => (step -> 16)::float8)
+    );
+  END IF;
+  IF note IS NOT NULL THEN
+    INSERT INTO underprompt.history (tenant, person, conversation, has_words, has_marks, sealed) VALUES (
+      of_tenant, decode(step ->> 17, 'hex'), decode(step ->> 18, 'hex'), (step -> 19)::boolean, (step -> 20)::boolean, note
     );
   END IF;
 

@@ -77,5 +77,6 @@ ALTER TABLE underprompt.tenants
   -- Set from `keys destroy` until `keys reopen`.
   ADD destroyed_at timestamptz;
 
-ALTER TABLE underprompt.vault ADD actor text;
+-- A batch stays in its row if it fits a page, which spares a step the writes of a TOAST table.
+ALTER TABLE underprompt.vault ADD actor text, SET (toast_tuple_target = 8160);
 ALTER TABLE underprompt.conversation_rules ADD used_at timestamptz NOT NULL DEFAULT now();

@@ -13,7 +13,8 @@ CREATE TABLE underprompt.history (
   sealed bytea,
   PRIMARY KEY (tenant, person, conversation, id)
 );
-ALTER TABLE underprompt.history ALTER sealed SET STORAGE EXTERNAL;
+-- A note stays in its row if it fits a page, which spares a step the writes of a TOAST table.
+ALTER TABLE underprompt.history ALTER sealed SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);
 CREATE INDEX history_words ON underprompt.history (tenant, person, id) WHERE has_words;
 
 CREATE TABLE underprompt.memories (
