@@ -80,6 +80,7 @@ def test_the_preview_follows_the_draft_and_saving_asks_first(business, url, new_
     expect(page.locator("#sample-note .seen")).to_contain_text("phone_①")
     page.get_by_role("switch", name="Phone numbers").press("Space")
     expect(page.locator("#sample-note .seen")).to_contain_text("+34 655 010 203")
+    expect(page.locator(".fields tr", has_text="Phone numbers: off")).to_contain_text("The real value")
     press(page, "Hide contact.city")
     expect(page.locator(".fields tr", has_text="City")).to_contain_text("Rule contact.city")
     expect(page.locator(".sample tr", has_text="City")).to_contain_text("[hidden]")

@@ -197,3 +197,28 @@ def test_stand_ins_are_stable_and_no_spelling_of_a_token_gets_through():
         .striptags()
         .endswith('name_(21)"]')
     )
+
+
+def test_a_single_tenant_database_behind_a_proxy_that_strips_a_path(postgres, tmp_path):
+    sql = """
+    CREATE TABLE cliente (correo text PRIMARY KEY, nombre text, perfil jsonb, alta timestamptz, saldo numeric);
+    INSERT INTO cliente VALUES ('eva@example.com', 'Eva Roca', '{"telefono": "+34 655 111 222"}', now(), 1);
+    """
+    options = "--user", "eva", "--role", "owner", "--url", "https://127.0.0.1/privacy"
+    with (
+        installed(postgres, tmp_path, sql, tenant=None) as project,
+        serving(project, "serve", *options) as url,
+    ):
+        link = re.search(r"/privacy(/sign-in/\S+)", (tmp_path / "server.log").read_text())[1]
+        browser = Client(url)
+        entered = browser.post(link, headers={"X-Forwarded-Proto": "https"})
+        cookie, *flags = entered.headers.get_list("set-cookie")[0].split("; ")
+        assert entered.headers["location"] == "/privacy/" and {"Secure", "HttpOnly", "Path=/privacy"} <= set(
+            flags
+        )
+        browser.headers["Cookie"] = cookie
+        settings = browser.get("/settings").text
+        assert 'action="/privacy/settings/review"' in settings and "email_①" in settings
+        assert browser.get("/static/frame.css").status_code == 200
+        search = browser.submit("/log/find", entity="cliente", words="Eva Roca").headers["location"]
+        assert "eva" not in search and "Eva Roca" in browser.get(search.removeprefix("/privacy")).text

@@ -1,3 +1,5 @@
+# Older versions of Typer know only `min` and `max`.
+# pyright: reportDeprecated=false
 """What `serve` and `mcp --http` share: their options, and the app that each worker builds from them."""
 
 import os

@@ -72,7 +72,7 @@ def _serve(gate: Gate, real: "Model | None") -> None:
         gate, links=True, model=real._replace(suggestions=scripted.QUESTIONS) if real else model
     )
     # Uvicorn raises the signal again once it has stopped, and PostgreSQL must still be stopped after that.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, lambda _number, _frame: sys.exit())
     with socket.create_server((web.DEFAULT_HOST, 0)) as listener:
         web.print_link(gate, project.OWNER, f"http://{web.DEFAULT_HOST}:{listener.getsockname()[1]}")
         print("Press Ctrl+C to stop. Nothing is kept.", flush=True)

@@ -125,5 +125,5 @@ def compare(visit: Visit) -> Response:
     after = history.named("to", history.current)
     before = history.named("from", history.versions.get(after.number - 1, after))
     found = changes(visit.site.gate.catalog, before.policy, after.policy)
-    values = {"versions": list(history.versions.values()), "before": before, "after": after}
-    return visit.page("versions", changes=found, **values)
+    listed = list(history.versions.values())
+    return visit.page("versions", changes=found, versions=listed, before=before, after=after)

@@ -39,7 +39,11 @@ class SettingsForm(NamedTuple):
         return cls(
             [name for name in visit.site.gate.catalog.entities if name not in entities],
             [kind for kind in GROUPS if kind not in groups],
-            [RuleRow(*row, str(position) in on) for position, row in enumerate(rows) if row[0].strip()],
+            [
+                RuleRow(pattern, strategy, keep, str(at) in on)
+                for at, (pattern, strategy, keep) in enumerate(rows)
+                if pattern.strip()
+            ],
         )
 
     def applied_to(self, base: Policy) -> Policy:

@@ -89,7 +89,7 @@ def preview(request: Request, rulebook: Rulebook, entity: str) -> Preview:
     }
     protector = Protector(Batch(text, request.zone), lambda _: False, request.event("preview"))
     masked = None if entity in rulebook.excluded else protector.protect(record, entity)
-    note = _NOTE[spanish].format_map(_OF_KIND)
+    note = _NOTE[spanish].format(**_OF_KIND)
     under_draft = copy(request)
     under_draft.sight = Sight(rulebook, request.access)
     return Preview(record, masked, note, text.mask_many([note])[0], instructions([under_draft]))
