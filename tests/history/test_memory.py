@@ -162,8 +162,8 @@ def test_erasure(business):
     assert erasure.erase_memories(operator, records) == erasure.erase_history(operator, records) == 0
     business.sql("DELETE FROM underprompt.vault")
     with business.gate.session(ANA, conversation="other") as session:
-        assert texts(session) == ["Prefers tables", "Is [email] a customer?"]
-        assert "zed" not in session.memory().messages()[0].text
+        assert texts(session) == ["Prefers tables"]
+        assert session.memory().messages() == []
         assert contents(session, question) == [masked]
         assert session.reveal(value_of(masked.split()[1])).text == "zed@example.org"
     assert erasure.delete(operator, "ana") > 2
@@ -183,14 +183,14 @@ def test_erasing_one_person_keeps_what_was_typed_about_others(business, is_delet
         ["Ring María López", "The plumber is bob@example.org"],
     )
     with business.gate.session(ANA, conversation="c") as session:
-        for words in (hers, *others):
+        for words in (hers, "Ask María", *others):
             session.call("remember", {"text": session.mask(words)})
     if is_deleted_first:
         business.sql("DELETE FROM contact WHERE id = 900")
     with business.new_gate() as gate:
-        assert gate.erase("contact", 900, tenant="1").stores["memories"] == 1
+        assert gate.erase("contact", 900, tenant="1").stores["memories"] == 2
         memory = gate.session(ANA).memory()
-        assert {entry.text for entry in memory.entries()} == {f"Ring {GONE} on {GONE}", *others}
+        assert {entry.text for entry in memory.entries()} == {f"Ask {GONE}", *others}
         said = {message.text for message in memory.messages()}
     assert others[0] in said and "Zubizarreta" not in str(said) and "699" not in str(said)
     assert is_deleted_first or others[1] in said

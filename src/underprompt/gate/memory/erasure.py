@@ -1,10 +1,10 @@
 """Erasing users and records from memories and histories.
 
-Whatever is linked to a record goes whole, since its words may be about them. Where one of their values is kept as
-text, every such value beside it goes too, and placeholders stay.
+Whatever is linked to a record goes whole, since its words may be about them. So does whatever holds, as text, a
+value that is theirs alone. One that they share with others goes with the typed values beside it, and the words stay.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, partial
 from typing import Any
 
@@ -37,11 +37,14 @@ def _is_among(owners: Iterable[Owner], records: RecordSet) -> bool:
     return any(key in records.get(entity, ()) for entity, key in owners)
 
 
+def _is_only_theirs(owners: Collection[Owner], records: RecordSet) -> bool:
+    return bool(owners) and all(_is_among([owner], records) for owner in owners)
+
+
 def erase_memories(request: Request, records: RecordSet) -> int:
-    def is_theirs(link: Link) -> bool:
+    def whose(link: Link) -> list[Owner]:
         texts = [origin.held for origin in link.origins if isinstance(origin.held, str)]
-        now = [owner for text in texts if link.kind for owner in owners(link.kind, text)]
-        return _is_among([*link.owners, *now], records)
+        return [*link.owners, *(owner for text in texts if link.kind for owner in owners(link.kind, text))]
 
     owners = cache(partial(owners_of, request))
     count, after = 0, (b"", b"")
@@ -54,9 +57,11 @@ def erase_memories(request: Request, records: RecordSet) -> int:
                 content = memories.opened(state.keyring, person, name, sealed) or {"links": {}}
                 links = {token: Link.restored(link) for token, link in content["links"].items()}
                 origins = [origin for link in links.values() for origin in link.origins]
-                if any(origin.key in records.get(origin.entity or "", ()) for origin in origins):
+                typed = list(map(whose, links.values()))
+                is_linked = any(origin.key in records.get(origin.entity or "", ()) for origin in origins)
+                if is_linked or any(_is_only_theirs(each, records) for each in typed):
                     count += memory_store.delete(run, request.tenant, person, name)
-                elif any(map(is_theirs, links.values())):
+                elif any(_is_among(each, records) for each in typed):
                     content["links"] = {token: _without_text(link).stored() for token, link in links.items()}
                     sealed = memories.sealed(state.keyring, person, name, content)
                     memory_store.rewrite(run, request.tenant, person, name, sealed)
@@ -69,13 +74,13 @@ def _without_text(link: Link) -> Link:
 
 
 def erase_history(request: Request, records: RecordSet) -> int:
-    @cache
     def may_be_theirs(kind: Kind, value: str) -> bool:
-        if owners := owners_of(request, kind, value):
-            return _is_among(owners, records)
+        if found := owners(kind, value):
+            return _is_among(found, records)
         # Nothing tells whose it was once the row is deleted, or its kind has no pseudonyms.
         return is_gone or request.sight.rulebook.for_kind(kind) != PSEUDONYMIZE
 
+    owners = cache(partial(owners_of, request))
     existing = partial(record_keys.existing, request.services.database, request.tenant)
     is_gone = any(keys and not existing(entity, keys) for entity, keys in records.items())
     count, after = 0, (history_store.Address(request.tenant, b"", b""), 0)
@@ -89,6 +94,8 @@ def erase_history(request: Request, records: RecordSet) -> int:
                 if _mentions(note, records):
                     count += history_store.delete_conversations(run, *address)
                 elif any(may_be_theirs(*each) for each in _texts(note)):
+                    if any(_is_only_theirs(owners(*each), records) for each in _texts(note)):
+                        note["said"] = []
                     _drop_texts(note)
                     count += history_store.rewrite_note(
                         run, address, number, notebook.sealed(state.keyring, address, note)
