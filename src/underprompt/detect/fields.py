@@ -11,6 +11,7 @@ from underprompt.detect.secret_values import is_placeholder
 
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
+_DEEPEST = 1000
 # Whoever holds a signed link can open it.
 _SIGNATURES = ("sig", "signature", "credential", "hmac")
 _SHORTEST_SIGNATURE = 16
@@ -20,7 +21,7 @@ _PYTHON_VALUE = lazy(r"': ?(?='([^'\n\0]{1,4000}+)'[\s\0,}]|(\d{3,}+)[\s\0,}])")
 _OPENS_NESTING = lazy(r""":(?<=["']:)\s{0,8}[\[{]""")
 # A string, with the colon that makes it a key; a number; a bracket; or the end of the text.
 _JSON_TOKEN = lazy(
-    r"""(?:"((?:[^"\\\n\0]|\\[^\0]){0,4000}+)"|(?<!\w)'([^'\n\0]{0,4000}+)')(\s{0,8}:)?|(\d{3,}+)|[\[\]{}\0]"""
+    r"""(?:(?<!\\)"((?:[^"\\\n\0]|\\[^\0]){0,4000}+)"|(?<!\w)'([^'\n\0]{0,4000}+)')(\s{0,8}:)?|(\d{3,}+)|[\[\]{}\0]"""
 )
 _CLOSING_TAG = lazy(r"</([\w:.-]{2,64})>")
 _QUERY_VALUE = lazy(r"[?&]([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)")
@@ -78,6 +79,8 @@ def _nested(text: str, at: int, key: str, hits: list[Hit]) -> int:
             if label and (kind := kind_of_label(label)):
                 _add(text, *token.span(token.lastindex), kind, hits)
         elif token[0] in "[{":
+            if len(parents) == _DEEPEST:
+                return token.end()
             parents.append((key, label))
         else:
             key, label = parents.pop()

@@ -20,11 +20,14 @@ from underprompt.detect.people.phrases import (
     Phrase,
     Stretch,
     is_company,
+    is_label,
     is_whole_text,
     roles_of,
     word_after,
+    word_before,
 )
 from underprompt.detect.people.streets import street_at_place
+from underprompt.detect.people.words import word_set
 
 if TYPE_CHECKING:
     from underprompt.detect.people.tagger import Entity, Tagger
@@ -37,6 +40,8 @@ _FILES = ["config.json", "model.safetensors", "tokenizer_config.json", "vocab.tx
 _SENTENCE = re.compile(r"[^\n\0]+?(?:(?<=[a-z]{4}[.!?]) |(?=[\n\0])|\Z)")
 _BETWEEN_PARTS = re.compile(r"[^\w\0.]{1,8}")
 _PLAIN = "wfOcTpI"  # in the letters of `people.roles`
+# "Dile a Fran", "Dale un beso"
+_AFTER_AN_ORDER = word_set("a al que un una el la")
 # A dictionary word or a place is a name only if the model is this sure.
 _SURE = 0.98
 
@@ -78,9 +83,12 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
     for found in RUN.finditer(flat, entity.start, entity.end):
         phrase = Phrase(flat, *found.span())
         first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
+        first += phrase.words[0] == "D" and first == 0  # "Don"
         if first == last or is_company(flat, phrase, first, last):
             continue
         start, end = phrase.stretch(first, last)
+        if last - first == 1 and not word_before(flat, start) and word_after(flat, end) in _AFTER_AN_ORDER:
+            continue
         if not set(phrase.roles).isdisjoint("GSU"):
             believed = entity.chance >= _SURE or not is_known_place(flat[start:end])
         else:
@@ -96,6 +104,16 @@ def _is_large(place: str) -> bool:
     return len(place) <= 3 or bool(lexicon.flags_of(lexicon.place_key(place)) & lexicon.CITY)
 
 
+def _could_be_place(flat: str, start: int, end: int) -> bool:
+    """The model also tags a form's labels, and Spanish words that open a sentence."""
+    words = flat[start:end]
+    roles = roles_of(words)
+    if is_label(flat, end) or flat.startswith("-", end) or "f" in roles[1:]:
+        return False
+    is_plain = roles in f"{_PLAIN}r" or lexicon.FLAGS[words] & lexicon.EVERYDAY
+    return len(roles) > 1 or not is_plain or is_known_place(words)
+
+
 def _address_parts(flat: str, places: list["Entity"], addresses: list[Stretch]) -> list[Stretch]:
     """The addresses, grown by the places that are a street or go on from one, and by their towns."""
     ends = sorted(end for _, end in addresses)
@@ -105,6 +123,8 @@ def _address_parts(flat: str, places: list["Entity"], addresses: list[Stretch]) 
         if index := bisect(ends, start):
             reach = max(reach, ends[index - 1])
         large = _is_large(flat[start:end])
+        if not (large or _could_be_place(flat, start, end)):
+            continue
         if reach and _BETWEEN_PARTS.fullmatch(flat, reach, start):
             parts += [] if large else [(start, end)]
             reach = end

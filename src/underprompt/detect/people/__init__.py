@@ -73,9 +73,10 @@ def find_people(text: str) -> list[Hit]:
         return [(start, end, _NAME) for start, end in _joined(flat, names)] if names else []
     hidden: list[Stretch] = []
     places: list[Stretch] = []
+    parts: list[Stretch] = []
     for street in _joined(flat, streets):
-        if hidden and street[1] == hidden[-1][1] and street[0] >= hidden[-1][0]:
-            continue  # The postcode or flat that closed the address before.
+        if any(start <= street[0] and street[1] <= end for start, end in parts):
+            continue  # The flat or postcode of the address before.
         parts, visible = whole_address(flat, *street)
         hidden += parts
         places += visible

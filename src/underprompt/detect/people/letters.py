@@ -1,5 +1,6 @@
 """Any text as ASCII of the same length and case, so that offsets hold and patterns stay small."""
 
+import codecs
 import re
 from functools import partial
 
@@ -9,7 +10,6 @@ from underprompt.detect.common import lazy
 # For patterns over flattened text: with this flag, each test of a character class is quicker.
 flat_pattern = partial(lazy, flags=re.ASCII)
 
-_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]+")
 _MARKS = {
     **dict.fromkeys("’‘´ʼ", "'"),
     **dict.fromkeys("“”«»", '"'),
@@ -44,15 +44,14 @@ _PLAIN = _Plain()
 _LATIN_1 = "".join(_PLAIN[code] for code in range(256)).encode()
 
 
-def _plain_match(match: re.Match[str]) -> str:
-    return match[0].translate(_PLAIN)
+def _beyond_latin_1(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return error.object[error.start : error.end].translate(_PLAIN), error.end
+
+
+# The encoder passes over Latin-1 many times faster than a regex or `str.translate` would.
+codecs.register_error(__name__, _beyond_latin_1)
 
 
 def flatten(text: str) -> str:
-    if text.isascii():
-        return text
-    try:
-        latin = text.encode("latin-1")
-    except UnicodeEncodeError:
-        latin = _BEYOND_LATIN_1.sub(_plain_match, text).encode("latin-1")
-    return latin.translate(_LATIN_1).decode()
+    return text if text.isascii() else text.encode("latin-1", __name__).translate(_LATIN_1).decode()

@@ -10,26 +10,27 @@ from underprompt.detect.people.streets import line_before
 _SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 # With a literal first, `re` skips everything but digits.
 _CANDIDATE = re.compile(
-    rb"9(?:(?<= 9)AA|(?<=A 9)(?:A9|9999)|(?<!9.)(?:(?P<town>9999 A)|(?<=\(9)(?P<bracket>9999\))"
-    rb"|(?<=[9,-] 9)(?P<floor>9?\.?\^ ?(?:A(?![Aa-z])|9|[id][zc]))))"
+    rb"9(?<!99)(?:(?<= 9)AA|(?<=A 9)(?:A9|9999)|(?P<town>9999 A)|(?<=\(9)(?P<bracket>9999\))"
+    rb"|(?<=[9,-] 9)(?P<floor>9?\.?\^ ?(?:A(?![Aa-z])|9|[id][zc])))"
 )
 # British and Canadian postcodes, and ZIP codes after a city and state.
 _LETTERED = flat_pattern(
     rf"(?<![\w-])(?:{LETTERED_POSTCODE}|(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?){END}"
 )
 _DIGITS = 5
+_OPENERS = '\0\n\t,.;:-(|"'
 
 
 def _before_town(flat: str, start: int) -> list[Stretch]:
     """As in "28013 Madrid", where a line or a field starts or a street ends."""
     town = RUN.match(flat, start + _DIGITS + 1)
-    if not town or len(town[0]) <= 3:
+    if not town or len(town[0]) <= 3 or flat[max(start - 2, 0) : start].rstrip(" ")[-1:] not in _OPENERS:
         return []
-    opens = flat[max(start - 2, 0) : start].rstrip(" ")[-1:] in '\0\n\t,.;:-(|"'
-    street = line_before(flat, start)
-    if is_known_place(town[0]) or (street and is_known_place(town[0].partition(" ")[0])):
-        return [street, (start, start + _DIGITS)] if street and opens else [(start, start + _DIGITS)] * opens
-    return []
+    postcode = start, start + _DIGITS
+    is_town = is_known_place(town[0])
+    if (is_town or is_known_place(town[0].partition(" ")[0])) and (street := line_before(flat, start)):
+        return [street, postcode]
+    return [postcode] if is_town else []
 
 
 def shaped_addresses(flat: str, encoded: bytes) -> list[Stretch]:

@@ -7,6 +7,7 @@ from underprompt.detect.common import Memo
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.names import can_hold_name, is_lone_name, names_in, repeated_names
 from underprompt.detect.people.phrases import LEGAL_FORM, RUN, Phrase, Stretch
+from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.streets import street_at_run
 
 # A full name that no word before it can turn into something else.
@@ -18,6 +19,7 @@ _follows_name = re.compile(r'(?<=[,/"])|(?<=[,&] )|(?<= [yeo] )|(?<= or )|(?<= a
 _has_digit = re.compile("[0-9]").search
 _follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )").match
 _MOST_WORDS = 7
+_DULL = "wrsfpOPThI"
 
 
 class _Run(NamedTuple):
@@ -32,30 +34,37 @@ class _Run(NamedTuple):
     last_word: str
 
 
-def _is_dull(word: str, role: str) -> bool:
-    if role == "c":
-        return not lexicon.FLAGS[word] & lexicon.USUAL_GIVEN
-    return role in "wrsfpOPThI" or (role == "A" and len(word) < 7)
+def _are_dull(words: list[str], roles: str) -> bool:
+    """Whether no word could make a name: a month could only if it is a given name, capitals only if they are long."""
+    if not (rest := roles.strip(_DULL)):
+        return True
+    return not rest.strip(f"{_DULL}cA") and not any(
+        len(word) > 6 if role == "A" else role == "c" and lexicon.FLAGS[word] & lexicon.USUAL_GIVEN
+        for word, role in zip(words, roles, strict=True)
+    )
+
+
+def _plain_name_at(run: str, words: list[str], roles: str) -> int | None:
+    if len(roles) == 1:
+        return 0 if roles in "GgSU" else None
+    if len(roles) > _MOST_WORDS or not (plain := _PLAIN_NAME.fullmatch(roles)):
+        return None
+    at = sum(len(word) + 1 for word in words[: plain.end(1)])
+    flags = lexicon.PLACE_FLAGS[run] | lexicon.PLACE_FLAGS[run[at:]]
+    return None if flags & (lexicon.PLACE | lexicon.TOWN) else at
 
 
 def _judged(run: str) -> _Run | None:
-    phrase = Phrase(run, 0, len(run))
-    roles = phrase.roles
-    last_word = (
-        phrase.words[-1] if roles[-1] in "GgSsUPh" and run.rpartition(" ")[2] == phrase.words[-1] else ""
-    )
-    if "." not in run and "^" not in run and all(map(_is_dull, phrase.words, roles)):
+    has_initials = "." in run or "^" in run
+    words = (run.replace(".", " ").replace("^", " ") if has_initials else run).split()
+    roles = "".join(map(ROLES.__getitem__, words))
+    last_word = words[-1] if roles[-1] in "GgSsUPh" else ""
+    if not has_initials and _are_dull(words, roles):
         return _Run(roles, None, False, False, False, last_word) if last_word else None
-    name_at = None
-    if len(roles) <= _MOST_WORDS and (plain := _PLAIN_NAME.fullmatch(roles)):
-        name_at = phrase.starts[plain.end(1)]
-        if (lexicon.PLACE_FLAGS[run] | lexicon.PLACE_FLAGS[run[name_at:]]) & (lexicon.PLACE | lexicon.TOWN):
-            name_at = None
-    elif len(roles) == 1 and roles in "GgSU":
-        name_at = 0
+    name_at = _plain_name_at(run, words, roles)
     is_partial = len(roles) == 1 or not roles.strip("GgI")
     may_hold_name = name_at is not None or can_hold_name(roles)
-    return _Run(roles, name_at, is_partial, may_hold_name, bool(roles.strip("wrsfpOcPThI")), last_word)
+    return _Run(roles, name_at, is_partial, may_hold_name, bool(roles.strip(f"{_DULL}c")), last_word)
 
 
 _RUNS = Memo(_judged, most=10_000)

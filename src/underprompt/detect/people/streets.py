@@ -115,7 +115,7 @@ def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
 def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type, at `start`, follows its name."""
     capital = flat[start].isupper()
-    if not (behind(_DIGIT, flat, start) and (found := behind(_NUMBER_AND_NAME(), flat, start))):
+    if not (found := behind(_NUMBER_AND_NAME(), flat, start)):
         return _unnumbered(flat, start, end) if capital and len(cue) > 3 and cue in kinds.ENGLISH else None
     name, roles = found[1], roles_of(found[1])
     words = name.split()

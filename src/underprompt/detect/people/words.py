@@ -49,15 +49,20 @@ _VERB_ENDINGS = {
     "ir": "o e es en imos a as an amos i io iste ieron ia ias ian ido ida idos idas iendo id",
     "": "e a as an emos ia ias ian iamos",
 }
-_ENDINGS = [(ending, verb) for verb, endings in _VERB_ENDINGS.items() for ending in endings.split()]
+_VERBS_BY_ENDING = {
+    ending: [verb for verb, endings in _VERB_ENDINGS.items() if ending in endings.split()]
+    for ending in " ".join(_VERB_ENDINGS.values()).split()
+}
+_LONGEST_ENDING = max(map(len, _VERBS_BY_ENDING))
 _STEM_CHANGES = (("ie", "e"), ("ue", "o"), ("qu", "c"), ("gu", "g"), ("zc", "c"), ("i", "e"))
 _NOUN_ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("a", "o"), ("as", "o"), ("ora", "or"), ("amente", "o"))
 
 
 def _infinitives(word: str) -> Iterator[str]:
     yield word
-    for ending, verb in _ENDINGS:
-        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
+    for cut in range(max(len(word) - _LONGEST_ENDING, 3), len(word)):
+        for verb in _VERBS_BY_ENDING.get(word[cut:], ()):
+            stem = word[:cut]
             yield stem + verb
             for changed, regular in _STEM_CHANGES:
                 before, found, after = stem.rpartition(changed)
@@ -67,15 +72,16 @@ def _infinitives(word: str) -> Iterator[str]:
 
 def _spanish_lemmas(word: str) -> Iterator[str]:
     """What the word would be listed under, were it an inflected Spanish word."""
-    yield from (word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending))
-    for form in (word, *(word.removesuffix(pronoun) for pronoun in _PRONOUNS if word.endswith(pronoun))):
+    yield from [word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending)]
+    pronouns = filter(word.endswith, _PRONOUNS) if word.endswith(_PRONOUNS) else ()
+    for form in (word, *map(word.removesuffix, pronouns)):
         yield from (verb for verb in _infinitives(form) if verb.endswith(("ar", "er", "ir")))
 
 
 def describe(folded: str) -> int:
     """The word's `lexicon` flags, with those that a Spanish inflection takes from its lemma."""
     flags = flags_of(folded)
-    if flags & (WORD | GIVEN | SURNAME | CAPITALISED) or len(folded) < 4:
+    if flags & (WORD | GIVEN | SURNAME | CAPITALISED) or len(folded) < 4 or folded[-1] not in "aeiosnrd":
         return flags
     for lemma in _spanish_lemmas(folded):
         if flags_of(lemma) & (SPANISH | WORD) == SPANISH | WORD:
