@@ -1,0 +1,39 @@
+"""Known birth dates as people write them and answers show them: "11 Aug 1956", "11 de agosto de 1956", "11/8/1956"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from underprompt.core.kinds import Kind
+from underprompt.masking.hits import Hit, Net
+
+_NAMES = "jan|ene feb mar apr|abr may jun jul aug|ago sep|set oct nov dec|dic"
+_MONTHS = {name: number for number, names in enumerate(_NAMES.split(), 1) for name in names.split("|")}
+_YEAR = re.compile(r"(?:19|20)\d\d\b")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,7}}\.?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th|º)?"
+_BEFORE_A_YEAR = re.compile(
+    rf"\b(?:{_DAY}(?:\sde\s|\sof\s|[\s/-]?)({_MONTH})|({_MONTH})\s{_DAY}|(\d\d?)[./-](\d\d?))"
+    r"(?:,?\s(?:del?\s)?|[./-])$",
+    re.IGNORECASE,
+)
+_LONGEST = 28
+
+
+def known_dates(texts: Sequence[str], nets: Sequence[Net]) -> Iterator[tuple[int, Hit]]:
+    """Each with its text's place. The nets hold a date in digits, so they are asked for that."""
+    dates = [(at, *date) for at, text in enumerate(texts) if _YEAR.search(text) for date in _dates(text)]
+    for net in nets if dates else ():
+        for (at, start, end, _), hits in zip(dates, net.find_many([date[3] for date in dates]), strict=True):
+            yield from (
+                (at, hit._replace(start=start, end=end)) for hit in hits if hit.kind is Kind.BIRTH_DATE
+            )
+
+
+def _dates(text: str) -> Iterator[tuple[int, int, str]]:
+    for year in _YEAR.finditer(text):
+        if found := _BEFORE_A_YEAR.search(text, max(year.start() - _LONGEST, 0), year.start()):
+            name, day = found[2] or found[3], int(found[1] or found[4] or found[5])
+            month = _MONTHS.get(name[:3].lower(), 0) if name else int(found[6])
+            # Only with the year first is there one order, and only digits leave the order open.
+            written = f"{year[0]}-{month:02}-{day:02}" if name else f"{day:02}/{month:02}/{year[0]}"
+            yield found.start(), year.end(), written
