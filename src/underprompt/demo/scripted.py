@@ -181,7 +181,8 @@ class _Script:
         return [{"type": "table", "result": self._call("query", entity="contact", where=[prefix])["result"]}]
 
     def _search(self) -> list[Part]:
-        hits = self._call("search", text=self._question[:500], limit=1)["hits"]
+        among = {"entity": "contact"} if re.search(r"\b(who|quien)\b", self._words) else {}
+        hits = self._call("search", text=self._question[:500], limit=1, **among)["hits"]
         if not hits:
             return [self._say("I found nothing.", "No encuentro nada.")]
         return [self._say("The best match is ", "Lo más parecido es "), _value(hits[0]["ref"])]
