@@ -116,7 +116,7 @@ class _Talk:
             for approval in session.approvals():
                 if approval.conversation != self._conversation:
                     continue
-                echo(f"\n{approval.action}\n{approval.shown.text}")
+                echo(f"\n{approval.shown.text}")
                 if approval.can_run and confirm("Approve?"):
                     outcome = session.approve(approval.id)
                     echo(f"It failed: {outcome.error}" if outcome.error else "Done.")

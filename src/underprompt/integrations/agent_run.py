@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.history.messages import Turn
 from underprompt.gate.session import RawArguments, Session
+from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
 from underprompt.integrations.reply import Event, Reply, ToolCall, ToolEnded
 
@@ -70,6 +71,9 @@ class AgentRun:
             self.reply.sent = [("system", self.instructions), *sent]
         remaining = iter(texts)
         return unchanged if texts == given else rewrite(lambda _role, _text: next(remaining))
+
+    async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
+        return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
     def record(self, prose: Iterable[str], arguments: Iterable[str]) -> None:
         """What the model has just written, before its tools run."""

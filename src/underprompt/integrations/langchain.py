@@ -88,10 +88,9 @@ class Underprompt:
         _refuse_tracers(ensure_config(config).get("callbacks"))
         options["config"] = config | {"configurable": config.get("configurable", {}) | {RUN: run}}
         graph = options.pop("graph", self.agent)
-        if isinstance(words, Command):
-            run.begin("")
-            return graph, words
-        return graph, {"messages": [*history, HumanMessage(run.begin(words))]}
+        is_resumed = bool(isinstance(words, Command))
+        question = run.begin("" if is_resumed else words)
+        return graph, words if is_resumed else {"messages": [*history, HumanMessage(question)]}
 
 
 def _refuse_tracers(callbacks: Any) -> None:

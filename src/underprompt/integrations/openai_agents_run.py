@@ -1,6 +1,5 @@
 """What one person's turn puts into the OpenAI Agents SDK: tools, a filter, hooks and guardrails."""
 
-from collections.abc import Awaitable
 from copy import copy
 from dataclasses import replace
 from inspect import isawaitable
@@ -107,7 +106,7 @@ class SdkRun(AgentRun):
             walk.fill([mask(*turn) for turn in walk.turns])
             return ModelInputData(**body)
 
-        return await in_thread(self.masked, rewrite, is_request=is_request)
+        return await self.amasked(rewrite, is_request=is_request)
 
     async def tool_error(self, fault: ToolErrorFormatterArgs[Any]) -> str | None:
         if fault.kind == "tool_not_found":
@@ -149,5 +148,5 @@ def _giving_json(tool: T) -> T:
     return copied
 
 
-async def _settled(result: T | Awaitable[T]) -> T:
-    return await result if isawaitable(result) else result  # pyright: ignore[reportUnknownVariableType]
+async def _settled(result: Any) -> Any:
+    return await result if isawaitable(result) else result

@@ -28,6 +28,8 @@ _Request = tuple[list[ai.ModelMessage], ModelSettings | None, ModelRequestParame
 
 # The session checks the arguments of its own tools.
 _ANY = SchemaValidator(core_schema.any_schema())
+# Every run has these capabilities, and none of them shows the history to a model.
+_NO_READERS = frozenset({"_First", "_Last", "ToolSearch", "PendingMessageDrainCapability"})
 
 
 class Underprompt:
@@ -106,7 +108,10 @@ class _First(AbstractCapability[Any]):
     async def process_history(
         self, ctx: RunContext[Any], messages: list[ai.ModelMessage]
     ) -> list[ai.ModelMessage]:
-        return await in_thread(self.run.masked, lambda mask: rewritten(messages, mask))
+        if all(type(each).__name__ in _NO_READERS for each in ctx.capabilities.values()):
+            # Masking can wait for the request, but by then errors and bytes would be mere text.
+            return rewritten(messages, lambda _, text: text)
+        return await self.run.amasked(lambda mask: rewritten(messages, mask))
 
 
 @dataclass
@@ -170,7 +175,7 @@ class _MaskingModel(WrapperModel):
             return rewritten(messages, mask), settings, replace(parameters, instruction_parts=parts)
 
         refuse_provider_history(settings, self.settings)
-        return await in_thread(self._run.masked, rewrite, is_request=True)
+        return await self._run.amasked(rewrite, is_request=True)
 
     async def _record(self, response: ai.ModelResponse) -> ai.ModelResponse:
         await in_thread(self._run.record, *written_in(response))

@@ -54,7 +54,8 @@ def _part(part: Any, mask: Mask) -> Any:
     if isinstance(part, ai.ToolReturnPart):
         masked = mask("tool", text := _result(part))  # pyright: ignore[reportUnknownArgumentType]
         # The framework reads the typed results of its own tools, such as its tool search.
-        return part if part.tool_kind and masked == text else _with(part, "content", masked)  # pyright: ignore[reportUnknownVariableType]
+        is_typed = part.tool_kind and part.outcome == "success"
+        return part if is_typed and masked == text else _with(part, "content", masked)  # pyright: ignore[reportUnknownVariableType]
     return _with(part, "content", _content(part, mask))
 
 

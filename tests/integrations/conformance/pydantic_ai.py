@@ -23,7 +23,9 @@ def model(provider, api="chat", **options):
         return AnthropicModel("claude-sonnet-5-5", provider=anthropic, settings={"max_tokens": 999})
     kind = OpenAIChatModel if api == "chat" else OpenAIResponsesModel
     return kind(
-        "gpt-6.1-sol", provider=OpenAIProvider(base_url=provider.openai_url, api_key="none"), **options
+        "local" if api == "chat" else "gpt-6.1-sol",
+        provider=OpenAIProvider(base_url=provider.openai_url, api_key="none"),
+        **options,
     )
 
 

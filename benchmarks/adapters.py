@@ -1,0 +1,218 @@
+"""What each integration adds to the `Session` calls beneath it.
+
+A turn is a typed name, a query of 20 rows, a table and a closing sentence, from a model that answers at once. An adapter's
+time is that turn's, less the same turn's in the bare framework with the same tools giving canned results.
+"""
+
+import asyncio
+import json
+import os
+import re
+from functools import partial
+from itertools import count
+
+import httpx2
+from anyio.from_thread import start_blocking_portal
+
+from benchmarks.harness import contacts, medians, report
+from tests.fixtures import ANA
+from tests.integrations.serving import serving
+from tests.parts.identity import IdentityProvider
+
+os.environ |= {
+    "PYDANTIC_AI_NO_VERSION_CHECK": "1",
+    "PYDANTIC_AI_NO_BANNER": "1",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "LANGSMITH_TRACING_V2": "false",
+}
+
+ROUNDS = 30
+QUERY = {"entity": "contact", "limit": 20}
+PROMPT = "You help the accounts team."
+CLOSING = "Those are the first twenty."
+_numbers = count()
+
+
+def next_call(results):
+    """The model: the tool and arguments that follow these results, or None."""
+    if len(results) != 1:
+        return None if results else ("query", QUERY)
+    table = {
+        "type": "table",
+        "result": re.search(r"result_\w+", results[0])[0],
+        "fields": ["last_name", "email"],
+    }
+    return "show", {"parts": [table]}
+
+
+async def on_session(session, words):
+    """The fewest calls that such a turn needs."""
+    turns = [("system", PROMPT), ("user", await session.amask(words))]
+    await session.ainstructions(), await session.acontext(), session.tools
+    results = []
+    while await session.amask_turns(turns) and (call := next_call(results)):
+        await session.arecord_model_turn(arguments := json.dumps(call[1]))
+        results.append(str(await session.acall(*call)))
+        turns += ("assistant", arguments), ("tool", results[-1])
+    await session.arecord_model_turn(CLOSING)
+    return session.shown[0].text + "".join(piece.text for piece in session.stream([CLOSING]))
+
+
+def pydantic_ai(tools, canned):
+    from pydantic_ai import Agent, ModelResponse, TextPart, Tool, ToolCallPart, ToolReturnPart
+    from pydantic_ai.models.function import FunctionModel
+
+    from underprompt.integrations.pydantic_ai import Underprompt
+
+    async def answer(messages, _):
+        call = next_call(
+            [part.content for each in messages for part in each.parts if isinstance(part, ToolReturnPart)]
+        )
+        return ModelResponse([ToolCallPart(*call) if call else TextPart(CLOSING)])
+
+    agent = partial(Agent, FunctionModel(answer), instructions=PROMPT, name="timed")
+    own = [
+        Tool.from_schema(canned(each), each["name"], each["description"], each["parameters"])
+        for each in tools
+    ]
+    return Underprompt(agent()).run, agent(tools=own).run
+
+
+def langchain(tools, canned):
+    from langchain.agents import create_agent
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.messages import AIMessage
+    from langchain_core.outputs import ChatGeneration, ChatResult
+    from langchain_core.tools import StructuredTool
+
+    from underprompt.integrations.langchain import Underprompt
+
+    class Scripted(BaseChatModel):
+        _llm_type = "scripted"
+
+        def bind_tools(self, tools, **_):
+            return self
+
+        def _generate(self, messages, *_, **__):
+            call = next_call([each.content for each in messages if each.type == "tool"])
+            calls = [{"name": call[0], "args": call[1], "id": f"call_{len(messages)}"}] if call else []
+            return ChatResult(
+                generations=[ChatGeneration(message=AIMessage("" if call else CLOSING, tool_calls=calls))]
+            )
+
+    own = [
+        StructuredTool(
+            name=each["name"],
+            description=each["description"],
+            args_schema=each["parameters"],
+            coroutine=canned(each),
+        )
+        for each in tools
+    ]
+    bare = create_agent(Scripted(), own, system_prompt=PROMPT)
+    return Underprompt(Scripted(), system_prompt=PROMPT).ainvoke, lambda words: bare.ainvoke(
+        {"messages": [words]}
+    )
+
+
+def openai_agents(tools, canned):
+    from agents import Agent, FunctionTool, Model, ModelResponse, Runner, Usage
+    from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessage
+
+    from underprompt.integrations.openai_agents import Underprompt
+
+    class Scripted(Model):
+        stream_response = None
+
+        async def get_response(self, system_instructions, input, *_, **__):
+            if call := next_call([each["output"] for each in input if "output" in each]):
+                item = ResponseFunctionToolCall(
+                    type="function_call",
+                    call_id=f"call_{len(input)}",
+                    name=call[0],
+                    arguments=json.dumps(call[1]),
+                )
+            else:
+                text = {"type": "output_text", "text": CLOSING, "annotations": []}
+                item = ResponseOutputMessage(
+                    type="message", id="call_9", role="assistant", status="completed", content=[text]
+                )
+            return ModelResponse([item], Usage(), None)
+
+    agent = partial(Agent, "timed", instructions=PROMPT, model=Scripted())
+    own = [
+        FunctionTool(each["name"], each["description"], each["parameters"], canned(each), False)
+        for each in tools
+    ]
+    return Underprompt(agent()).run, partial(Runner.run, agent(tools=own))
+
+
+def time_adapters(project, loop):
+    [(name,)] = project.sql("SELECT first_name || ' ' || last_name FROM contact WHERE id = 1")
+    words = f"Is {name} among our first contacts?"
+    with project.gate.session(ANA) as session:
+        tools, rows = session.tools, str(session.call("query", QUERY))
+
+    def canned(tool):
+        async def result(*_, **__):
+            return rows if tool["name"] == "query" else '{"shown":true}'
+
+        return result
+
+    def turn(run):
+        with project.gate.session(ANA, conversation=f"c{next(_numbers)}") as session:
+            reply = loop.run(run(session, words))
+            assert "@example." in getattr(reply, "text", reply)
+
+    for framework in (pydantic_ai, langchain, openai_agents):
+        private, bare = framework(tools, canned)
+        jobs = partial(turn, private), lambda bare=bare: loop.run(bare(words)), partial(turn, on_session)
+        whole, theirs, beneath = medians(*jobs, rounds=ROUNDS, warm_up=5)
+        work = f"A turn through the {framework.__name__} adapter, less the framework's {theirs * 1000:.1f} ms"
+        report(work, whole - theirs, "the Session calls", beneath, at_most=1.2)
+
+
+def time_servers(project):
+    from mcp import Client
+    from mcp.client.streamable_http import streamable_http_client
+
+    def direct():
+        with project.gate.session(ANA, conversation="c") as session:
+            assert "rows" in str(session.call("query", QUERY))
+
+    def over_http():
+        assert (
+            "rows"
+            in http.post("/v1/call", json={"conversation": "c", "tool": "query", "arguments": QUERY}).text
+        )
+
+    def over_mcp():
+        assert not portal.call(client.call_tool, "query", QUERY).is_error
+
+    with (
+        IdentityProvider() as issuer,
+        serving(project, "mcp", "--http", "--rate", "100000", *issuer.options) as url,
+        httpx2.Client(base_url=url, headers=issuer.headers(), trust_env=False) as http,
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(
+            httpx2.AsyncClient(headers=issuer.headers(), trust_env=False)
+        ) as link,
+        portal.wrap_async_context_manager(
+            Client(streamable_http_client(f"{url}/mcp", http_client=link))
+        ) as client,
+    ):
+        beneath, *served = medians(direct, over_http, over_mcp, rounds=ROUNDS)
+    for name, taken in zip(("the HTTP API", "MCP over HTTP"), served, strict=True):
+        report(
+            f"A query of 20 rows through {name}, client included", taken, "Session.call", beneath, at_most=1.2
+        )
+
+
+def main():
+    with contacts() as project, asyncio.Runner() as loop:
+        time_adapters(project, loop)
+        time_servers(project)
+
+
+if __name__ == "__main__":
+    main()

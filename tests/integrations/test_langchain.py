@@ -1,0 +1,92 @@
+"""LangChain's own ways round a mask."""
+
+import langsmith
+import pytest
+from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
+from langchain.tools import ToolRuntime
+from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.tracers import LangChainTracer
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
+
+from tests.integrations.conformance import HIDDEN, loyalty_card
+from tests.integrations.conformance.langchain import build, model
+from tests.parts.provider import Reply
+from underprompt import Refusal, SetupError
+from underprompt.integrations.langchain import Underprompt
+
+READS_A_CARD = Reply(calls=[("loyalty_card", {"number": 1})])
+
+
+def ask(scene, agent, words="About María López", **options):
+    with scene.session() as session:
+        return agent.invoke(session, words, **options)
+
+
+def test_the_summariser_reads_masked_messages(scene):
+    summariser = SummarizationMiddleware(model(scene.provider), trigger=("messages", 5), keep=("messages", 1))
+    agent = Underprompt(model(scene.provider), [loyalty_card], middleware=[summariser])
+    earlier = [HumanMessage("Ring Rubén Castaño", name="Rubén"), AIMessage("On +34 655 501 011?")]
+    scene.provider.play(READS_A_CARD, "They may mean Javier García.", "Done.")
+    with scene.session() as session:
+        reply = agent.stream(session, "About María López", earlier)
+        assert "".join(piece.text for piece in reply) == "Done."
+    assert "Ring name_" in scene.provider.requests[1].text
+    assert HIDDEN.findall(scene.provider.wire) == []
+    # The summary is a model's own words, so its guesses aren't tested.
+    summary = scene.provider.requests[2].json["messages"][1]["content"]
+    assert "They may mean" in summary and "name_" not in summary
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_langsmith_gets_nothing(scene, is_streamed):
+    client = langsmith.Client(scene.provider.url, api_key="none", auto_batch_tracing=False, info={})
+    agent = build(scene.provider)
+    scene.provider.play(READS_A_CARD, "Done.")
+    with langsmith.tracing_context(enabled=True, client=client), scene.session() as session:
+        if is_streamed:
+            list(agent.stream(session, "About María López"))
+        else:
+            agent.invoke(session, "About María López")
+        assert [sent.path for sent in scene.provider.requests] == ["/v1/chat/completions"] * 2
+        langsmith.traceable(lambda: "The host's own tracing still works.")()
+    assert "/runs" in scene.provider.wire
+    with pytest.raises(SetupError, match="LangSmith"):
+        ask(scene, agent, config={"callbacks": [LangChainTracer(client=client)]})
+
+
+def test_an_interrupt_is_resumed_and_a_tool_keeps_its_runtime(scene):
+    def whose(runtime: ToolRuntime) -> str:
+        """Whose call this is."""
+        return f"{runtime.tool_call_id} is María López's"
+
+    pause = HumanInTheLoopMiddleware({"whose": True})
+    agent = Underprompt(model(scene.provider), [whose], middleware=[pause], checkpointer=InMemorySaver())
+    config = {"configurable": {"thread_id": "1"}}
+    scene.provider.play(Reply(calls=[("whose", {})]), "Done.")
+    assert ask(scene, agent, config=config).result["__interrupt__"]
+    assert (
+        ask(scene, agent, Command(resume={"decisions": [{"type": "approve"}]}), config=config).text == "Done."
+    )
+    assert "call_1_0 is name_" in scene.provider.wire
+
+
+def test_the_graph_does_not_run_without_a_session(scene):
+    with pytest.raises(SetupError, match="needs a session"):
+        build(scene.provider).agent.invoke({"messages": ["About María López"]})
+    assert scene.provider.requests == []
+
+
+def test_history_at_the_provider_is_refused(scene):
+    with pytest.raises(SetupError, match="use_previous_response_id"):
+        ask(scene, Underprompt(model(scene.provider, "responses", use_previous_response_id=True)))
+    assert scene.provider.requests == []
+
+
+@pytest.mark.parametrize(
+    "block", [{"type": "image", "url": "data:,"}, {"type": "text-plain", "text": "María"}]
+)
+def test_an_unknown_block_is_refused(scene, block):
+    with pytest.raises(Refusal, match="can't be masked"):
+        ask(scene, build(scene.provider), history=[HumanMessage([block])])
+    assert scene.provider.requests == []

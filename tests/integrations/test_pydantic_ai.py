@@ -1,0 +1,104 @@
+"""Pydantic AI's own ways round a mask."""
+
+import pytest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from pydantic_ai import Agent, BinaryContent, InstrumentationSettings, ModelRequest, UserPromptPart
+from pydantic_ai.capabilities import Instrumentation, ProcessHistory
+
+from tests.integrations.conformance import HIDDEN, HOST_TOOLS, INSTRUCTIONS
+from tests.integrations.conformance.pydantic_ai import ReportErrors, model
+from tests.parts.provider import Reply
+from underprompt import Refusal, SetupError
+from underprompt.integrations.pydantic_ai import Underprompt
+
+USES_TOOLS = Reply(calls=[("loyalty_card", {"number": 1}), ("track_parcel", {"number": 1})])
+
+
+def ask(scene, *capabilities, api="chat", agent=None, **options):
+    agent = agent or Agent(
+        model(scene.provider, api),
+        instructions=INSTRUCTIONS,
+        tools=HOST_TOOLS,
+        capabilities=[*capabilities, ReportErrors()],
+    )
+    with scene.session() as session:
+        return Underprompt(agent).run_sync(session, "About María López", **options)
+
+
+def test_every_kind_of_instruction_is_masked(scene):
+    agent = Agent(
+        model(scene.provider), system_prompt="First, María López.", instructions=lambda: INSTRUCTIONS
+    )
+    scene.provider.play("Hello.")
+    ask(scene, agent=agent, instructions="Last, maria.lopez@example.com.")
+    assert all(
+        words in scene.provider.wire for words in ("First, name_", "complaints to name_", "Last, email_")
+    )
+    assert HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_a_summariser_reads_masked_history_and_what_it_adds_is_masked(scene):
+    async def summarise(messages):
+        if len(messages) > 1:
+            await Agent(model(scene.provider)).run("Summarise.", message_history=messages)
+        return [ModelRequest([UserPromptPart("Her phone is +34 655 501 011")]), *messages]
+
+    scene.provider.play(USES_TOOLS, "A summary.", "Done.")
+    ask(scene, ProcessHistory(summarise))
+    assert "Summarise." in scene.provider.requests[1].text and "420" in scene.provider.requests[1].text
+    assert HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_traces_hold_no_value(scene):
+    spans, tracers = InMemorySpanExporter(), TracerProvider()
+    tracers.add_span_processor(SimpleSpanProcessor(spans))
+    with pytest.raises(SetupError, match="include_content=False"):
+        ask(scene, Instrumentation(settings=InstrumentationSettings(tracer_provider=tracers)))
+    scene.provider.play(USES_TOOLS, "Done.")
+    ask(
+        scene,
+        Instrumentation(settings=InstrumentationSettings(tracer_provider=tracers, include_content=False)),
+    )
+    traced = "".join(span.to_json() for span in spans.get_finished_spans()).encode().decode("unicode_escape")
+    assert "track_parcel" in traced and HIDDEN.findall(traced) == []
+
+
+def test_instrumenting_all_agents_is_noticed_too(scene):
+    Agent.instrument_all()
+    try:
+        with pytest.raises(SetupError, match="include_content=False"):
+            ask(scene)
+    finally:
+        Agent.instrument_all(False)
+
+
+def test_a_made_up_tool_name_is_not_repeated(scene):
+    scene.provider.play(Reply(calls=[("Castaño", {})]), "Sorry.")
+    ask(scene)
+    assert "There is no such tool" in scene.provider.requests[-1].json["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("setting", ["openai_previous_response_id", "openai_conversation_id"])
+def test_history_at_the_provider_is_refused(scene, setting):
+    with pytest.raises(SetupError, match=setting):
+        ask(scene, api="responses", model_settings={setting: "auto"})
+    assert scene.provider.requests == []
+
+
+def test_an_image_in_the_history_is_refused(scene):
+    image = BinaryContent(b"\x89PNG", media_type="image/png")
+    with pytest.raises(Refusal, match="can't be masked"):
+        ask(scene, history=[ModelRequest([UserPromptPart(["Look", image])])])
+    assert scene.provider.requests == []
+
+
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_structured_output_with_a_retry(scene, is_bare):
+    scene.provider.play(*(Reply(calls=[("final_result", {"response": each})]) for each in ("Castaño", 7)))
+    assert (
+        ask(scene, agent=Agent(model(scene.provider)) if is_bare else None, output_type=int).result.output
+        == 7
+    )
+    assert "response: int_parsing" in scene.provider.requests[-1].text
