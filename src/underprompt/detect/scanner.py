@@ -17,7 +17,7 @@ from underprompt.detect.numbers import NUMBER_KINDS, Numbers
 from underprompt.detect.ocr import with_digits_restored
 from underprompt.detect.plain import Layer, see_through
 from underprompt.detect.secrets import find_url_credentials
-from underprompt.detect.spans import around_tokens, blanked, merged, with_neutral_tokens
+from underprompt.detect.spans import around_tokens, blanked, has_token, merged, with_neutral_tokens
 from underprompt.detect.tenant import AllowList, Patterns
 
 MAX_TEXT_LENGTH = 10_000_000
@@ -131,7 +131,7 @@ class Scanner:
             hits = [hit for hit in hits if not self._allowed.allows(text, hit)]
         if len(hits) > 1:
             hits = merged(hits)
-        return around_tokens(text, hits) if "_" in text else hits
+        return around_tokens(text, hits) if "_" in text and has_token(text) else hits
 
 
 def _people_finder(*, ner: bool) -> Callable[[str], list[Hit]]:

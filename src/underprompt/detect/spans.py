@@ -24,13 +24,14 @@ _PRECEDENCE = (
 )
 _LONGEST_TOKEN = 80
 _PUNCTUATION = " \t\r\n,;:.()[]<>\"'"
-_TOKEN_TAIL = re.compile(f"_[a-z2-7]{{{TOKEN_LETTERS}}}")
+# A quick test: it finds every token, and a few other things.
+has_token = re.compile(f"_[a-z2-7]{{{TOKEN_LETTERS}}}").search
 _NEUTRAL_TAIL = "2".center(TOKEN_LETTERS, "q")
 
 
 def with_neutral_tokens(text: str) -> str:
     """Gives every token the same letters. Random ones can spell a cue, as "…4mr" and "…2pin" do."""
-    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text) if _TOKEN_TAIL.search(text) else text
+    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text) if has_token(text) else text
 
 
 def leading_kind(kinds: Iterable[Kind]) -> Kind:

@@ -4,6 +4,8 @@ from tests.detect.people.marked import marked, plain
 from underprompt.detect.people import find_people
 
 ADDRESSES = [
+    "on the corner of {Maple Street and Fifth Avenue}.",
+    "{8 Mill Road}\n{THRUMPLEBY}\n, null\n{40112}",
     "Calle: {Morelos  No. Ext.: 215  No. Int.: 4-B}  Colonia: {Centro}",
     "{paseo de zorrilla 101, 5 c}, {47007} valladolid",
     "Nombre de la vía: {Hermanos Machado  Nº: 14  Piso: 2  Puerta: C}\nC.P.: {41009}  Localidad: Sevilla",

@@ -56,8 +56,9 @@ def _outside(flat: str, names: list[Stretch], taken: list[Stretch]) -> list[Stre
 
 def spans_of(flat: str, names: list[Stretch], addresses: list[Stretch], places: list[Stretch]) -> list[Hit]:
     """In order and apart: an address, or a place in one, wins over a name."""
-    names = _outside(flat, _joined(flat, names), _joined(flat, addresses + places))
-    hits: list[Hit] = [(start, end, _ADDRESS) for start, end in _joined(flat, addresses)]
+    addresses = _joined(flat, addresses)
+    names = _outside(flat, _joined(flat, names), _joined(flat, addresses + places) if places else addresses)
+    hits: list[Hit] = [(start, end, _ADDRESS) for start, end in addresses]
     return sorted(hits + [(start, end, _NAME) for start, end in names])
 
 

@@ -52,6 +52,7 @@ _UNIT = (
 )
 _PLACE_WORD = r"(?!(?i:apt|suite|flat|unit|cp)\b)[A-Z][A-Za-z'-]++(?!\d)"
 _PIECE = flat_pattern(
+    r"(?:[,\s]{1,4}(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
     r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}| ?, ?| ?- |[ \t]{2,8}|\t)|(?P<stop>\.)?\)?,? \(?)"
     rf"(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
@@ -122,9 +123,10 @@ def _is_village(flat: str, piece: re.Match[str], roles: str) -> bool:
     if piece["stop"] or not {*"fTO"}.isdisjoint(roles) or (roles[0] in "Gg" and len(roles) > 1):
         return False
     gap, after = piece["gap"] or "", flat[piece.end() : piece.end() + 1]
+    unlisted = "U" in roles or (roles[0] == "A" and len(piece["place"]) > 5)
     if "\n" in gap:
-        return "U" in roles and after in ",\r\n\0"
-    return "U" in roles or ("," in gap and after in ',.;)"\r\n\0')
+        return unlisted and after in ",\r\n\0"
+    return unlisted or ("," in gap and after in ',.;)"\r\n\0')
 
 
 def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[Stretch]]:

@@ -51,6 +51,7 @@ TRAILING = word_set("""
 JOINED = (*TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"}, "boulevard", "hof", "grand", "straede")
 
 FLATS = word_set("apt apartment flat suite ste apartamento apto piso mz")
+CORNERS = word_set("corner esquina")
 BOXES = word_set("box apartado apdo postfach postbus psc apo fpo dpo")
 POSTCODE_LABELS = word_set("zip zipcode postcode postal cp plz cep")
 LABELS = word_set("""

@@ -68,6 +68,10 @@ _NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  |\Z)")
 _FLAT_HERE = flat_pattern(FLAT)
 _SHORT_TYPE = flat_pattern(r"(?i:(?:c|r|al|pl)(?:\. |/)(?!o ))|P\.?\^")
 _POSTCODE_INITIALS = flat_pattern(r"(?i)c\. ?p\b")
+_CORNER = flat_pattern(
+    rf"(?:corner of|esquina(?: de| con)?) ((?:[a-z]{{2,3}}\. )?{_CAPITALS}(?: {NUMBER})?"
+    rf"(?: (?:and|&|con|y) (?:[a-z]{{2,3}}\. )?{_CAPITALS}(?: {NUMBER})?|(?<=[a-z])(?=,)))"
+)
 _BOX = flat_pattern(
     r"(?i)\b(?:(?:p\.? ?o\.? ?|post office |(?:psc|unit) \d{1,5},? )box|apartado(?: de correos| postal)"
     r"|apdo\.?(?: de correos)?|postfach|postbus) (?:n[o^]\.? ?)?\d{1,6}\b"
@@ -91,6 +95,7 @@ ADDRESS_CUES = (
     | kinds.TRAILING
     | kinds.FLATS
     | kinds.BOXES
+    | kinds.CORNERS
     | kinds.POSTCODE_LABELS
     | kinds.LABELS
 )
@@ -208,6 +213,8 @@ def street_at_cue(flat: str, start: int, end: int, cue: str) -> Stretch | None:
             return street
     if cue in kinds.POSTCODE_LABELS or (cue == "c" and _POSTCODE_INITIALS().match(flat, start)):
         return found.span(1) if (found := _LABELLED_POSTCODE().match(flat, end)) else None
+    if cue in kinds.CORNERS and (found := _CORNER().match(flat, start)):
+        return found.start(1), found.start(1) + len(found[1].rstrip("."))
     if cue in kinds.BOXES:
         boxes = _BOX().finditer(flat, max(start - 40, 0), end + 30)
         return next((box.span() for box in boxes if box.start() <= start < box.end()), None)
