@@ -53,7 +53,7 @@ def test_redact_hides_whether_there_is_a_value_and_speaks_spanish():
 
 @pytest.mark.parametrize(("value", "shown"), [("12345678", "****5678"), ("123456", "****456"), ("1", "****")])
 def test_a_partial_value_never_shows_over_half(value, shown):
-    assert partly_shown(value, 4) == shown
+    assert partly_shown([value], 4) == [shown]
 
 
 def test_a_value_in_a_note_gets_its_fields_token_in_any_spelling():

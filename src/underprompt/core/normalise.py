@@ -10,6 +10,7 @@ from underprompt.core.kinds import Kind
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SEPARATORS = re.compile(r"[\W_]+")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NORTH_AMERICAN = re.compile(r"1[ .(-]+\d{3}\D*\d{3}\D?\d{4}$")
 _COUNTRY_CODE = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
 
@@ -34,9 +35,13 @@ def fold(text: str) -> str:
 
 def squeeze(text: str) -> str:
     """The folded letters and digits alone."""
-    if text.isascii():
-        return text.encode().lower().translate(None, _ASCII_SEPARATORS).decode()
-    return _SEPARATORS.sub("", text.translate(_FOLDED))
+    plain = text.encode("utf-8", "surrogatepass").lower().translate(None, _ASCII_SEPARATORS)
+    letters = plain.decode("utf-8", "surrogatepass")
+    return letters if letters.isascii() else _NON_ASCII.sub(_squeezed_run, letters)
+
+
+def _squeezed_run(run: re.Match[str]) -> str:
+    return _SEPARATORS.sub("", run[0].translate(_FOLDED))
 
 
 # `squeeze` as a table for Latin-1, which keeps NUL. A character that gives more than one letter stays as it is.

@@ -129,7 +129,7 @@ class Session(WayBack):
             return self._history.data_step(request, work, entity)
 
     def read_document(self, source: "Source", *, tenant: str | None = None) -> ToolResult:
-        """A PDF, scan or photo (bytes, a path or an open file) as the model may get it. Raises `Refusal` if it is withheld."""
+        """A PDF, scan or photo (bytes, a path or an open file) as the model may get it, or `Refusal` if it is withheld."""
         from underprompt.gate.documents import read_document
 
         result = read_document(source, partial(self.request, tenant), self._lock)

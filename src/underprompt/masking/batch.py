@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
+from itertools import compress
 from typing import Any
 
 from underprompt.core.audit import Key
@@ -42,7 +43,7 @@ class Batch:
         text = self.text
         text.masked += len(values)
         if not is_cut:
-            text.seen.add([value for value in values if value], kind, treatment)
+            text.seen.add(list(filter(None, values)), kind, treatment)
         match treatment.strategy:
             case Strategy.PSEUDONYMIZE if text.echoes and any(map(text.echoes.may_be, filter(None, values))):
                 return [value and placeholder(kind, text.locale) for value in values]
@@ -51,7 +52,7 @@ class Batch:
             case Strategy.MASK_PARTIAL if is_cut:
                 return [value and STARS + value[max(len(value) - treatment.keep, 0) :] for value in values]
             case Strategy.MASK_PARTIAL:
-                return [value and partly_shown(value, treatment.keep) for value in values]
+                return present(values, lambda found: partly_shown(found, treatment.keep))
             case Strategy.REDACT | Strategy.DROP:
                 return [placeholder(kind, text.locale)] * len(values)
 
@@ -66,7 +67,7 @@ class Batch:
         vault = self.text.vault
         tokens = vault.pseudonyms_of(kind, found)
         if origin and keys is not None:
-            owners = [key for key, value in zip(keys, values, strict=True) if value and key]
+            owners = list(filter(None, compress(keys, values)))
             vault.issue_column(tokens, origin.entity, origin.field, owners)
         else:
             for token, value in zip(tokens, found, strict=True):
@@ -86,7 +87,8 @@ class Batch:
         return self.text.replace(text, hits, origin, is_field=is_field) if text and hits else text
 
     def is_clean(self, texts: Sequence[str | None]) -> bool:
-        return not any(self._hits[text] for text in texts if text)
+        """Whether the scan found nothing in those of the texts that it read."""
+        return not any(map(self._hits.get, filter(None, texts)))
 
 
 _NO_HITS: list[Hit] = []

@@ -8,7 +8,7 @@ from underprompt.core.audit import Key
 from underprompt.masking.batch import Batch, present
 from underprompt.masking.nested import NestedMasker, finish
 from underprompt.masking.places import is_public
-from underprompt.masking.scalars import json_scalar
+from underprompt.masking.scalars import json_scalars
 from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import RuledField
 from underprompt.vault.vault import Origin
@@ -45,7 +45,7 @@ def _begin(batch: Batch, column: RawColumn) -> Sequence[Any]:
     if isinstance(field, str):
         return present(values, lambda found: batch.text.vault.refs(field, found))
     if field is None:
-        return [json_scalar(value, batch.zone) for value in values]
+        return json_scalars(values, batch.zone)
     if field.spec.type is FieldType.JSON and not field.spec.is_cut:
         return [
             NestedMasker(batch, field.entity, origin).walk(value, field.name, field.kind, field.treatment)
@@ -58,7 +58,7 @@ def _begin(batch: Batch, column: RawColumn) -> Sequence[Any]:
         batch.will_scan(_less_places(field, values))
     if field.spec.type in STRINGS or field.spec.type is FieldType.BOOLEAN:
         return values
-    return [value if type(value) is int else json_scalar(value, batch.zone) for value in values]
+    return json_scalars(values, batch.zone)
 
 
 def _finish(batch: Batch, column: RawColumn, values: Sequence[Any]) -> Sequence[Any]:
@@ -67,7 +67,7 @@ def _finish(batch: Batch, column: RawColumn, values: Sequence[Any]) -> Sequence[
         return values
     if field.spec.type is FieldType.JSON:
         return finish(batch, values)
-    if not _is_scanned(field) or batch.is_clean(_less_places(field, values)):
+    if not _is_scanned(field) or batch.is_clean(values):
         return values
     return [
         value

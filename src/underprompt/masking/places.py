@@ -1,21 +1,27 @@
 """Toledo and St. Louis are people's names too, but not in a column of cities."""
 
-from functools import lru_cache
-
 from underprompt.core.normalise import fold
 from underprompt.detect.people.lexicon import PLACE, TOWN, flags_of, place_key
 from underprompt.policy.catalog import Field
 
 _LONGEST_PLACE = 60
 _PUNCTUATION = str.maketrans("", "", " .'-")
+# Only the gazetteer's places are remembered: any other text may be a person's.
+_places: set[str] = set()
+_MOST_PLACES = 16_384
 
 
-@lru_cache(maxsize=16_384)
 def _is_place(text: str) -> bool:
+    if text in _places:
+        return True
     folded = fold(text).replace("’", "'")
     # A key keeps only the letters, so anything else in the text would pass unseen.
     letters = folded.translate(_PUNCTUATION)
-    return letters.isascii() and letters.isalpha() and bool(flags_of(place_key(folded)) & (PLACE | TOWN))
+    if not (letters.isascii() and letters.isalpha() and flags_of(place_key(folded)) & (PLACE | TOWN)):
+        return False
+    if len(_places) < _MOST_PLACES:
+        _places.add(text)
+    return True
 
 
 def is_public(field: Field, text: str) -> bool:

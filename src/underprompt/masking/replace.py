@@ -1,17 +1,16 @@
 """Putting stand-ins where values stood."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from underprompt.core.normalise import squeeze
+from underprompt.core.normalise import squeeze_all
 
 # Always four, so that it doesn't tell the value's length.
 STARS = "****"
 
 
-def partly_shown(value: str, keep: int) -> str:
-    """The last `keep` letters and digits, and never over half of them."""
-    letters = squeeze(value)
-    return STARS + letters[len(letters) - min(keep, len(letters) // 2) :].upper()
+def partly_shown(values: Sequence[str], keep: int) -> list[str]:
+    """The last `keep` letters and digits of each, and never over half of them."""
+    return [STARS + each[len(each) - min(keep, len(each) // 2) :].upper() for each in squeeze_all(values)]
 
 
 def spliced(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:

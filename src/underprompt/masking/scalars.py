@@ -1,9 +1,11 @@
 """Numbers, dates and the like, as the JSON that the model reads."""
 
 import math
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from enum import Enum
+from typing import Any
 from uuid import UUID
 
 from pydantic_core import to_jsonable_python
@@ -12,6 +14,15 @@ from underprompt.core.errors import Refusal
 from underprompt.core.results import exact_number
 
 _MAX_JSON_INTEGER = 2**63
+# The usual types of a column, which need no other test. PostgreSQL's integers fit JSON's.
+_DIRECT: dict[type, Callable[[Any], object]] = {int: int, Decimal: exact_number, date: date.isoformat}
+
+
+def json_scalars(column: Iterable[object], zone: tzinfo) -> list[object]:
+    return [
+        direct(value) if (direct := _DIRECT.get(type(value))) else json_scalar(value, zone)
+        for value in column
+    ]
 
 
 def json_scalar(value: object, zone: tzinfo) -> object:

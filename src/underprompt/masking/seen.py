@@ -1,6 +1,5 @@
 """The first net: values that this request has masked, wherever they turn up again."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from underprompt.core.kinds import Kind
@@ -27,7 +26,7 @@ class SeenValues:
     def clear(self) -> None:
         self._unread: list[tuple[Iterable[str], Kind, Treatment]] = []
         self._values: dict[str, tuple[Kind, Treatment]] = {}
-        self._lengths = defaultdict[str, set[int]](set)
+        self._lengths: dict[str, tuple[int, ...]] = {}
         self._last_read: Words | None = None
 
     def add(self, values: Iterable[str], kind: Kind, treatment: Treatment) -> None:
@@ -53,8 +52,9 @@ class SeenValues:
             for term in terms_of_all(list(added), kind):
                 if term not in values:
                     values[term] = hidden
-                    if term[-1] != SPLIT:
-                        lengths[term[:MIN_LETTERS]].add(len(term))
+                    head, length = term[:MIN_LETTERS], len(term)
+                    if length not in (others := lengths.get(head, ())) and term[-1] != SPLIT:
+                        lengths[head] = (*others, length)
                 elif (earlier := values[term][1]) != treatment and stricter(earlier, treatment) == treatment:
                     values[term] = hidden
         self._unread.clear()

@@ -93,6 +93,6 @@ class TextMasker:
             case Strategy.PSEUDONYMIZE:
                 return pseudonym or self.vault.pseudonyms_of(hit.kind, [value])[0]
             case Strategy.MASK_PARTIAL:
-                return partly_shown(value, hit.treatment.keep)
+                return partly_shown([value], hit.treatment.keep)[0]
             case Strategy.REDACT | Strategy.DROP:
                 return placeholder(hit.kind, self.locale)

@@ -149,11 +149,12 @@ class KnownIndexes:
         with self._lock:
             if name not in self._indexes:
                 self._indexes[name] = TenantIndex(self._database, state, plan, key)
+                self._uses += _USES_BETWEEN_WEIGHINGS
             self._indexes.move_to_end(name)
             index = self._indexes[name]
             # Weighing takes longer the more tenants there are, so it is done less often then.
             self._uses += 1
-            if self._uses * _USES_BETWEEN_WEIGHINGS > len(self._indexes):
+            if self._uses > max(_USES_BETWEEN_WEIGHINGS, len(self._indexes) // _USES_BETWEEN_WEIGHINGS):
                 self._uses = 0
                 self._evict()
             return index

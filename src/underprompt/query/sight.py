@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from underprompt.access.roles import Access
 from underprompt.core.errors import Refusal
@@ -117,18 +118,20 @@ class Sight:
         return None
 
     def source(self, entity: str) -> Source:
-        return Source(entity, self.access.readable_rows(entity), self._is_key_hidden(entity, ()))
+        return Source(entity, self.access.readable_rows(entity), _is_key_hidden(self.rulebook, entity))
 
-    def _is_key_hidden(self, name: str, visited: tuple[str, ...]) -> bool:
-        entity = self.catalog.entities[name]
-        fields = {field.spec.column or field.name: field for field in self.rulebook.fields(name).values()}
-        for column in entity.key:
-            field = fields.get(column)
-            targets = [relation.to for relation in entity.relations.values() if column in relation.columns]
-            if field and (field.treatment or (field.spec.type in STRINGS and not field.spec.public)):
-                return True
-            if not (field or targets) or any(
-                self._is_key_hidden(to, (*visited, name)) for to in targets if to not in visited
-            ):
-                return True
-        return False
+
+@lru_cache(maxsize=1024)
+def _is_key_hidden(rulebook: Rulebook, name: str, visited: tuple[str, ...] = ()) -> bool:
+    entity = rulebook.catalog.entities[name]
+    fields = {field.spec.column or field.name: field for field in rulebook.fields(name).values()}
+    for column in entity.key:
+        field = fields.get(column)
+        targets = [relation.to for relation in entity.relations.values() if column in relation.columns]
+        if field and (field.treatment or (field.spec.type in STRINGS and not field.spec.public)):
+            return True
+        if not (field or targets) or any(
+            _is_key_hidden(rulebook, to, (*visited, name)) for to in targets if to not in visited
+        ):
+            return True
+    return False

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from underprompt.answer import Answer, ShownTable, ShownText
+from underprompt.core.normalise import squeeze_all
 from underprompt.core.words import Words
-from underprompt.gate.history.texts import digest, letters_of
+from underprompt.gate.history.texts import digest
 
 # First letter, count of letters, their digest; then a whole answer's plan, or None for one hidden value.
 Mark = tuple[str, int, str, str | None]
@@ -14,7 +15,7 @@ Found = tuple[int, int, str, str | None]
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w{2,8};")
 # HTML leaves a list's numbers to the browser.
-_NUMBERED = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
+_NUMBERED = re.compile(r"\n[^\S\n]*\d+[.)] ")
 
 
 def without_markup(text: str) -> str:
@@ -33,12 +34,12 @@ def hidden_texts(answer: Answer) -> Iterator[str]:
 
 
 def marks_of(answer: Answer) -> list[Mark]:
-    forms = [answer.text, *([without_markup(answer.html)] if _NUMBERED.search(answer.text) else [])]
+    forms = [answer.text, *([without_markup(answer.html)] if _NUMBERED.search(f"\n{answer.text}") else [])]
     return [*_marks(hidden_texts(answer), None), *_marks(forms, answer.for_model)]
 
 
 def _marks(texts: Iterable[str], plan: str | None) -> Iterator[Mark]:
-    for letters in {letters_of(text) for text in set(texts)} - {""}:
+    for letters in set(map(str.lower, squeeze_all(list(texts)))) - {""}:
         yield letters[0], len(letters), digest(letters), plan
 
 
