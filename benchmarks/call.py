@@ -1,7 +1,7 @@
 """A tool call with everything on, beside a bare fetch plus one committed insert: python -m benchmarks.call
 
-Each case has a new gate, which reads no row twice and moves to another tenant at every call. So no cache of texts
-or results can help it. The comparison with Presidio needs presidio-analyzer and the spaCy model en_core_web_lg.
+Each case has a new process, which reads no row twice and moves to another tenant at every call. So no cache of
+texts or results can help it. The comparison with Presidio needs presidio-analyzer and the model en_core_web_lg.
 """
 
 import itertools
@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -18,7 +19,7 @@ import anyio.lowlevel
 import orjson
 
 from benchmarks.harness import contacts, floor, medians, report
-from underprompt import Principal
+from underprompt import Gate, Principal
 
 TENANTS, EACH = 16, 420
 FLOOR = "a bare fetch and one insert"
@@ -67,9 +68,9 @@ async def acall(gate, page, conversation=None):
         return as_json(await session.acall("query", arguments_of(page)), page)
 
 
-def started_gate(project, fields):
+def started_gate(config, fields):
     """A worker that has served each tenant once."""
-    gate = project.new_gate()
+    gate = Gate.from_config(config)
     for tenant in PEOPLE:
         call(gate, Page(FIRST_ROWS, tenant, 0, fields))
     return gate
@@ -79,9 +80,13 @@ def fetch_page(fetch, page):
     return fetch(page.rows, page.tenant, page.offset, ", ".join(("id", *page.fields)))
 
 
-def warm(project, fetch, portal, rows, case, *, is_async, is_stored):
+def warm(config, dsn, rows, case, is_async, is_stored):
     each_page = pages(rows, CASES[case])
-    with started_gate(project, CASES[case]) as gate:
+    with (
+        started_gate(config, CASES[case]) as gate,
+        floor(dsn) as fetch,
+        anyio.from_thread.start_blocking_portal() as portal,
+    ):
 
         def whole_call(page):
             run = partial(portal.call, acall) if is_async else call
@@ -95,7 +100,7 @@ def warm(project, fetch, portal, rows, case, *, is_async, is_stored):
     return report(work, ours - reaching, FLOOR, bare, at_most=3 if rows <= 20 else 6)
 
 
-def beside_presidio(project, fetch):
+def beside_presidio(config, dsn):
     """The peer finds the personal values in each row, as one text, and does nothing with them."""
     work = "20-row call with notes"
     if not (find_spec("presidio_analyzer") and find_spec("en_core_web_lg")):
@@ -107,11 +112,13 @@ def beside_presidio(project, fetch):
     engine, each_page = AnalyzerEngine(), pages(20, CASES["with notes"])
 
     def peer(page):
-        return [engine.analyze(orjson.dumps(row, default=str).decode(), "en") for row in fetch_page(fetch, page)]
+        rows = fetch_page(fetch, page)
+        return [engine.analyze(orjson.dumps(row, default=str).decode(), "en") for row in rows]
 
-    # One after the other, since a turn of the peer's outlasts the second for which known values are trusted.
-    [theirs] = medians(paging(peer, each_page), rounds=9, warm_up=1)
-    with started_gate(project, CASES["with notes"]) as gate:
+    # One after the other, since the peer's turns would outlast the second for which known values are trusted.
+    with floor(dsn) as fetch:
+        [theirs] = medians(paging(peer, each_page), rounds=9, warm_up=1)
+    with started_gate(config, CASES["with notes"]) as gate:
         [ours] = medians(paging(partial(call, gate), each_page), rounds=len(each_page), warm_up=0)
     return report(work, ours, "psycopg plus Presidio", theirs, faster=50)
 
@@ -132,17 +139,16 @@ def cold(project):
 
 
 def main():
-    with (
-        contacts(TENANTS, EACH) as project,
-        floor(project.dsn) as fetch,
-        anyio.from_thread.start_blocking_portal() as portal,
-    ):
+    with contacts(TENANTS, EACH) as project, ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
+
+        def apart(measure, *case):
+            return processes.submit(measure, project.config, project.dsn, *case).result()
+
         sizes = (20, "of ordinary fields"), (20, "with notes"), (200, "with notes")
         met = [
-            warm(project, fetch, portal, *size, is_async=is_async, is_stored=is_stored)
-            for size, is_async, is_stored in itertools.product(sizes, (False, True), (False, True))
+            apart(warm, *size, *way) for size in sizes for way in itertools.product((False, True), repeat=2)
         ]
-        return all([*met, cold(project), beside_presidio(project, fetch)])
+        return all([*met, cold(project), apart(beside_presidio)])
 
 
 if __name__ == "__main__":
