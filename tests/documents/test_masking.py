@@ -145,3 +145,9 @@ def test_a_path_an_open_file_and_async_give_the_same_and_never_the_name(session,
     with path.open("rb") as file:
         assert session.read_document(file) == session.read_document(str(path)) == expected
     assert anyio.run(session.aread_document, path) == expected
+
+
+def test_an_address_is_masked_with_another_column_beside_it(session):
+    lines = column(["Scott Elliott", "569 Max Wynding"]) + column(["Our ref: A", "Second notice"], left=400)
+    text = session.read_document(pdf(lines))["document"][0]["text"]
+    assert "569" not in text and "Wynding" not in text and "Second notice" in text

@@ -28,9 +28,9 @@ _EMAIL = re.compile(
     )""",
     re.VERBOSE,
 )
-# A line of a postal address has a number and a word, and no amount or label.
+# A line of a postal address has a number and a word, and no amount or label. Another column may stand beside it.
 _ADDRESS_LINES = re.compile(
-    rf"(?:\n(?=.*\d)(?=.*[^\W\d]{{2}})(?!.*{_AMOUNT})[^\n\t:]{{5,60}}(?=\n|$)){{1,3}}"
+    rf"(?:\t.*)?(?:\n(?=[^\n\t]*\d)(?=[^\n\t]*[^\W\d]{{2}})(?!.*{_AMOUNT})[^\n\t:]{{5,60}}(?:\t.*)?(?=\n|$)){{1,3}}"
 )
 _LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
 # A date that lost or gained a mark, in a year when an adult may have been born.
@@ -137,6 +137,6 @@ def _suspects(text: str) -> Iterator[Mark]:
 def address_under(text: str, start: int, end: int) -> Iterator[Mark]:
     """The lines under a name that stands alone, as on an envelope, whatever the street is called."""
     if text[start - 1 : start] in ("", "\n") and (lines := _ADDRESS_LINES.match(text, end)):
-        for line in re.compile(".+").finditer(text, *lines.span()):
+        for line in re.compile(r"(?<=\n)[^\n\t]+").finditer(text, *lines.span()):
             if not DATE.search(line[0]):
                 yield Mark(*line.span(), Kind.ADDRESS)
