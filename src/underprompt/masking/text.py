@@ -9,6 +9,7 @@ from underprompt.masking.echoes import Echoes
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.replace import partly_shown, spliced
 from underprompt.masking.seen import SeenValues
+from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.treatment import Strategy
 from underprompt.vault.vault import Origin, Vault
@@ -49,6 +50,8 @@ class TextMasker:
         for net in self.nets:
             for hits, more in zip(found, net.find_many(texts), strict=True):
                 hits += more
+        for place, hit in known_dates(texts, self.nets):
+            found[place].append(hit)
         found = list(map(merged, texts, found))
         return list(map(self.echoes.sifted, texts, found, detected)) if self.echoes else found
 

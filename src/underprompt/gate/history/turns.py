@@ -11,6 +11,7 @@ from underprompt.core.kinds import Kind
 from underprompt.core.messages import placeholder
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
+from underprompt.gate.history.figures import without_figures
 from underprompt.gate.history.outside import hits_in, mask_data, mask_texts, tightened
 from underprompt.gate.history.rendered import without_markup
 from underprompt.gate.history.texts import (
@@ -177,6 +178,7 @@ class NewTurns:
                 self._claims.append((changed, None))
         else:
             masked = WITHHELD_TURN if self._transcript.has_gaps else self._unverified(valid(text))
+            masked = without_figures(self._requests, masked)
             self._masked[digest(f"assistant False None {masked}")] = None
             if masked != WITHHELD_TURN and parsed(masked) is None:
                 self._said.append(("assistant", masked))
