@@ -43,7 +43,7 @@ class Batch:
         text = self.text
         text.masked += len(values)
         if not is_cut:
-            text.seen.add(list(filter(None, values)), kind, treatment)
+            text.seen.add(filter(None, values), kind, treatment)
         match treatment.strategy:
             case Strategy.PSEUDONYMIZE if text.echoes and any(map(text.echoes.may_be, filter(None, values))):
                 return [value and placeholder(kind, text.locale) for value in values]

@@ -18,20 +18,24 @@ from underprompt.masking.spelled import (
 )
 from underprompt.policy.treatment import Treatment, stricter, strictest
 
+# Most requests scan a few labels, once. Searching those for each term is quicker than indexing every term.
+_FEW_LETTERS = 500
+
 
 class SeenValues:
     def __init__(self) -> None:
         self.clear()
 
     def clear(self) -> None:
-        self._unread: list[tuple[Iterable[str], Kind, Treatment]] = []
+        self._unread: list[tuple[list[str], Kind, Treatment]] = []
         self._values: dict[str, tuple[Kind, Treatment]] = {}
         self._lengths: dict[str, tuple[int, ...]] = {}
         self._last_read: Words | None = None
+        self._has_scanned = False
 
     def add(self, values: Iterable[str], kind: Kind, treatment: Treatment) -> None:
         # Many requests scan no text, so values are indexed only when one does.
-        self._unread.append((values, kind, treatment))
+        self._unread.append((list(values), kind, treatment))
 
     def tighten(self, for_kind: Callable[[Kind], Treatment | None]) -> None:
         """After a change of policy, a value is hidden at least as the new one hides its kind."""
@@ -45,11 +49,15 @@ class SeenValues:
             self._last_read = Words(text)
         return self._last_read
 
-    def _index(self) -> None:
+    def _index(self, within: str | None = None) -> None:
+        """With `within`, only the terms that those letters may hold. The rest stay unread."""
         values, lengths = self._values, self._lengths
         for added, kind, treatment in self._unread:
             hidden = kind, treatment
-            for term in terms_of_all(list(added), kind):
+            terms = terms_of_all(added, kind)
+            if within is not None:
+                terms = [term for term in terms if term in within or term[-1] == SPLIT]
+            for term in terms:
                 if term not in values:
                     values[term] = hidden
                     head, length = term[:MIN_LETTERS], len(term)
@@ -57,11 +65,16 @@ class SeenValues:
                         lengths[head] = (*others, length)
                 elif (earlier := values[term][1]) != treatment and stricter(earlier, treatment) == treatment:
                     values[term] = hidden
-        self._unread.clear()
+        if within is None:
+            self._unread.clear()
 
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
-        self._index()
-        return parted(texts, self._find(self.words_of(joined(texts))) if self._values else ())
+        if not (self._unread or self._values):
+            return [[] for _ in texts]
+        words = self.words_of(joined(texts))
+        self._index(None if self._has_scanned or len(words.letters) > _FEW_LETTERS else words.letters)
+        self._has_scanned = True
+        return parted(texts, self._find(words) if self._lengths else ())
 
     def _find(self, words: Words) -> list[Hit]:
         hits: list[Hit] = []

@@ -116,7 +116,7 @@ class _Guard:
                 if field and field.is_dropped:
                     raise hidden(field, "read")
                 is_text = bool(field and field.treatment and field.spec.type is not FieldType.JSON)
-                checked.outputs[path] = output._replace(as_text=True) if is_text else output
+                checked.outputs[path] = Column(output.source, field, output.bucket, is_text or output.as_text)
         if not checked.outputs:
             raise Refusal(
                 "hidden_field", f"Every field of {entity} is hidden from the assistant. It can be counted."
