@@ -6,7 +6,7 @@ from underprompt.core.kinds import Kind
 from underprompt.detect import checksums
 from underprompt.detect.common import Hit, lazy
 from underprompt.detect.ibans import LENGTHS, iban_end, loose_iban_end
-from underprompt.detect.labels import BUSINESS, label_before
+from underprompt.detect.labels import BUSINESS, label_of_letters
 from underprompt.detect.surroundings import label_for
 
 DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
@@ -96,8 +96,7 @@ def code_before(
     could_be_iban = letters.lower().removeprefix(b"iban") in LENGTHS
     if could_be_iban and (end := iban_end(raw, letters_end - 2, check=check)):
         return letters_end - 2, end, Kind.IBAN
-    # As in "DNI 12345678Z" or "INV-20260412".
-    letters_are_label = len(letters) > 1 and not could_be_iban and label_before(letters, len(letters))
+    letters_are_label = len(letters) > 1 and not could_be_iban and label_of_letters(letters)
     found = spanish_id(raw, digits_start, check=check)
     if found and (found[0] < digits_start or letters_are_label or not glued or letters.lower() == b"es"):
         return found

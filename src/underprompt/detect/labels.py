@@ -117,6 +117,12 @@ def label_of_member(parent: str | None, key: str) -> str | None:
     return next(filter(telling, readings), None)
 
 
+@lru_cache(maxsize=4096)
+def label_of_letters(letters: bytes) -> Kind | None:
+    """The kind that the letters of a code name, as in "DNI12345678Z" or "INV-20260412"."""
+    return label_before(letters, len(letters))
+
+
 def label_before(raw: bytes, at: int) -> Kind | None:
     """The kind named by the nearest label ahead of `at`, in the same sentence or on the line above."""
     if raw[at - 8 : at].strip(_LEADERS) == b"":
@@ -131,6 +137,8 @@ def label_before(raw: bytes, at: int) -> Kind | None:
         window = _HUMP.sub(" ", window.decode("latin-1")).encode("latin-1")
     words = window.translate(_WORDS).replace(b",", b" , ").replace(b"\n", b" ; ").split()
     phrases = _prose_phrases()
+    if phrases.keys().isdisjoint(words) and b"id" not in words:
+        return None
     between = 0
     an_id = False
     end = len(words)

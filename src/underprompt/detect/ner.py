@@ -14,6 +14,7 @@ from underprompt.detect.common import Hit
 from underprompt.detect.hub import hub_folder
 from underprompt.detect.people import find_people, lexicon, spans_of
 from underprompt.detect.people.addresses import is_known_place, whole_address
+from underprompt.detect.people.bare_streets import street_at_place
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.phrases import (
     RUN,
@@ -26,7 +27,6 @@ from underprompt.detect.people.phrases import (
     word_after,
     word_before,
 )
-from underprompt.detect.people.streets import street_at_place
 from underprompt.detect.people.words import word_set
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import re
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 from underprompt.detect.formats import LABELLED_DIGITS
-from underprompt.detect.labels import label_before
+from underprompt.detect.labels import label_before, label_of_letters
 
 _PHONE = Kind.PHONE
 
@@ -33,8 +33,7 @@ def label_for(text: str, raw: bytes, start: int, hits: list[Hit]) -> Kind | None
 
 
 def ends_with_label(raw: bytes, end: int) -> bool:
-    letters = raw[max(end - 12, 0) : end].rpartition(b" ")[2]
-    return label_before(letters, len(letters)) in LABELLED_DIGITS
+    return label_of_letters(raw[max(end - 12, 0) : end].rpartition(b" ")[2]) in LABELLED_DIGITS
 
 
 def phone_label_follows(text: str, end: int) -> bool:

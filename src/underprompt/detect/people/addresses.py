@@ -54,7 +54,7 @@ _PLACE_WORD = r"(?!(?i:apt|suite|flat|unit|cp)\b)[A-Z][A-Za-z'-]++(?!\d)"
 _PIECE = flat_pattern(
     r"(?:[,\s]{1,4}(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
     r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}| ?, ?| ?- |[ \t]{2,8}|\t)|(?P<stop>\.)?\)?,? \(?)"
-    rf"(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
+    rf"(?=[\w#])(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
     rf"(?>(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}})(?![\w:@])"
     r"|[a-z]{2,20}(?=(?:,? [a-z]{2,20}){0,2},? \d{5}\b)))"

@@ -9,15 +9,17 @@ from underprompt.detect.people import lexicon
 from underprompt.detect.people.introduced import NAME_CUES, introduced_name, lower_case_name
 from underprompt.detect.people.phrases import Stretch
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.streets import ADDRESS_CUES, street_at_cue
+from underprompt.detect.people.streets import STREET_READERS
 
-_CUES = sorted(NAME_CUES | ADDRESS_CUES)
+_CUES = [
+    (cue, STREET_READERS.get(cue, ()), cue in NAME_CUES) for cue in sorted({*NAME_CUES, *STREET_READERS})
+]
 _LETTERS = byte_table(lambda char: char if char.isascii() and char.isalpha() else " ")
 
 
 @cache
 def _cue_search() -> BytesAhoCorasick:
-    return BytesAhoCorasick([f" {cue} ".encode() for cue in _CUES], implementation=Implementation.DFA)
+    return BytesAhoCorasick([f" {cue} ".encode() for cue, _, _ in _CUES], implementation=Implementation.DFA)
 
 
 @cache
@@ -29,11 +31,14 @@ def read_cues(flat: str, encoded: bytes, names: list[Stretch], streets: list[Str
     # The space in front shifts every offset by one, so a match starts where its word does in `flat`.
     letters = b" %s " % encoded.translate(_LETTERS)
     for index, start, end in _cue_search().find_matches_as_indexes(letters.lower(), overlapping=True):
-        cue = _CUES[index]
-        if cue in ADDRESS_CUES and (street := street_at_cue(flat, start, end - 2, cue)):
-            streets.append(street)
-        elif cue in NAME_CUES and (name := introduced_name(flat, start, end - 2, cue)):
-            names.append(name)
+        cue, readers, introduces_name = _CUES[index]
+        for reader in readers:
+            if street := reader(flat, start, end - 2, cue):
+                streets.append(street)
+                break
+        else:
+            if introduces_name and (name := introduced_name(flat, start, end - 2, cue)):
+                names.append(name)
     given, end = _given_names(), 0
     for word in filter(given.__contains__, letters.split()):
         if ROLES[word.decode()] not in "Gg":

@@ -119,6 +119,7 @@ def is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
     flags = FLAGS[word]
     usual = bool(flags & (lexicon.USUAL_SURNAME if role == "S" else lexicon.USUAL_GIVEN))
     before, after = word_before(flat, start), word_after(flat, end)
+    speaks = flat.startswith(": ", end) and _SPEAKS.match(flat, end)
     if (
         not before
         and flat.endswith(_SHORT_PREFIXES, 0, start)
@@ -132,8 +133,8 @@ def is_lone_name(flat: str, start: int, end: int, role: str) -> bool:
     if before in _BEFORE_PLACE and (flags & _ANY_PLACE or not usual):
         return False
     addressed = before in BEFORE_PERSON or (before == "a" and is_addressed(flat, start))
-    if addressed or after in _AFTER_PERSON or _SPEAKS.match(flat, end):
-        return role in "GS" or not _SPEAKS.match(flat, end) or (role == "U" and not before)
+    if addressed or after in _AFTER_PERSON or speaks:
+        return role in "GS" or not speaks or (role == "U" and not before)
     if flags & lexicon.WORD and not before and after in _ARTICLES:
         return False  # An order: "Dale un beso", "Chase the payment".
     if role == "U":

@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 from underprompt.detect.common import Memo
 from underprompt.detect.people import lexicon
+from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.names import can_hold_name, is_lone_name, names_in, repeated_names
 from underprompt.detect.people.phrases import LEGAL_FORM, RUN, Phrase, Stretch
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.streets import street_at_run
 
 # A full name that no word before it can turn into something else.
-_PLAIN_NAME = re.compile(r"([wfT]*)(?:G[GgSsUhI]{0,3}[GgSsUh]|[gSU][GgSsUh]{0,2}S[SsU]?)")
-# What calls for the full rules after any name: the rest of an identifier, or a legal form.
-_casts_doubt = re.compile(rf"[_@0-9]|{LEGAL_FORM}", re.A).match
+_PLAIN_NAME = re.compile(
+    r"([wfT]*)(?:G[GgSsUhI]{0,3}[GgSsUh]|G[GI]?[rw]|S[GgSsUh]{1,3}|[gSU][GgSsUh]{0,2}S[SsU]?)"
+)
+# What calls for the full rules after any name: the rest of an identifier, a label's colon, or a legal form.
+_casts_doubt = re.compile(rf"[_@0-9:]|(?=[ ,]){LEGAL_FORM}", re.A).match
 # And before given names: a list that they continue, or a surname.
 _follows_name = re.compile(r'(?<=[,/"])|(?<=[,&] )|(?<= [yeo] )|(?<= or )|(?<= and )').match
-_has_digit = re.compile("[0-9]").search
+_precedes_number = re.compile(r"\.?,? [^\d\n\0]{0,5}\d").match
 _follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )").match
 _MOST_WORDS = 7
 _DULL = "wrsfpOPThI"
@@ -49,6 +51,8 @@ def _plain_name_at(run: str, words: list[str], roles: str) -> int | None:
         return 0 if roles in "GgSU" else None
     if len(roles) > _MOST_WORDS or not (plain := _PLAIN_NAME.fullmatch(roles)):
         return None
+    if roles[-1] in "rw" and lexicon.FLAGS[words[plain.end(1)]] & lexicon.WORD:
+        return None
     at = sum(len(word) + 1 for word in words[: plain.end(1)])
     flags = lexicon.PLACE_FLAGS[run] | lexicon.PLACE_FLAGS[run[at:]]
     return None if flags & (lexicon.PLACE | lexicon.TOWN) else at
@@ -77,10 +81,13 @@ def read_runs(flat: str, names: list[Stretch], streets: list[Stretch]) -> None:
         if not (run := _RUNS[match[0]]):
             continue
         roles, name_at, is_partial, may_hold_name, may_be_street, last_word = run
+        if not (may_hold_name or may_be_street):
+            last_words.append((last_word, match.end()))
+            continue
         start, end = match.span()
         if (
             may_be_street
-            and (_has_digit(flat, end, end + 7) or _follows_number(flat, start))
+            and (_precedes_number(flat, end) or _follows_number(flat, start))
             and (street := street_at_run(flat, start, end, roles))
         ):
             streets.append(street)

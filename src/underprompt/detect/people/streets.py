@@ -8,7 +8,6 @@ from underprompt.detect.people.addresses import (
     FREE,
     FREE_NUMBER,
     NUMBER,
-    NUMBERS_BEFORE,
     POSTCODE,
     SPELLED,
     goes_on,
@@ -21,7 +20,6 @@ from underprompt.detect.people.phrases import (
     Stretch,
     behind,
     roles_of,
-    word_after,
     word_before,
 )
 from underprompt.detect.people.roles import ROLES
@@ -41,7 +39,7 @@ _LINE = rf"(?:{NUMBER},? ){{1,2}}{_CAPITALS}(?: {NUMBER})?|{_CAPITALS}{_HOUSE}"
 
 _NUMBER_AND_NAME = flat_pattern(rf"{FREE_NUMBER},? ((?:(?:{_ANY_WORD}|{_ORDINAL}) ){{1,4}}|\d{{1,3}} )\Z")
 _NAME_BEFORE = flat_pattern(rf"(?<![\w'-])(?:{_CAPITAL} ){{1,3}}\Z")
-_HOUSE_AFTER = flat_pattern(rf"\.?{_HOUSE}")
+HOUSE_AFTER = flat_pattern(rf"\.?{_HOUSE}")
 _NAME_AFTER = flat_pattern(
     rf"(?:\.?\^?\.? |/\.? ?|\. ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
     # Numbered streets: "Calle 7 N° 810", "Carrera 7 # 12-30 Sur".
@@ -81,27 +79,17 @@ _LABELLED_POSTCODE = flat_pattern(rf"(?i:[ _]?code|\. ?p)?(?:{FIELD_GAP}|\.?\s(?
 _WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
 _DIGIT = re.compile("[0-9]")
 _DIGIT_OR_SLASH = re.compile("[0-9/]")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+YEAR = re.compile(r"(?:19|20)\d\d")
 
-_BEFORE_ADDRESS = word_set("at to is on en")
+BEFORE_ADDRESS = word_set("at to is on en")
 _NOT_POSTAL = word_set("ip mac email mail web wallet memory network server url bitcoin")
 _MEASURES = word_set("minute min hour day week month year mile km lane way star wheel of a")
 _ALSO_WORDS = word_set("gate ring tie tee str ut ter plaza paseo placa flat suite piso")
 _NEED_A_NUMBER = word_set("av bd ul pg p pol")
 _LEADING = kinds.LEADING | kinds.LEADING_DOUBTFUL | kinds.SHORT
-ADDRESS_CUES = (
-    kinds.ENGLISH_ANY
-    | _LEADING
-    | kinds.TRAILING
-    | kinds.FLATS
-    | kinds.BOXES
-    | kinds.CORNERS
-    | kinds.POSTCODE_LABELS
-    | kinds.LABELS
-)
 
 
-def _past_the_sentence(flat: str, start: int, end: int) -> int:
+def past_the_sentence(flat: str, start: int, end: int) -> int:
     """In text that is all capitals, the words before a street run on into it."""
     words = _WORD.finditer(flat, start, end - 1)
     return max((word.end() for word in words if ROLES[word[1]] == "f"), default=start)
@@ -113,12 +101,14 @@ def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
     if not name or ((roles := roles_of(name[0]))[-1] not in "GSUP" and not goes_on(flat, end)):
         return None
     skipped = name[0].split(" ")[: min(len(roles) - len(roles.lstrip("fwr")), len(roles) - 1)]
-    house = _HOUSE_AFTER().match(flat, end)
+    house = HOUSE_AFTER().match(flat, end)
     return name.start() + sum(len(word) + 1 for word in skipped), house.end() if house else end
 
 
 def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type, at `start`, follows its name."""
+    if flat[start - 1 : start] != " ":
+        return None
     capital = flat[start].isupper()
     if not (found := behind(_NUMBER_AND_NAME(), flat, start)):
         return _unnumbered(flat, start, end) if capital and len(cue) > 3 and cue in kinds.ENGLISH else None
@@ -130,8 +120,8 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         plain = cue in kinds.ENGLISH_PLAIN
         capitalised = not any(word[0].islower() and ROLES[word] != "p" for word in words)
         proper = bool(roles.strip("wrshgcpAIO"))
-        introduced = word_before(flat, found.start()) in _BEFORE_ADDRESS
-        product = ("A" in roles and not name.isupper()) or (_YEAR.match(found[0]) and not proper)
+        introduced = word_before(flat, found.start()) in BEFORE_ADDRESS
+        product = ("A" in roles and not name.isupper()) or (YEAR.match(found[0]) and not proper)
         signs = (
             (capitalised and not product) + proper + (plain and capital) + (introduced and (capital or plain))
         )
@@ -151,7 +141,7 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         stop = found.end() - (not found[2] and name.endswith("."))
         if found[2] or numbered:
             marked = flat[start].isupper() or cue in kinds.SHORT
-            proper = marked and bool(roles_of(name).strip("wrpfcAI")) and not _YEAR.search(found[2] or "")
+            proper = marked and bool(roles_of(name).strip("wrpfcAI")) and not YEAR.search(found[2] or "")
             located = marked and cue not in kinds.SHORT and word_before(flat, start) in ("en", "la", "el")
             if sure or proper or (located and found[2]) or "^" in found[0] or goes_on(flat, stop):
                 return start, stop
@@ -166,7 +156,7 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type stands between its name and its number."""
-    if not (house := _HOUSE_AFTER().match(flat, end)):
+    if flat[start - 1 : start] != " " or not (house := HOUSE_AFTER().match(flat, end)):
         return None
     last = word_before(flat, start)
     if name := behind(_NAME_BEFORE(), flat, start, 40):
@@ -178,14 +168,14 @@ def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     return None
 
 
-def _flat(flat: str, start: int, cue: str) -> Stretch | None:
+def _flat(flat: str, start: int, _end: int, cue: str) -> Stretch | None:
     """A flat's number shows that the line before it is a street, of whatever language."""
     if not (found := _FLAT_HERE().match(flat, start)):
         return None
     if street := line_before(flat, start):
         return street[0], found.end()
     doubtful = cue in _ALSO_WORDS and (
-        flat[start].islower() or not _DIGIT.search(found[0]) or _YEAR.search(found[0])
+        flat[start].islower() or not _DIGIT.search(found[0]) or YEAR.search(found[0])
     )
     return None if doubtful else found.span()
 
@@ -203,82 +193,52 @@ def _labelled(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     return None
 
 
-def street_at_cue(flat: str, start: int, end: int, cue: str) -> Stretch | None:
-    """The street, flat, box or postcode that one of `ADDRESS_CUES` belongs to."""
-    if cue in kinds.LABELS:
-        return _labelled(flat, start, end, cue)
-    if cue in kinds.FIELDS and flat.startswith(":", end):
-        is_field = cue != "via" or word_before(flat, start) in ("la", "nombre")
-        if is_field and (street := _labelled(flat, start, end, cue)):
-            return street
-    if cue in kinds.POSTCODE_LABELS or (cue == "c" and _POSTCODE_INITIALS().match(flat, start)):
-        return found.span(1) if (found := _LABELLED_POSTCODE().match(flat, end)) else None
-    if cue in kinds.CORNERS and (found := _CORNER().match(flat, start)):
-        return found.start(1), found.start(1) + len(found[1].rstrip("."))
-    if cue in kinds.BOXES:
-        boxes = _BOX().finditer(flat, max(start - 40, 0), end + 30)
-        return next((box.span() for box in boxes if box.start() <= start < box.end()), None)
-    if cue in kinds.SHORT and not _SHORT_TYPE().match(flat, start):
-        return None
-    street = _flat(flat, start, cue) if cue in kinds.FLATS else None
-    if not street and start > 1 and flat[start - 1] == " ":
-        if cue in kinds.TRAILING:
-            street = _trailing(flat, start, end, cue)
-        elif cue in kinds.ENGLISH_ANY:
-            street = _english(flat, start, end, cue)
-    return _leading(flat, start, end, cue) if not street and cue in _LEADING else street
+def _field(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    """A street type that is a form's label: "Calle: Morelos"."""
+    is_field = flat.startswith(":", end) and (cue != "via" or word_before(flat, start) in ("la", "nombre"))
+    return _labelled(flat, start, end, cue) if is_field else None
 
 
-def _is_joined(word: str) -> bool:
-    """ "Hauptstraße" or "Anna-Seghers-Weg", but not "Spring"."""
-    proper = ROLES[word] in "USA" or ("-" in word and ROLES[word] == "G")
-    return proper and len(word) > 6 and word.lower().endswith(kinds.JOINED)
+def _postcode(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    is_label = cue != "c" or _POSTCODE_INITIALS().match(flat, start)
+    return found.span(1) if is_label and (found := _LABELLED_POSTCODE().match(flat, end)) else None
 
 
-def _is_introduced(flat: str, start: int, roles: str, house: re.Match[str]) -> bool:
-    """Many languages drop the street's type: "en Joaquín Suárez 2906", "to Plzeňská 70"."""
-    before, after = word_before(flat, start), word_after(flat, house.end())
-    counts = house[0][0] != " " or _YEAR.search(house[0]) or (after and ROLES[after] not in "fp")
-    if counts or roles[-1] not in "GSU" or "f" in roles:
-        return False
-    if len(roles) == 1:
-        return before in _BEFORE_ADDRESS and roles != "G" and house.start() - start > 6
-    return before in _BEFORE_ADDRESS
+def _corner(flat: str, start: int, _end: int, _cue: str) -> Stretch | None:
+    found = _CORNER().match(flat, start)
+    return found and (found.start(1), found.start(1) + len(found[1].rstrip(".")))
 
 
-def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None:
-    """A street with no separate type: capitalised words beside a number."""
-    words = flat[start:end]
-    if house := _HOUSE_AFTER().match(flat, end):
-        if _is_joined(last := words.rpartition(" ")[2]):
-            return end - len(last), house.end()
-        end = house.end()
-    numbers = behind(NUMBERS_BEFORE(), flat, start, 20)
-    if numbers and not house and is_known_place(words):
-        return None
-    if (house or numbers) and goes_on(flat, end):
-        return _past_the_sentence(flat, start, start + len(words)), end
-    if numbers:
-        introduced = word_before(flat, numbers.start()) in ("at", "to") and len(roles) + bool(house) > 1
-        return (start, end) if introduced and roles[0] in "GSU" else None
-    return (start, end) if house and _is_introduced(flat, start, roles, house) else None
+def _box(flat: str, start: int, end: int, _cue: str) -> Stretch | None:
+    boxes = _BOX().finditer(flat, max(start - 40, 0), end + 30)
+    return next((box.span() for box in boxes if box.start() <= start < box.end()), None)
 
 
-def street_at_place(flat: str, start: int, end: int) -> Stretch | None:
-    """Words that are known to be a place, with the house number after them."""
-    house = _HOUSE_AFTER().match(flat, end)
-    if (
-        not house
-        or flat[start].islower()
-        or house[0][0] != " "
-        or _YEAR.search(house[0])
-        or is_known_place(flat[start:end])
-    ):
-        return None
-    return start, house.end()
+def _short(flat: str, start: int, end: int, cue: str) -> Stretch | None:
+    return _leading(flat, start, end, cue) if _SHORT_TYPE().match(flat, start) else None
+
+
+_READINGS = (
+    (kinds.LABELS, _labelled),
+    (kinds.FIELDS - kinds.LABELS, _field),
+    (kinds.POSTCODE_LABELS | {"c"}, _postcode),
+    (kinds.CORNERS, _corner),
+    (kinds.BOXES, _box),
+    (kinds.FLATS, _flat),
+    (kinds.TRAILING, _trailing),
+    (kinds.ENGLISH_ANY - kinds.TRAILING, _english),
+    (kinds.SHORT, _short),
+    (kinds.LEADING | kinds.LEADING_DOUBTFUL, _leading),
+)
+# For each word that may belong to a street, flat, box or postcode, the ways to read it, in order.
+STREET_READERS = {
+    cue: tuple(reader for others, reader in _READINGS if cue in others)
+    for cues, _ in _READINGS
+    for cue in cues
+}
 
 
 def line_before(flat: str, start: int) -> Stretch | None:
     """The street, of whatever language, that stands just before a flat or a postcode."""
     line = behind(_LINE_BEFORE(), flat, start) if behind(_DIGIT_OR_SLASH, flat, start) else None
-    return line and (_past_the_sentence(flat, *line.span()), line.end())
+    return line and (past_the_sentence(flat, *line.span()), line.end())
