@@ -4,6 +4,7 @@ from tests.detect.people.marked import marked, plain
 from underprompt.detect.people import find_people
 
 NAMES = [
+    "Ask [Kowalski] today. Tell [Quelbrena Zubizarreta] too. Call [Ana Ruiz].",
     "Estimado Sr. [Cabeza]:\nLe informamos",
     "de otro, doña [Olvido Sastre Naval], viuda",
     "Dña. [Mª del Pilar Bravo y Luna], vecina de Sevilla",

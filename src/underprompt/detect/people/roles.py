@@ -38,8 +38,10 @@ _BUSINESS_WORDS = word_set("""
     first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
     digitalmente electronicamente
 """)
+# Orders that a person's name follows. Some are names too, and would join one name but not another.
+_ORDERS = word_set("ask tell call phone meet remind invite send write ping find show give pay see let get")
 _FIXED = {
-    **dict.fromkeys(_BUSINESS_WORDS, "w"),
+    **dict.fromkeys(_BUSINESS_WORDS | _ORDERS, "w"),
     **dict.fromkeys(FUNCTION_WORDS, "f"),
     **dict.fromkeys(_ORGANISATIONS | LEGAL_FORMS, "O"),
     **dict.fromkeys(CALENDAR_WORDS, "c"),
