@@ -15,6 +15,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
 from underprompt.core.results import to_json
 from underprompt.gate.gate import Gate
+from underprompt.gate.history.messages import texts_of
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations import api_shapes as shapes
@@ -124,12 +125,16 @@ def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
             token, body.conversation, lambda session: {"messages": session.mask_history(body.messages)}
         )
 
-    @router.post("/model-turn")
+    @router.post("/model-turn", response_model=shapes.ProseOut)
     async def model_turn(token: Token, body: shapes.ModelTurnIn) -> Response:
         """Records what the model wrote, so that `history` knows it for the model's own."""
-        return await serve(
-            token, body.conversation, lambda session: session.record_model_turn(body.message) or {}
-        )
+
+        def work(session: Session) -> object:
+            session.record_model_turn(body.message)
+            prose = texts_of([body.message | {"tool_calls": None}])
+            return {"for_person": "".join(piece.text for piece in session.stream(prose))}
+
+        return await serve(token, body.conversation, work)
 
     @router.post("/call", response_model=shapes.CallOut)
     async def call(token: Token, body: shapes.CallIn) -> Response:

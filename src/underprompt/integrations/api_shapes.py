@@ -56,6 +56,10 @@ class TextOut(BaseModel):
     text: str
 
 
+class ProseOut(BaseModel):
+    for_person: str = Field(description="The model's prose, with no token or link in it. Escape it for HTML.")
+
+
 class HistoryOut(BaseModel):
     messages: list[dict[str, Any]]
 
