@@ -60,3 +60,14 @@ def test_a_wrong_policy_gets_one_line(shared_business, tmp_path):
 def test_importing_the_package_and_masking_load_no_driver():
     code = "import sys, underprompt; underprompt.Masker().mask('a@b.es'); sys.exit('psycopg' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_an_empty_file_does_not_reset_the_policy(shared_business, tmp_path):
+    (tmp_path / "policy.toml").touch()
+    done = shared_business.run("policy", "set", str(tmp_path / "policy.toml"), "--tenant", "1")
+    assert done.returncode == 1 and "no settings" in done.stderr
+
+
+def test_output_is_utf8_in_any_locale(shared_business):
+    done = shared_business.run("ask", "¿Qué día?", *ANA, PYTHONIOENCODING="ascii")
+    assert done.stdout == "¿Qué día?\n"

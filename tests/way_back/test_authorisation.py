@@ -219,3 +219,13 @@ def test_a_wrong_authorizer_stops_the_start(worker):
     for attributes in ({"contact": ["nothing"]}, {"nothing": ["id"]}, {"contact": ["portal_password"]}):
         with pytest.raises(SetupError, match="attribute"):
             worker(authorizer=CedarAuthorizer("", attributes))
+
+
+def test_a_role_that_reads_every_entity_but_only_some_rows_is_shown_text(business):
+    business.edit(
+        append='[roles.some]\nread = ["*"]\nrows = { contact = { id = [1] } }\nreveal = { "*" = ["*", "!iban"] }'
+    )
+    business.sql("UPDATE contact SET notes = 'Her accountant is at books@example.net' WHERE id = 1")
+    with business.gate.session(person("some")) as session:
+        [row] = session.call("query", {"entity": "contact"})["rows"]
+        assert "books@example.net" in shown(session, value(row["ref"], "notes"))

@@ -108,7 +108,11 @@ class Access:
         return kind is not Kind.SECRET and _is_named(self._patterns(role), entity, field, kind)
 
     def _any_of(self, roles: list[Role], entity: str) -> RowRules:
-        rules = tuple(self._row_rule(role, entity, ()) if role.rows else EVERY_ROW for role in roles)
+        # A value that a detector found is asked about too, and it has no rows.
+        has_rows = entity in self._catalog.entities
+        rules = tuple(
+            self._row_rule(role, entity, ()) if role.rows and has_rows else EVERY_ROW for role in roles
+        )
         return (EVERY_ROW,) if EVERY_ROW in rules else rules
 
     def _row_rule(self, role: Role, name: str, visited: tuple[str, ...]) -> RowRule:

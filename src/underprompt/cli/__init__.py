@@ -3,6 +3,8 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -31,6 +33,8 @@ def _app(wanted: str) -> typer.Typer:
 
 
 def main() -> None:
+    # JSON and TOML are UTF-8, whatever the locale.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         _app(sys.argv[1] if sys.argv[1:] else "")(prog_name="underprompt")
     except Refusal as refusal:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Typer
 
 from underprompt.cli._person import OptionalUser, Roles, Tenant, administering
+from underprompt.core.errors import SetupError
 from underprompt.core.validation import read_toml, settings_from
 from underprompt.gate.policies import current_policy, save_policy
 from underprompt.policy.review import as_toml
@@ -33,7 +34,12 @@ def set_(
     role: Roles = None,
 ) -> None:
     """Replace the tenant's policy. It applies to the next call on every worker."""
-    policy = settings_from(Policy, read_toml(file, "invalid_policy"), "invalid_policy", str(file))
+    # A failed `policy show > FILE` leaves an empty file, which must not take every rule away.
+    if not (settings := read_toml(file, "invalid_policy")):
+        raise SetupError(
+            "invalid_policy", f"{file} holds no settings. For the defaults alone, write: rules = []"
+        )
+    policy = settings_from(Policy, settings, "invalid_policy", str(file))
     with administering(user, tenant, role) as request:
         saved = save_policy(request, policy)
     print(f"Saved as version {saved.version}.", *saved.remarks, sep="\n")
