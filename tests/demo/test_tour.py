@@ -22,4 +22,5 @@ def test_the_demo_shows_the_person_what_the_model_never_saw(tmp_path):
     assert re.findall(r'"code":"(\w+)"', model) == ["hidden_field"]
     assert "****932A" in model
     assert "that field is hidden" in log
+    assert log.rstrip().endswith(" -m underprompt demo --serve")
     assert list(tmp_path.iterdir()) == []

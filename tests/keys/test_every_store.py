@@ -5,12 +5,14 @@ import pytest
 from tests.fixtures import ANA, OWNER
 from tests.log.logs import faults
 from tests.way_back.office import propose, with_reminder
+from underprompt.gate.sign_ins import new_link
 from underprompt.postgres import rotation
 
 
 @pytest.fixture
 def stored(business):
     with_reminder(business.gate)
+    new_link(business.gate, ANA)
     for principal, position in ((ANA, 0), (OWNER, 1)):
         with business.gate.session(principal, conversation="c") as session:
             row = session.call("query", {"entity": "contact", "limit": 2})["rows"][position]

@@ -10,7 +10,7 @@ from underprompt.gate import known, search_upkeep
 from underprompt.gate.actions import proposals
 from underprompt.gate.memory import erasure as memory
 from underprompt.gate.request import Request
-from underprompt.postgres import ledger, log_records, record_keys, vault_store
+from underprompt.postgres import ledger, log_records, record_keys, sign_ins, vault_store
 from underprompt.postgres.database import Database
 from underprompt.postgres.tenants import all_tenants, stored_tenant, upkeep
 
@@ -36,6 +36,7 @@ _USER_STORES: dict[str, Callable[[Request, str], int]] = {
     "vault": lambda request, user: vault_store.erase_user(_database(request), request.tenant, user),
     "approvals": proposals.erase_user,
     "memories and messages": memory.delete,
+    "sign-ins": lambda request, user: sign_ins.erase_user(_database(request), request.tenant, user),
 }
 
 

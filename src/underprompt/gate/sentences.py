@@ -111,6 +111,13 @@ _DEEDS = {
         "see their memories",
         "ver sus recuerdos",
     ),
+    "sign_in": ("Signed in to the console", "Entró en la consola", "sign in", "entrar"),
+    "link": (
+        "Got a link to an answer",
+        "Recibió un enlace a una respuesta",
+        "get a link",
+        "recibir un enlace",
+    ),
     "forget": ("Deleted memories", "Borró recuerdos", "delete memories", "borrar recuerdos"),
     "context": (
         "Gave the assistant their profile",

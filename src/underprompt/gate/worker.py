@@ -19,6 +19,7 @@ from underprompt.postgres import (
     log_records,
     memory_store,
     rotation,
+    sign_ins,
     vault_store,
 )
 from underprompt.postgres.database import Database
@@ -75,6 +76,7 @@ def jobs(gate: Gate) -> list[Job]:
     return [
         Job("Expired token batches deleted", _MINUTE, overall(vault_store.delete_expired)),
         Job("Expired approvals deleted", _MINUTE, overall(approvals.delete_expired)),
+        Job("Expired sign-ins deleted", _MINUTE, overall(sign_ins.delete_expired)),
         Job("Old memories deleted", _HOUR, overall(memory_store.delete_expired)),
         Job("Old messages deleted", _HOUR, overall(history_store.delete_expired)),
         Job("Rules of old conversations deleted", _HOUR, overall(delete_idle_rules)),
