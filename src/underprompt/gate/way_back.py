@@ -56,12 +56,8 @@ class WayBack(ABC):
                         raise
             return step(last)
 
-    def reveal(self, plan: RawPlan) -> Answer:
-        """The model's plan, filled with the real values that the person may see now. Raises `Refusal` for a bad one."""
-        from underprompt.gate.reveal import reveal
-
-        with self._lock:
-            return reveal(self._open()[0], plan)
+    @abstractmethod
+    def reveal(self, plan: RawPlan) -> Answer: ...
 
     def ask_for_plan(self, ask: Callable[[str | None], RawPlan], attempts: int = 3) -> Answer:
         """Reveals what `ask(feedback)` gets from a model. A bad plan is asked for again, with why it was refused."""
