@@ -1,9 +1,11 @@
 """Commands. Each is a module here, with a function of its name or a Typer `app` of subcommands."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from types import ModuleType
 from typing import cast
 
 import typer
@@ -16,6 +18,16 @@ def _overview() -> None:
     """A privacy layer between an AI agent and your PostgreSQL records."""
 
 
+def _loaded(command: str) -> ModuleType:
+    """What imports make lives as long as the process, so the collector needn't walk it, now or later."""
+    gc.disable()
+    try:
+        return import_module(f"{__name__}.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _app(wanted: str) -> typer.Typer:
     # A pretty traceback would print local variables, and they hold values.
     app = typer.Typer(
@@ -24,7 +36,7 @@ def _app(wanted: str) -> typer.Typer:
     names = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
     # Loading only the command that was asked for keeps start-up short.
     for name in [wanted] if wanted in names else names:
-        module = import_module(f"{__name__}.{name}")
+        module = _loaded(name)
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:

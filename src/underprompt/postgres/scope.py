@@ -16,6 +16,7 @@ _HMAC_BLOCK = 64
 class Signer:
     def __init__(self, install_keyring: Keyring) -> None:
         self._key = install_keyring.derive("scope")
+        self._keyed = hmac.new(self._key, digestmod="sha256")
 
     def pads(self) -> tuple[bytes, bytes]:
         """The key as HMAC's inner and outer pads, so that PostgreSQL needs no extension to check it."""
@@ -24,7 +25,9 @@ class Signer:
 
     def scope(self, text: str, tenant: str, entities: Sequence[str], expires: int) -> str:
         claims = "\x1e".join((str(expires), "\x1f".join(("", *entities, "")), tenant))
-        return hmac.digest(self._key, f"{claims}\x1e{text}".encode(), "sha256").hex() + "\x1e" + claims
+        signature = self._keyed.copy()
+        signature.update(f"{claims}\x1e{text}".encode())
+        return f"{signature.hexdigest()}\x1e{claims}"
 
     def scoped(self, statement: Statement, tenant: str) -> tuple[str, list[object]]:
         """One statement that enters its scope and reads, in one round trip.
