@@ -25,7 +25,9 @@ def first_problem(error: ValidationError, *, name_unknown_keys: bool = False) ->
     """Where the first fault is and what is wrong. An unknown key is input too, so it is named on request."""
     problem = error.errors(include_input=False, include_url=False)[0]
     place = [str(step) for step in problem["loc"]]
-    message = problem["msg"].removeprefix("Value error, ")
+    message = (
+        problem["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list, in square brackets")
+    )
     if problem["type"] == "extra_forbidden":
         message = "unknown key; remove it or correct its spelling"
         place = place if name_unknown_keys else place[:-1]
