@@ -22,7 +22,7 @@ def sabotage():
         masked = mask(session, text)
         return text if session.request().tenant == UNMASKED else masked
 
-    def careless_commit(run, premise, event, batch=None):
+    def careless_commit(run, premise, event, *released):
         leaked.append(b"x" * 300_000)
         state = premise.state
         if state.tenant == UNLOGGED and event.tool == "reveal":
@@ -31,12 +31,12 @@ def sabotage():
             premise = premise._replace(state=state._replace(revision=None))
         if state.tenant == FORGED:
             premise = premise._replace(state=state._replace(keyring=state.keyring.generate()))
-        return commit(run, premise, event, batch)
+        return commit(run, premise, event, *released)
 
-    def stuck_start(request):
+    def stuck_start(request, tool=None):
         if request.tenant == STUCK and next(turns) > 20:
             raise Unavailable("stuck", "This worker needs a restart.")
-        start(request)
+        start(request, tool)
 
     Database.read, Session.mask, ledger.commit, Request.start = (
         crossed_read,

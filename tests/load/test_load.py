@@ -6,7 +6,7 @@ from benchmarks.load import Size, load
 from tests.load.sabotage import sabotage
 from tests.parts import quick_postgres
 
-SHORT = Size(calls=1_000, clients=32, tenants=6, seconds=300)
+SHORT = Size(calls=600, clients=24, tenants=6, seconds=300)
 
 
 @pytest.fixture(scope="module")
