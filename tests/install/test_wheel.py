@@ -85,7 +85,7 @@ def test_the_wheel_holds_every_file_of_the_package(wheel):
     with ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == expected
-    assert {".sql", ".typed"} <= {Path(name).suffix for name in held}
+    assert {".sql", ".html", ".css", ".typed"} <= {Path(name).suffix for name in held}
 
 
 def test_the_base_install_pulls_no_web_framework_model_or_server(base):
