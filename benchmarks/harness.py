@@ -122,7 +122,8 @@ class Ratio(NamedTuple):
         """The figure, the target and the verdict, in words."""
         verdict = "met" if self.margin >= 1 else "MISSED"
         if self.is_speed_up:
-            return f"{self.value:.1f}x faster", f"{self.target}x faster", verdict
+            figure = f"{self.value:.1f}x faster" if self.value >= 1 else f"{1 / self.value:.1f}x slower"
+            return figure, f"{self.target}x faster", verdict
         return f"{self.value:.2f}x", f"at most {self.target}x", verdict
 
 
