@@ -195,3 +195,9 @@ def test_a_session_ends_with_its_block_and_no_repr_holds_a_token(shared_business
         )
     with pytest.raises(SetupError, match="has ended"):
         session.call("query", CITY)
+
+
+def test_a_known_name_is_found_without_its_space(session):
+    masked = session.mask("See RubenCastano, or castanoruben.pdf")
+    assert "ruben" not in masked.lower()
+    assert session.call("search", {"text": masked.split()[1].rstrip(",")})["hits"]

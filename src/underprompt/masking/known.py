@@ -23,6 +23,7 @@ from underprompt.masking.known_names import (
 )
 from underprompt.masking.spelled import (
     BETWEEN_TEXTS,
+    DISTINCTIVE,
     MIN_DIGITS,
     SPLIT,
     candidates,
@@ -88,7 +89,11 @@ def filed(values: Iterable[tuple[int, Kind, str]]) -> tuple[set[tuple[str, int]]
     for first, last in pairs(len(names)):
         (one, site), (other, other_site) = names[first], names[last]
         # A pair is hidden as each of its words is.
-        terms.update([(pair(one, other), site), (pair(one, other), other_site)])
+        spellings = [pair(one, other)]
+        # As in a handle or a file's name: RubenCastano.
+        if last == first + 1 and len(one + other) >= DISTINCTIVE:
+            spellings += one + other, other + one
+        terms.update((spelling, each) for spelling in spellings for each in (site, other_site))
     return terms, heads
 
 

@@ -12,7 +12,7 @@ from underprompt.masking.nested import as_container
 WITHHELD = "[withheld: it could not be masked]"
 
 # Whatever precedes it, since a token may follow an escape such as %22. Its prefix names only an entity or a kind.
-_TOKEN_END = re.compile(rf"_[a-z2-7]{{{TOKEN_LETTERS}}}(?![A-Za-z0-9])")
+_TOKEN_END = re.compile(rf"_(?:[a-z2-7]{{{TOKEN_LETTERS}}}|[A-Z2-7]{{{TOKEN_LETTERS}}})(?![A-Za-z0-9])")
 # A smaller number can't be a phone, a card or an ID.
 _SMALLEST_SCANNED = 10**8
 

@@ -13,6 +13,7 @@ from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.figures import without_figures
 from underprompt.gate.history.outside import hits_in, mask_data, mask_texts, tightened
+from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.history.rendered import without_markup
 from underprompt.gate.history.texts import (
     content_digest,
@@ -130,7 +131,8 @@ class NewTurns:
 
     def _again(self, tenant: str, read: Callable[[Request, AuditEvent], str]) -> str:
         def work(event: AuditEvent) -> str:
-            with request.unbudgeted():
+            # Our own tools repeat no argument. Taking a field for an echo would confirm a guess at it.
+            with request.unbudgeted(), echoing([request], None):
                 try:
                     return read(request, event)
                 finally:
