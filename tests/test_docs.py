@@ -1,4 +1,4 @@
-"""The manual's Python examples run, a page at a time, on the sample business. Its TOML parses and its links lead somewhere."""
+"""The manual: its Python examples run on the sample business, its TOML parses and its links lead somewhere."""
 
 import re
 import subprocess
