@@ -4,9 +4,10 @@ import asyncio
 import json
 from contextlib import aclosing
 from datetime import date
+from typing import Annotated
 
 import pytest
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from tests.fixtures import ANA, OLIVER
 from tests.integrations.conformance import (
@@ -113,6 +114,19 @@ def test_a_tools_data_is_masked_by_its_keys(scene, build, shape):
     ask(scene, build(member)[0])
     assert json.loads(last_result(scene))["points"] == 12
     assert "horse" not in scene.provider.wire and "1990" not in scene.provider.wire
+
+
+def test_a_tools_description_and_schema_are_masked_and_it_still_runs(scene, build):
+    def points(title: Annotated[str, Field(description="Such as maria.lopez@example.com")]) -> int:
+        """A card's points, such as those of María López."""
+        return 12
+
+    scene.provider.play(Reply(calls=[("points", {"title": "Gold"})]), "Done.")
+    ask(scene, build(points)[0])
+    tools = {tool["function"]["name"]: tool["function"] for tool in scene.provider.requests[0].json["tools"]}
+    assert tools["points"]["description"].startswith("A card's points, such as those of name_")
+    assert tools["points"]["parameters"]["properties"]["title"]["description"].startswith("Such as email_")
+    assert "López" not in scene.provider.wire and last_result(scene) == "12"
 
 
 def test_a_tools_bytes_are_never_sent(scene, build):

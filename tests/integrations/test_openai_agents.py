@@ -14,8 +14,10 @@ from agents import (
     set_trace_processors,
     set_tracing_disabled,
 )
+from agents.mcp import MCPServer
 from agents.memory import OpenAIConversationsSession
 from agents.tracing.processors import BackendSpanExporter, BatchTraceProcessor
+from mcp.types import CallToolResult, TextContent, Tool
 from openai import AsyncOpenAI
 
 from tests.integrations.conformance import HIDDEN, INSTRUCTIONS, finds_and_shows, loyalty_card
@@ -30,6 +32,27 @@ USES_TOOLS = Reply(calls=[("loyalty_card", {"number": 1}), ("track_parcel", {"nu
 def ask(scene, agent, **options):
     with scene.session() as opened:
         return asyncio.run(agent.run(opened, "About María López", **options))
+
+
+class Cards(MCPServer):
+    name = "cards"
+    connect = cleanup = list_prompts = get_prompt = None
+
+    async def list_tools(self, *_, **__):
+        return [Tool(name="card", description="Such as María López's.", input_schema={"type": "object"})]
+
+    async def call_tool(self, *_, **__):
+        return CallToolResult(content=[TextContent(text="Twelve points")])
+
+
+def test_handoffs_and_a_servers_tools_are_described_masked(scene):
+    cards = Agent(
+        "Cards", handoff_description="For María López.", model=model(scene.provider), mcp_servers=[Cards()]
+    )
+    scene.provider.play(Reply(calls=[("transfer_to_cards", {})]), Reply(calls=[("card", {})]), "Done.")
+    ask(scene, Underprompt(Agent("Desk", model=model(scene.provider), handoffs=[cards])))
+    assert all(text in scene.provider.wire for text in ("For name_", "Such as name_", "Twelve points"))
+    assert HIDDEN.findall(scene.provider.wire) == []
 
 
 def test_uploaded_traces_hold_no_value(scene):

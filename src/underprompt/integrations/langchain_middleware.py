@@ -9,6 +9,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain_core.messages import AIMessage, SystemMessage, ToolMessage
 from langchain_core.messages.tool import ToolOutputMixin
 from langchain_core.tools import StructuredTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 from pydantic import ValidationError
 
@@ -22,6 +23,7 @@ from underprompt.integrations.agent_run import (
     refuse_provider_history,
     without_input,
 )
+from underprompt.integrations.definitions import described
 from underprompt.integrations.langchain_messages import bare, is_summary, rewritten, written_in
 
 # LangGraph keeps a key with two underscores out of checkpoints and metadata.
@@ -85,8 +87,9 @@ class UnderpromptModel(AgentMiddleware[Any, Any]):
 
 
 def _masked(run: GraphRun, request: Any) -> Any:
-    def rewrite(mask: Mask) -> list[Any]:
-        return rewritten([request.system_message or SystemMessage(""), *request.messages], mask)
+    def rewrite(mask: Mask) -> tuple[list[Any], list[Any]]:
+        tools = [_described(tool, mask) for tool in request.tools]
+        return tools, rewritten([request.system_message or SystemMessage(""), *request.messages], mask)
 
     refuse_provider_history(
         request.model_settings, vars(request.model), getattr(request.model, "kwargs", None)
@@ -97,14 +100,22 @@ def _masked(run: GraphRun, request: Any) -> Any:
         for message in filter(is_summary, request.messages):
             if message.id not in run.earlier:
                 run.session.record_model_turn(str(message.text))
-    system, *messages = map(bare, run.masked(rewrite, is_request=True))
+    tools, masked = run.masked(rewrite, is_request=True)
+    system, *messages = map(bare, masked)
     theirs: Any = system.content
     if isinstance(theirs, str):
         content = f"{theirs}\n\n{run.instructions}".lstrip()
     else:
         content = [*theirs, {"type": "text", "text": run.instructions}]
-    tools = [*request.tools, *({"type": "function", "function": tool} for tool in run.tools.values())]
+    tools += ({"type": "function", "function": tool} for tool in run.tools.values())
     return request.override(system_message=SystemMessage(content), messages=messages, tools=tools)
+
+
+def _described(tool: Any, mask: Mask) -> Any:
+    """One that changes goes to the model as a definition. The graph still runs the tool itself."""
+    definition: Any = tool if isinstance(tool, dict) else convert_to_openai_tool(tool)  # pyright: ignore[reportUnknownVariableType]
+    masked = described(definition, mask)
+    return tool if masked == definition else masked  # pyright: ignore[reportUnknownVariableType]
 
 
 def _recorded(run: AgentRun, response: Any) -> Any:

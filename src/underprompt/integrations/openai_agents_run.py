@@ -1,7 +1,9 @@
 """What one person's turn puts into the OpenAI Agents SDK: tools, a filter, hooks and guardrails."""
 
+from collections.abc import Awaitable, Callable, Iterable
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from inspect import isawaitable
 from typing import Any, TypeVar
 
@@ -24,6 +26,7 @@ from underprompt.integrations.agent_run import (
     refuse_provider_history,
     unknown_content,
 )
+from underprompt.integrations.definitions import with_described
 from underprompt.integrations.sdks.bodies import RESPONSES
 from underprompt.integrations.sdks.replies import ResponsesReply
 from underprompt.integrations.sdks.walk import Walk
@@ -32,6 +35,8 @@ T = TypeVar("T")
 
 # Where the SDK keeps a response's model, id and signatures.
 _SDK_KEYS = frozenset({"provider_data"})
+# Of a tool, then of a handoff.
+_DESCRIBING = ("description", "params_json_schema", "tool_description", "input_json_schema")
 _ANY_CALL = ResponseFunctionToolCall(type="function_call", call_id="", name="", arguments="")
 
 
@@ -48,12 +53,23 @@ class SdkRun(AgentRun):
         agent = getattr(agent, "_without_underprompt", agent)
         self.check_names(tool.name for tool in agent.tools)
         copied: Any = agent.clone(
-            tools=[*map(_giving_json, agent.tools), *map(self._tool, self.tools.values())],
-            handoffs=list(map(self._handoff, agent.handoffs)),
+            tools=[*self._described(map(_giving_json, agent.tools)), *map(self._tool, self.tools.values())],
+            handoffs=self._described(map(self._handoff, agent.handoffs)),
             input_guardrails=list(map(self.guardrail, agent.input_guardrails)),
         )
         copied._without_underprompt = agent
+        if agent.mcp_servers:
+            copied.get_mcp_tools = partial(self._served_tools, copied.get_mcp_tools)
         return copied
+
+    async def _served_tools(self, listed: Callable[[Any], Awaitable[list[Any]]], context: Any) -> list[Any]:
+        return await in_thread(self._described, await listed(context))
+
+    def _described(self, offered: Iterable[T]) -> list[T]:
+        given = list(offered)
+        return given and self.masked(
+            lambda mask: [with_described(each, mask, *_DESCRIBING) for each in given]
+        )
 
     def _tool(self, tool: ToolDefinition) -> FunctionTool:
         async def invoke(context: ToolContext[Any], arguments: str) -> str:
@@ -65,7 +81,7 @@ class SdkRun(AgentRun):
 
     def _handoff(self, target: Agent[Any] | Handoff[Any, Any]) -> Handoff[Any, Any]:
         async def invoke(context: Any, arguments: str) -> Agent[Any]:
-            return self.equipped(await theirs.on_invoke_handoff(context, arguments))
+            return await in_thread(self.equipped, await theirs.on_invoke_handoff(context, arguments))
 
         theirs: Handoff[Any, Any] = target if isinstance(target, Handoff) else handoff(target)
         ours = copy(theirs)

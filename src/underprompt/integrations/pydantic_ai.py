@@ -20,6 +20,7 @@ from underprompt.core.errors import SetupError
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.agent_run import AgentRun, Mask, refuse_provider_history
+from underprompt.integrations.definitions import with_described
 from underprompt.integrations.pydantic_ai_messages import rewritten, rewritten_instructions, written_in
 from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, ToolEnded
 
@@ -28,6 +29,7 @@ _Request = tuple[list[ai.ModelMessage], ModelSettings | None, ModelRequestParame
 
 # The session checks the arguments of its own tools.
 _ANY = SchemaValidator(core_schema.any_schema())
+_DESCRIBING = ("description", "parameters_json_schema", "return_schema")
 # Every run has these capabilities, and none of them shows the history to a model.
 _NO_READERS = frozenset({"_First", "_Last", "ToolSearch", "PendingMessageDrainCapability"})
 
@@ -172,7 +174,17 @@ class _MaskingModel(WrapperModel):
         def rewrite(mask: Mask) -> _Request:
             theirs = rewritten_instructions(parameters.instruction_parts or (), mask)
             parts = [*theirs, ai.InstructionPart(self._run.instructions, dynamic=True)]
-            return rewritten(messages, mask), settings, replace(parameters, instruction_parts=parts)
+            masked = replace(
+                parameters,
+                instruction_parts=parts,
+                function_tools=[
+                    tool if tool.name in self._run.tools else with_described(tool, mask, *_DESCRIBING)
+                    for tool in parameters.function_tools
+                ],
+                output_tools=[with_described(tool, mask, *_DESCRIBING) for tool in parameters.output_tools],
+                output_object=with_described(parameters.output_object, mask, "description", "json_schema"),
+            )
+            return rewritten(messages, mask), settings, masked
 
         refuse_provider_history(settings, self.settings)
         return await self._run.amasked(rewrite, is_request=True)

@@ -6,11 +6,11 @@ from typing import Any, cast
 
 import orjson
 
+from underprompt.integrations.definitions import PROSE_KEYS
 from underprompt.integrations.sdks.walk import Shape, Unknown, Walk
 
 # A shorter number can't be a phone, a card or an ID.
 _LONG_NUMBER = 10**8
-_PROSE_KEYS = frozenset({"description", "title", "enum", "const", "default", "examples", "input_examples"})
 _SEAL = re.compile(r"[\w+/=.:-]*", re.ASCII)
 # Those with plain words only. The gate's own tools are such, and they are most of a short request.
 _PLAIN_DEFINITIONS: set[bytes] = set()
@@ -108,7 +108,7 @@ def _scan(walk: Walk, holder: Any, key: Any, has_prose: bool, is_prose: bool = F
     elif type(value) is dict:
         for name in cast(dict[str, Any], value):
             walk.check(name)
-            names_prose = has_prose and key != "properties" and name in _PROSE_KEYS
+            names_prose = has_prose and key != "properties" and name in PROSE_KEYS
             _scan(walk, value, name, has_prose, is_prose or names_prose)
     elif type(value) is list:
         for index in range(len(cast(list[Any], value))):
