@@ -148,6 +148,15 @@ def test_a_link_survives_a_preview_and_works_once_among_workers(project, url):
     assert sign_ins.signed_in(project.gate, cookie) is None
 
 
+def test_a_form_sent_after_the_sign_in_ended_leads_back_to_a_page(project, url):
+    for method, path in ROUTES:
+        if method == "POST":
+            browser = Client(url)
+            assert browser.post(path).status_code == 401
+            landing = browser.post(link_url(project.gate, OWNER, url)).headers["location"]
+            assert ("GET", landing.removeprefix(PREFIX)) in ROUTES, path
+
+
 def test_a_link_expires(project, url):
     link = link_url(project.gate, OWNER, url)
     project.sql("UPDATE underprompt.sign_ins SET expires_at = expires_at - interval '15 minutes'")

@@ -14,6 +14,13 @@ from underprompt.core.messages import is_spanish
 
 LANGUAGE, THEME, TENANT = "underprompt_language", "underprompt_theme", "underprompt_tenant"
 
+_SECTIONS = {
+    "/settings/preview": "/settings",
+    "/settings/review": "/settings",
+    "/log/find": "/log",
+    "/preferences": "/",
+    "/sign-out": "/",
+}
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__ or ""),
     autoescape=True,
@@ -31,10 +38,7 @@ class Screen:
         self.root = quote(http.scope.get("root_path", "").rstrip("/"))
         self.path = quote(http.scope["path"]).removeprefix(self.root)
         # Where to come back to. A page that only a form leads to goes back to its section.
-        is_link = http.method != "POST"
-        self.here = (
-            f"{self.path}?{http.url.query}".rstrip("?") if is_link else "/".join(self.path.split("/")[:2])
-        )
+        self.here = _SECTIONS.get(self.path) or f"{self.path}?{http.url.query}".rstrip("?")
         given = locale or http.headers.get("accept-language", "en")[:2]
         chosen = http.cookies.get(LANGUAGE)
         self.locale = chosen if chosen in ("en", "es") and chosen != given[:2] else given
