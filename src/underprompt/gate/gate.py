@@ -62,6 +62,7 @@ class Gate:
     @overload
     def action(
         self,
+        /,
         *,
         approval: bool = True,
         roles: Iterable[str] | None = None,

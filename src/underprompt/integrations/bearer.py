@@ -77,7 +77,7 @@ class Bearer:
             raise Refusal("unauthenticated", "Send a valid bearer token for this audience.") from None
 
     def principal(self, claims: Mapping[str, Any]) -> Principal:
-        tenants = claims.get("tenants") or {}
+        tenants: dict[str, list[str]] = claims.get("tenants") or {}
         return Principal(
             claims["sub"],
             None if tenants else _claim(claims, self.tenant_claim),
