@@ -97,6 +97,14 @@ def test_tenants_stay_apart(project, url):
     assert both.post("/memories", data={"csrf": in_first, "everything": "yes"}).status_code == 403
 
 
+@pytest.mark.parametrize(("words", "title"), [("María", "María López"), ("castaño", "Rubén Castaño")])
+def test_who_saw_finds_a_customer_by_one_everyday_word_of_their_name(url, words, title):
+    luis = Client(url, "luis")
+    found = luis.submit("/log/find", entity="contact", words=words).headers["location"]
+    assert title in luis.get(found.removeprefix(PREFIX)).text
+    assert "No record matches" in Client(url, "priya").submit("/log/find", entity="contact", words=words).text
+
+
 def test_odd_input_is_refused_and_never_fails_a_page(url):
     luis = Client(url, "luis")
     usual = {

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from underprompt.core.audit import VIEW, AuditEvent, Key
+from underprompt.core.kinds import Kind
 from underprompt.gate.clearance import Clearance
 from underprompt.gate.records import Records
 from underprompt.gate.session import Session
@@ -22,7 +23,16 @@ def find_records(session: Session, entity: str, words: str) -> list[Found]:
     """Those that the viewer may both find and be shown. The search is logged, as any other is."""
     request = session.request()
     request.require("read_log")
-    result = session.call("search", {"text": session.mask(words), "entity": entity, "limit": _MOST})
+
+    def as_name(_: AuditEvent) -> str:
+        [token] = request.vault.pseudonyms_of(Kind.NAME, [words])
+        request.vault.issue(token, None, words)
+        return token
+
+    # In a sentence, a lone everyday word such as "castaño" isn't taken for a name. Here it may be one.
+    if (text := session.mask(words)) == words:
+        text += f" {request.step(VIEW, as_name)}"
+    result = session.call("search", {"text": text, "entity": entity, "limit": _MOST})
     refs = [hit["ref"] for hit in result.get("hits", ())]
     held = request.vault.look_up(refs)
 
