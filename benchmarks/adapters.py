@@ -191,8 +191,10 @@ def time_servers(project):
 
     with (
         IdentityProvider() as issuer,
-        serving(project, "mcp", "--http", "--rate", "100000", *issuer.options) as url,
-        httpx2.Client(base_url=url, headers=issuer.headers(), trust_env=False) as http,
+        serving(
+            project, "mcp", "--http", "--rate", "100000", "--pages-audience", "api", *issuer.options
+        ) as url,
+        httpx2.Client(base_url=url, headers=issuer.headers(aud="api"), trust_env=False) as http,
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(
             httpx2.AsyncClient(headers=issuer.headers(), trust_env=False)

@@ -98,6 +98,9 @@ def test_http_takes_each_person_from_a_token_on_several_workers(business):
         link = anyio.run(run)
         for headers in ({}, provider.headers(aud="other")):
             assert httpx2.post(f"{url}/mcp", json={}, headers=headers, trust_env=False).status_code == 401
+        for path in ("/v1/approvals", "/approvals"):
+            reply = httpx2.get(url + path, headers=provider.headers(), trust_env=False)
+            assert reply.status_code != 200 and not HIDDEN.search(reply.text)
     assert link.startswith(url)
     assert_only_ana_opens(business, link)
 
@@ -106,3 +109,16 @@ def test_http_never_runs_without_authentication(shared_business):
     done = shared_business.run("mcp", "--http")
     assert done.returncode == 1
     assert "authentication" in done.stderr
+
+
+def test_real_values_take_a_token_for_another_audience(business):
+    with (
+        IdentityProvider() as provider,
+        serving(business, "mcp", "--http", "--pages-audience", "pages", *provider.options) as url,
+    ):
+        for path in ("/v1/approvals", "/approvals"):
+            statuses = [
+                httpx2.get(url + path, headers=headers, trust_env=False).status_code
+                for headers in (provider.headers(aud="pages"), provider.headers())
+            ]
+            assert statuses[0] == 200 != statuses[1]

@@ -7,6 +7,7 @@ import pkgutil
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlsplit
@@ -56,6 +57,8 @@ class Settings(Closed):
     # The arguments of a `Bearer`. Without them there is no API.
     bearer: dict[str, Any] | None
     with_mcp: bool = False
+    # With MCP, real values take a token for this audience. A client may show its own token to the model.
+    pages_audience: str | None = None
     model: str | None = None
     base_url: str | None = None
 
@@ -158,10 +161,15 @@ def worker_app() -> Any:
 
         app = http_app(gate, bearer, url=settings.url)
     if bearer:
+        paths = ["/healthz", "/readyz"]
+        if settings.pages_audience:
+            bearer = replace(bearer, audience=settings.pages_audience)
         api = api_app(gate, bearer)
-        app.routes.extend(
-            Route(path, api) for path in ("/v1/{rest:path}", "/healthz", "/readyz", "/openapi.json")
-        )
+        if settings.pages_audience or not settings.with_mcp:
+            paths += "/v1/{rest:path}", "/openapi.json"
+        else:
+            bearer = None
+        app.routes.extend(Route(path, api) for path in paths)
     model = playground_model(settings.model, settings.base_url)
     app.mount("", console_app(gate, bearer and partial(_forwarded, bearer), links=True, model=model))
     return app

@@ -28,6 +28,9 @@ def mcp(
     gate: web.GateName = None,
     issuer: web.Issuer = None,
     audience: web.Audience = None,
+    pages_audience: Annotated[
+        str | None, Option(help="Another audience, whose tokens open the pages and the HTTP API.")
+    ] = None,
     jwks_url: web.JwksUrl = None,
     tenant_claim: web.TenantClaim = "tenant",
     roles_claim: web.RolesClaim = "roles",
@@ -49,7 +52,15 @@ def mcp(
         with web.load_gate(gate) as opened:
             anyio.run(serve_stdio, person_server(opened, principal, pages=url, purpose=purpose))
     elif bearer := web.bearer_settings(issuer, audience, jwks_url, tenant_claim, roles_claim, rate):
-        web.run(web.Settings(url=url, gate=gate, bearer=bearer, with_mcp=True), host, port, workers)
+        if pages_audience == audience:
+            raise SetupError(
+                "invalid_options",
+                "An MCP token must not open real values. Give --pages-audience another name.",
+            )
+        settings = web.Settings(
+            url=url, gate=gate, bearer=bearer, with_mcp=True, pages_audience=pages_audience
+        )
+        web.run(settings, host, port, workers)
     else:
         raise SetupError(
             "no_authentication",
