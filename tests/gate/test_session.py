@@ -201,3 +201,8 @@ def test_a_known_name_is_found_without_its_space(session):
     masked = session.mask("See RubenCastano, or castanoruben.pdf")
     assert "ruben" not in masked.lower()
     assert session.call("search", {"text": masked.split()[1].rstrip(",")})["hits"]
+
+
+@pytest.mark.parametrize("reply", ["María", "¿María?", "Castaño.", "maria"])
+def test_a_known_name_is_found_as_a_whole_reply(session, reply):
+    assert re.fullmatch(r"\W?name_\w+\W?", session.mask(reply))

@@ -29,6 +29,7 @@ _DID_SOMETHING = re.compile(
     r"['’]s\b| (?:\w+(?:ed|ó)|is|was|has|had|will|said|says|wants|needs|reports|owes|paid"
     r"|ha|es|está|dice|dijo|quiere|tiene|debe)\b"
 )
+_NOTHING_MORE = re.compile(r"[^\w\0]{0,12}(?:\0|\Z)")
 _PAIR_REACH = 4
 # Counted in separators and words.
 _LONGEST_GAP = 12
@@ -92,7 +93,7 @@ def counts_alone(words: Words, index: int) -> bool:
         return True
     before = word_before(words, index)
     if before is None:
-        return False
+        return needed is Sign.CAPITAL and _is_a_one_word_reply(words, index)
     before_start, before_end = words.span(before, before + 1)
     gap, is_capital = text[before_end:start], text[start].isupper()
     if words.words[before] in TITLES and gap.strip() in ("", "."):
@@ -103,6 +104,13 @@ def counts_alone(words: Words, index: int) -> bool:
         return False
     # Among capitals, a capital says nothing.
     return not (text[start:end].isupper() and (end - start < 3 or text[before_start:before_end].isupper()))
+
+
+def _is_a_one_word_reply(words: Words, index: int) -> bool:
+    """As to "Which customer?". The word is a usual name, and no other word follows it in its text."""
+    flags, (start, end) = describe(words.words[index]), words.span(index, index + 1)
+    is_surname = flags & USUAL_SURNAME and (words.text[start].isupper() or not flags & EVERYDAY)
+    return bool((flags & USUAL_GIVEN or is_surname) and _NOTHING_MORE.match(words.text, end))
 
 
 def word_before(words: Words, index: int) -> int | None:
