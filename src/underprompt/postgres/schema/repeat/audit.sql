@@ -61,8 +61,8 @@ BEGIN
 
   quarter := date_bin('15 minutes', new_at, '2000-01-01Z');
   IF head.period <> quarter THEN
-    INSERT INTO underprompt.audit_counts AS counts VALUES (of_tenant, head.period, head.reads, head.refusals)
-    ON CONFLICT (tenant, period)
+    INSERT INTO underprompt.audit_counts AS counts VALUES (of_tenant, head.period, head.reads, head.refusals, head.chain)
+    ON CONFLICT (tenant, period, chain)
     DO UPDATE SET reads = counts.reads + excluded.reads, refusals = counts.refusals + excluded.refusals;
     head.reads := 0;
     head.refusals := 0;

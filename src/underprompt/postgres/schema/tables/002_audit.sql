@@ -45,7 +45,9 @@ CREATE TABLE underprompt.audit_counts (
   period timestamptz NOT NULL,
   reads integer NOT NULL,
   refusals integer NOT NULL,
-  PRIMARY KEY (tenant, period)
+  -- A row for each chain, so that no writer waits for another's.
+  chain smallint NOT NULL DEFAULT 0,
+  PRIMARY KEY (tenant, period, chain)
 );
 
 -- An entry's record keys. They stand apart because erasure and rotation rewrite them.
