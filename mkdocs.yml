@@ -1,10 +1,5 @@
 site_name: Underprompt
-strict: true
-validation:
-  anchors: warn
-  omitted_files: warn
 theme:
-  name: material
   # The manual loads nothing from another host.
   font: false
   features: [navigation.sections, content.code.copy]

@@ -1,6 +1,7 @@
 """The manual: its Python examples run on the sample business, its TOML parses and its links lead somewhere."""
 
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -46,7 +47,11 @@ def test_every_error_code_is_in_the_catalogue():
     assert raised - set(re.findall(r"`(\w+)`", (ROOT / "docs" / "errors.md").read_text("utf-8"))) == set()
 
 
-def test_the_manual_builds(tmp_path):
-    command = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def test_the_manual_builds_with_every_page(tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    navigation = Path(shutil.copy(ROOT / "mkdocs.yml", tmp_path)).read_text()
+    command = [Path(sys.executable).with_name("zensical"), "build", "--strict"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Threat model" in (tmp_path / "site" / "threat-model" / "index.html").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if page.name not in navigation] == []

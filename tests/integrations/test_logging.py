@@ -70,6 +70,7 @@ def test_extra_fields_are_masked_by_key_and_content_in_a_copy(output):
     loop.append(loop)
     log.warning("Saved", extra={"order": order, "surname": "Zed", "odd": Hostile(), "loop": loop})
     record = output.record
+    MaskingFilter().filter(record)  # as a second handler would
     assert record.order == {"id": 98, "lines": [{"note": "for [email]"}], "[email]": 1, "pin": "[secret]"}
     assert (record.surname, record.odd, record.loop) == ("[name]", WITHHELD, WITHHELD)
     assert order["pin"] == 1234

@@ -17,12 +17,17 @@ _TOKEN_END = re.compile(rf"_(?:[a-z2-7]{{{TOKEN_LETTERS}}}|[A-Z2-7]{{{TOKEN_LETT
 _SMALLEST_SCANNED = 10**8
 
 
+def _is_label(key: str) -> bool:
+    """A record may pass two handlers' filters, and a key that the first made `[email]` labels nothing."""
+    return not key.startswith("[") and kind_of_label(key) is not None
+
+
 class OutputMasker:
     def __init__(self, masker: Masker | None = None) -> None:
         self._masker = masker or Masker()
         # For keys, templates and names, which repeat.
         self.name = lru_cache(maxsize=2048)(self.text)
-        self._is_label = lru_cache(maxsize=2048)(kind_of_label)
+        self._is_label = lru_cache(maxsize=2048)(_is_label)
         # Loading the word lists may itself log, which must not happen inside a filter.
         self.text("Dear Ana Smith, of 1 Main Street")
 
