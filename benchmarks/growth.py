@@ -11,8 +11,8 @@ from functools import partial
 from benchmarks.harness import contacts, medians, report
 from tests.documents import pages
 from underprompt import Principal
-from underprompt.gate import search_upkeep
 from underprompt.gate.log import Log
+from underprompt.gate.search import upkeep as search_upkeep
 
 USUAL, TIMES, TARGET = 20, 10, 12
 WARM_UP, ROUNDS = 2, 9

@@ -22,9 +22,9 @@ from benchmarks.harness import medians, report
 from benchmarks.search_queries import ENGLISH, OTHER_NOTES, SPANISH
 from tests.fixtures import installed
 from underprompt import Embedder, Gate, Principal
-from underprompt.gate import search_upkeep
-from underprompt.gate.search import SEARCH, Search, run_search
-from underprompt.gate.search_ranks import MODES
+from underprompt.gate.search import upkeep as search_upkeep
+from underprompt.gate.search.ranks import MODES
+from underprompt.gate.search.tool import SEARCH, Search, run_search
 from underprompt.postgres.embedded import EmbeddedPostgres
 
 ROWS = 1_000

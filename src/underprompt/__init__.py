@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from underprompt.gate.actions.markers import Draft, Ref, Token
     from underprompt.gate.actions.running import Outcome
     from underprompt.gate.gate import Gate
-    from underprompt.gate.search_model import Embedder
+    from underprompt.gate.search.model import Embedder
     from underprompt.gate.session import Session
     from underprompt.masking.masker import Masker
 
@@ -52,7 +52,7 @@ _HOMES = {
     **dict.fromkeys(("Draft", "Ref", "Token"), "gate.actions.markers"),
     **dict.fromkeys(("Asking", "Authorizer", "Resource"), "access.authorizer"),
     "Gate": "gate.gate",
-    "Embedder": "gate.search_model",
+    "Embedder": "gate.search.model",
     "Session": "gate.session",
     "Masker": "masking.masker",
     "Principal": "core.principal",

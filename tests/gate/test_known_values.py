@@ -10,7 +10,8 @@ from underprompt import Principal
 from underprompt.core.errors import Unavailable
 from underprompt.core.kinds import Kind
 from underprompt.gate import known
-from underprompt.postgres import known_index, known_lookups
+from underprompt.postgres.known import index as known_index
+from underprompt.postgres.known import lookups as known_lookups
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);

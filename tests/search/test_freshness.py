@@ -7,7 +7,8 @@ import pytest
 from tests.fixtures import ANA
 from tests.parts.servers import wait_until
 from tests.search.searching import cities, search, set_policy, stored
-from underprompt.gate import search_index, search_upkeep
+from underprompt.gate.search import index as search_index
+from underprompt.gate.search import upkeep as search_upkeep
 
 NOTHING = {"hits": [], "more": False}
 NO_NOTES = [{"pattern": "client.notes", "strategy": "redact"}]
@@ -111,7 +112,7 @@ def test_indexing_resumes_where_it_stopped(shop):
 def test_an_index_that_is_half_built_answers_nothing_and_each_try_builds_more(shop, monkeypatch):
     add_clients(shop, 1200, "Ordered marzipan.")
     monkeypatch.setattr(
-        "underprompt.gate.search_ranks.within", lambda _, work: next(filter(None, work), None)
+        "underprompt.gate.search.ranks.within", lambda _, work: next(filter(None, work), None)
     )
     results = [search(shop, "marzipan") for _ in range(6)]
     assert results[0]["error"]["code"] == "indexing"

@@ -6,7 +6,8 @@ from tests.fixtures import installed
 from tests.search.searching import SHOP, cities, search, set_policy
 from underprompt import Embedder, Gate, Principal, Unavailable
 from underprompt.detect.hub import hub_folder
-from underprompt.gate import search_model, search_upkeep
+from underprompt.gate.search import model as search_model
+from underprompt.gate.search import upkeep as search_upkeep
 
 TOPICS = (("ceramics", "pottery"), ("printer", "machine"), ("parcels", "boxes"))
 

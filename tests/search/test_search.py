@@ -7,7 +7,7 @@ from tests.search.searching import cities, search, stored
 from underprompt import Principal
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
-from underprompt.gate.search_hits import snippet
+from underprompt.gate.search.hits import snippet
 
 AGENT = Principal("ana", tenant="1", roles=["agent"])
 

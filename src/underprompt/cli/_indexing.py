@@ -7,8 +7,9 @@ from rich.console import Console
 from rich.progress import track
 
 from underprompt.core.errors import UnderpromptError
-from underprompt.gate import known, search_upkeep
+from underprompt.gate import known
 from underprompt.gate.gate import Gate
+from underprompt.gate.search import upkeep as search_upkeep
 from underprompt.postgres.host_tenants import host_tenants
 
 PATIENCE_SECONDS = 60

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from underprompt.core.audit import ERASE, ERASE_USER, Key, RecordSet
 from underprompt.core.principal import checked_id
-from underprompt.gate import known, search_upkeep
+from underprompt.gate import known
 from underprompt.gate.actions import proposals
 from underprompt.gate.memory import erasure as memory
 from underprompt.gate.request import Request
+from underprompt.gate.search import upkeep as search_upkeep
 from underprompt.postgres import ledger, log_records, record_keys, sign_ins, vault_store
 from underprompt.postgres.database import Database
 from underprompt.postgres.tenants import all_tenants, stored_tenant, upkeep

@@ -11,7 +11,7 @@ from underprompt.core.errors import SetupError
 from underprompt.core.principal import Principal
 from underprompt.gate.host import Host, RefreshPrincipal
 from underprompt.gate.request import Occasion, Request
-from underprompt.gate.search_model import Embedder
+from underprompt.gate.search.model import Embedder
 from underprompt.gate.services import Services
 from underprompt.gate.session import Session
 from underprompt.gate.tools import BUILT_IN_TOOLS

@@ -9,9 +9,9 @@ from underprompt.masking.known_names import name_words
 from underprompt.masking.spelled import terms_of
 from underprompt.policy.treatment import Strategy
 from underprompt.postgres.database import Database
-from underprompt.postgres.known_feeds import BY_RULE, KnownFeed, check_term
-from underprompt.postgres.known_index import TenantIndex
-from underprompt.postgres.known_store import drop_feeds
+from underprompt.postgres.known.feeds import BY_RULE, KnownFeed, check_term
+from underprompt.postgres.known.index import TenantIndex
+from underprompt.postgres.known.store import drop_feeds
 
 _UNUSED_FOR = "2 days"
 

@@ -7,11 +7,11 @@ from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner
 from underprompt.gate.history.transcript import Transcripts
 from underprompt.gate.host import Host
-from underprompt.gate.search_model import Embedder, local_embedder
+from underprompt.gate.search.model import Embedder, local_embedder
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.database import Database
-from underprompt.postgres.known_index import KnownIndexes
+from underprompt.postgres.known.index import KnownIndexes
 from underprompt.postgres.search.extensions import Extensions, find_extensions
 from underprompt.postgres.tenants import TenantState, load_tenant
 

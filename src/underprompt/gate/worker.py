@@ -9,9 +9,10 @@ from threading import Event
 from typing import NamedTuple
 
 from underprompt.core.errors import UnderpromptError
-from underprompt.gate import known, search_upkeep
+from underprompt.gate import known
 from underprompt.gate.gate import Gate
 from underprompt.gate.request import Request
+from underprompt.gate.search import upkeep as search_upkeep
 from underprompt.postgres import (
     approvals,
     history_store,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from underprompt.core.audit import Key
 from underprompt.postgres.database import Database
-from underprompt.postgres.known_feeds import ALWAYS
+from underprompt.postgres.known.feeds import ALWAYS
 from underprompt.postgres.pool import Run
 from underprompt.postgres.search.records import (
     IS_CURRENT,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from underprompt.masking.hits import Hit
-from underprompt.postgres.known_store import Digests, KnownStore
+from underprompt.postgres.known.store import Digests, KnownStore
 
 # A larger index is never loaded.
 MOST_POSTINGS = 150_000

@@ -12,9 +12,9 @@ from underprompt.masking.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
 from underprompt.postgres.changes import Changes, Feed, Position, number_for
 from underprompt.postgres.database import Database
-from underprompt.postgres.known_feeds import KnownFeed, KnownPlan
-from underprompt.postgres.known_lookups import StoredLookups
-from underprompt.postgres.known_store import Digests, KnownStore, view_key
+from underprompt.postgres.known.feeds import KnownFeed, KnownPlan
+from underprompt.postgres.known.lookups import StoredLookups
+from underprompt.postgres.known.store import Digests, KnownStore, view_key
 from underprompt.postgres.tenants import TenantState
 
 FRESH_SECONDS = 1.0

@@ -14,7 +14,7 @@ from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Rule
 from underprompt.postgres.change_views import is_withheld
 from underprompt.postgres.changes import Feed, Page
-from underprompt.postgres.known_store import CHECK_ONLY, Digests, KnownStore, Posting
+from underprompt.postgres.known.store import CHECK_ONLY, Digests, KnownStore, Posting
 from underprompt.postgres.pool import Run
 
 ALWAYS = "known"

@@ -10,9 +10,9 @@ from underprompt.core.audit import Key
 from underprompt.core.errors import Unavailable
 from underprompt.gate.pseudonyms import by_keys
 from underprompt.gate.request import Request
-from underprompt.gate.search_index import USUAL_RECORDS, Indexer, indexes_of, within
-from underprompt.gate.search_terms import Terms
-from underprompt.gate.search_text import documents_of, is_verbatim
+from underprompt.gate.search.index import USUAL_RECORDS, Indexer, indexes_of, within
+from underprompt.gate.search.terms import Terms
+from underprompt.gate.search.text import documents_of, is_verbatim
 from underprompt.postgres.search.match import Among, Match, Matcher
 from underprompt.postgres.search.records import Index, record_name
 from underprompt.postgres.search.words import can_be_misspelt

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from underprompt.core.audit import Key
 from underprompt.gate import known
 from underprompt.gate.request import Request
-from underprompt.gate.search_index import Indexer, indexes_of
+from underprompt.gate.search.index import Indexer, indexes_of
 from underprompt.postgres.search.retention import delete_expired, tightenings_in_use
 from underprompt.postgres.search.store import Store
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.gate.request import Request
-from underprompt.gate.search_text import documents_of, known_net, layout_of
+from underprompt.gate.search.text import documents_of, known_net, layout_of
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.changes import Changes, Feed, Page, number_for

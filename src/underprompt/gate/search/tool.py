@@ -15,9 +15,9 @@ from underprompt.core.tokens import prefix_of
 from underprompt.gate.known import records_holding
 from underprompt.gate.pseudonyms import values_of
 from underprompt.gate.request import Request
-from underprompt.gate.search_hits import read_hits
-from underprompt.gate.search_ranks import MODES, Mode, Ranker, Record, place_of, readable_keys
-from underprompt.gate.search_terms import terms_of
+from underprompt.gate.search.hits import read_hits
+from underprompt.gate.search.ranks import MODES, Mode, Ranker, Record, place_of, readable_keys
+from underprompt.gate.search.terms import terms_of
 from underprompt.gate.tool import Call, Tool
 from underprompt.query.shape import Name
 

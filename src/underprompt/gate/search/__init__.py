@@ -1,0 +1,1 @@
+"""The `search` tool, and the upkeep of its index."""
