@@ -242,11 +242,14 @@ def test_a_link_from_mcp_opens_after_a_one_time_sign_in(business, new_page):
         ):
             return (await converse(client))[1]
 
-    with IdentityProvider() as provider, serving(business, "mcp", "--http", *provider.options) as url:
+    with (
+        IdentityProvider() as provider,
+        serving(business, "mcp", "--http", "--pages-audience", "pages", *provider.options) as url,
+    ):
         # Playwright's event loop has this thread.
         with ThreadPoolExecutor(1) as thread:
             answer = thread.submit(anyio.run, talk).result()
-        for changes, status in (({}, 200), ({"sub": "luis"}, 404), ({"aud": "other"}, 401)):
+        for changes, status in (({"aud": "pages"}, 200), ({"aud": "pages", "sub": "luis"}, 404), ({}, 401)):
             forwarded = httpx2.get(answer, headers=provider.headers(**changes), trust_env=False)
             assert (forwarded.status_code, "maria.lopez@" in forwarded.text) == (status, status == 200)
         page = new_page(url)

@@ -13,7 +13,7 @@ BEGIN
     RETURNING at
   )
   INSERT INTO underprompt.audit_counts AS counts SELECT $1, date_bin('15 minutes', at, '2000-01-01Z'), 0, 1 FROM entry
-  ON CONFLICT (tenant, period) DO UPDATE SET refusals = counts.refusals + 1;
+  ON CONFLICT (tenant, period, chain) DO UPDATE SET refusals = counts.refusals + 1;
 END $$;
 
 GRANT EXECUTE ON FUNCTION underprompt.append_keyless TO :keeper;
