@@ -7,6 +7,7 @@ from tests.fixtures import ANA, OLIVER, installed
 from tests.log.logs import faults, read, set_clock
 from tests.parts import quick_postgres
 from tests.parts.servers import wait_until
+from underprompt.gate import known
 
 EXPIRE = "UPDATE underprompt.vault SET expires_at = now()"
 
@@ -65,5 +66,14 @@ def test_it_survives_a_restart_and_stops_on_a_signal(tmp_path):
         read(project.gate)
         wait_until(lambda: count(project, "audit_sightings") or running.poll() is not None, "it has indexed")
         running.send_signal(signal.SIGTERM)
-        assert "Traceback" not in running.communicate()[1] and running.returncode == 0
+        assert "Traceback" not in running.communicate(timeout=120)[1] and running.returncode == 0
         assert count(project, "audit_sightings") == 2
+
+
+def test_a_paused_index_job_holds_up_no_other(business):
+    paused = known.catch_up(business.gate.operator("1"))
+    next(paused)
+    with business.gate.session(ANA) as session:
+        assert "lopez" not in session.mask("what does maria lopez owe?")
+    assert list(known.catch_up(business.gate.operator("1"))) == []
+    list(paused)

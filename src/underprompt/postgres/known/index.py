@@ -80,8 +80,14 @@ class TenantIndex:
 
     def catch_up(self) -> Iterator[int]:
         """Looks now, and tells other workers. Yields about how many rows of a feed are left after each page."""
-        with self._lock:
-            yield from self._catch_up(0, vouches=True)
+        pages = self._catch_up(0, vouches=True)
+        while True:
+            # Never held across a yield: the worker's next job runs in this thread, and may want it.
+            with self._lock:
+                left = next(pages, None)
+            if left is None:
+                return
+            yield left
 
     def _catch_up(self, trusted_seconds: float, *, vouches: bool = False) -> Iterator[int]:
         feeds, changes, started = list(self.plan.feeds), self._changes, time.monotonic()
