@@ -123,7 +123,7 @@ def test_round_trips_do_not_grow_with_rows(office, monkeypatch, rows):
 def test_the_call_command_loads_nothing_of_the_way_back():
     code = "import sys, underprompt.cli.call; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
-    heavy = ("gate.actions", "access.cedar", "gate.cells", "answer.plan", "answer.layout")
+    heavy = ("gate.actions", "access.cedar", "gate.reveal.cells", "answer.plan", "answer.layout")
     assert "underprompt.gate.session" in loaded and not [name for name in loaded if name.endswith(heavy)]
 
 

@@ -16,8 +16,8 @@ from underprompt.console.screen import TENANT, Screen
 from underprompt.core.errors import Refusal
 from underprompt.core.principal import Principal
 from underprompt.gate.gate import Gate
+from underprompt.gate.reveal.standing import reauthorise
 from underprompt.gate.session import Session
-from underprompt.gate.standing import reauthorise
 from underprompt.policy.roles import Permission
 
 # A person, or a person and the purpose that they are held to. None if nobody is signed in.

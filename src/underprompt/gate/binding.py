@@ -4,8 +4,8 @@ from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import speller
 from underprompt.core.tokens import TOKEN, prefix_of
-from underprompt.gate.pseudonyms import values_of
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.pseudonyms import values_of
 from underprompt.masking.places import is_public
 from underprompt.masking.replace import STARS
 from underprompt.policy.rulebook import RuledField

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from underprompt.core.audit import VIEW, AuditEvent, Key
 from underprompt.core.kinds import Kind
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.records import Records
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.records import Records
 from underprompt.gate.session import Session
 from underprompt.policy.catalog import REF
 

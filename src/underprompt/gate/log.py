@@ -10,11 +10,11 @@ import orjson
 
 from underprompt.core.audit import EXPORT, VIEW, AuditEvent
 from underprompt.core.errors import Refusal
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.records import Records
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.records import Records
+from underprompt.gate.reveal.standing import reauthorise
 from underprompt.gate.sentences import sentence
-from underprompt.gate.standing import reauthorise
 from underprompt.policy.catalog import REF
 from underprompt.postgres import ledger, log_proof, log_reads, log_records
 from underprompt.postgres.log_reads import REFUSED, Activity, Bucket, LogFilter

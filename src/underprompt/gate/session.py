@@ -16,7 +16,7 @@ from underprompt.gate.history.messages import Message, Turn, mask_messages, text
 from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.instructions import instructions
 from underprompt.gate.request import Request
-from underprompt.gate.show import RawPlan
+from underprompt.gate.reveal.show import RawPlan
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import Call, Effect, Tool, ToolDefinition
 from underprompt.gate.way_back import WayBack
@@ -185,7 +185,7 @@ class Session(WayBack):
 
     def reveal(self, plan: RawPlan) -> Answer:
         """The model's plan, filled with the values that the person may see now. A bad one raises `Refusal`."""
-        from underprompt.gate.reveal import reveal
+        from underprompt.gate.reveal.answering import reveal
 
         with self._lock:
             return reveal(self._first(), plan, self._history)

@@ -3,7 +3,7 @@
 from underprompt.gate.describe import DESCRIBE
 from underprompt.gate.memory.tools import MEMORIES, RECALL, REMEMBER
 from underprompt.gate.querying import QUERY, READ
+from underprompt.gate.reveal.show import SHOW
 from underprompt.gate.search.tool import SEARCH
-from underprompt.gate.show import SHOW
 
 BUILT_IN_TOOLS = (DESCRIBE, QUERY, READ, SEARCH, REMEMBER, MEMORIES, RECALL, SHOW)

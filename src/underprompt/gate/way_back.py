@@ -15,7 +15,7 @@ from underprompt import answer
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.gate.request import Request
-from underprompt.gate.show import RawPlan
+from underprompt.gate.reveal.show import RawPlan
 from underprompt.gate.threads import in_thread
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class WayBack(ABC):
 
     def choose(self, choice: str, position: int) -> str:
         """The ref that the person picked, for the model. `choice` is the part's id, and positions start at 1."""
-        from underprompt.gate.follow_ups import choose
+        from underprompt.gate.reveal.follow_ups import choose
 
         return self._where_held("choose", choose, choice, position)
 
@@ -84,7 +84,7 @@ class WayBack(ABC):
         self, table: str, fields: Iterable[str] = (), *, sort: str | None = None, descending: bool = False
     ) -> str:
         """All of a query's rows as CSV, by a table's id or a result token. It needs a role that can `export`."""
-        from underprompt.gate.follow_ups import export
+        from underprompt.gate.reveal.follow_ups import export
 
         changes: dict[str, Any] = {"fields": fields} if (fields := tuple(fields)) else {}
         if sort:
@@ -93,13 +93,13 @@ class WayBack(ABC):
 
     def model_card(self, ref: str) -> Answer:
         """A card of a record as the model sees it, with "Hidden from the assistant" on what is masked."""
-        from underprompt.gate.follow_ups import model_card
+        from underprompt.gate.reveal.follow_ups import model_card
 
         return self._where_held("model_card", model_card, ref)
 
     def break_glass(self, reason: str, *, minutes: float = 15, tenant: str | None = None) -> datetime:
         """Shows the person every field that they can read, on any worker, until the time that it returns."""
-        from underprompt.gate.standing import break_glass
+        from underprompt.gate.reveal.standing import break_glass
 
         with self._lock:
             return break_glass(self.request(tenant), reason, minutes)

@@ -16,10 +16,10 @@ from underprompt.gate.actions.markers import packed, unpacked
 from underprompt.gate.actions.proposals import ID_BYTES, Proposal
 from underprompt.gate.actions.running import Outcome, may_run, run
 from underprompt.gate.actions.swapping import Swapped, swap
-from underprompt.gate.cells import DENIED
-from underprompt.gate.clearance import Clearance
 from underprompt.gate.request import Request
-from underprompt.gate.standing import log_in, store_of
+from underprompt.gate.reveal.cells import DENIED
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.standing import log_in, store_of
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,11 +9,11 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped
-from underprompt.gate.cells import DENIED
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.filling import Held
-from underprompt.gate.records import Records
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.cells import DENIED
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.filling import Held
+from underprompt.gate.reveal.records import Records
 from underprompt.masking.nested import as_container
 from underprompt.masking.scalars import json_scalar
 from underprompt.policy.patterns import parse_pattern, path_of

@@ -10,9 +10,9 @@ import orjson
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal
 from underprompt.gate.actions.markers import Marker, packed
-from underprompt.gate.filling import Held
 from underprompt.gate.request import Request
-from underprompt.gate.standing import store_of
+from underprompt.gate.reveal.filling import Held
+from underprompt.gate.reveal.standing import store_of
 from underprompt.policy.rules import Tightening
 from underprompt.postgres import approvals
 from underprompt.vault.keys import Unopenable

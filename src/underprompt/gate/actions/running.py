@@ -13,12 +13,12 @@ from underprompt.core.results import ToolResult
 from underprompt.gate.actions.action import Action
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped, check_drafts, held_tokens, swap
-from underprompt.gate.clearance import Clearance
 from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.host import note_failure
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.standing import without_values
 from underprompt.gate.services import Services
-from underprompt.gate.standing import without_values
 from underprompt.gate.threads import wait_for
 from underprompt.gate.tool import Call, Tool
 from underprompt.masking.echoes import Echoes

@@ -9,12 +9,12 @@ from underprompt.answer.defuse import holds_token, printable
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.tokens import TOKEN, prefix_of
 from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
-from underprompt.gate.cells import DENIED
-from underprompt.gate.clearance import Clearance, Hidden
-from underprompt.gate.filling import Filling, Held, denials, tokens_of
-from underprompt.gate.recipient import Recipient, is_nobodys
-from underprompt.gate.records import Records
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.cells import DENIED
+from underprompt.gate.reveal.clearance import Clearance, Hidden
+from underprompt.gate.reveal.filling import Filling, Held, denials, tokens_of
+from underprompt.gate.reveal.recipient import Recipient, is_nobodys
+from underprompt.gate.reveal.records import Records
 from underprompt.policy.catalog import REF
 from underprompt.vault.vault import Entry
 

@@ -11,8 +11,8 @@ from underprompt.core.normalise import speller
 from underprompt.core.tokens import prefix_of
 from underprompt.detect import plain_value
 from underprompt.gate.memory.owners import Owner, owners_of
-from underprompt.gate.pseudonyms import by_keys, values_of
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.pseudonyms import by_keys, values_of
 from underprompt.policy.treatment import PSEUDONYMIZE, strictest
 from underprompt.query.checked import Column
 from underprompt.vault.vault import Entry, Origin

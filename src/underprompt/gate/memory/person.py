@@ -12,8 +12,6 @@ from underprompt.core.arguments import parse_arguments
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.core.tokens import TOKEN
-from underprompt.gate.cells import DENIED
-from underprompt.gate.clearance import Clearance
 from underprompt.gate.history.notebook import address_of
 from underprompt.gate.memory import memories
 from underprompt.gate.memory.erasure import delete
@@ -21,8 +19,10 @@ from underprompt.gate.memory.kept import Author, Kept
 from underprompt.gate.memory.links import Link, Today
 from underprompt.gate.memory.recall import past_messages
 from underprompt.gate.memory.tools import Remember
-from underprompt.gate.records import Records, Row
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.cells import DENIED
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.records import Records, Row
 from underprompt.policy.catalog import REF
 
 T = TypeVar("T")

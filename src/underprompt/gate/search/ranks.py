@@ -8,8 +8,8 @@ from typing import Literal
 from underprompt.access.roles import EVERY_ROW
 from underprompt.core.audit import Key
 from underprompt.core.errors import Unavailable
-from underprompt.gate.pseudonyms import by_keys
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.gate.search.index import USUAL_RECORDS, Indexer, indexes_of, within
 from underprompt.gate.search.terms import Terms
 from underprompt.gate.search.text import documents_of, is_verbatim

@@ -11,8 +11,8 @@ from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
 from underprompt.core.words import Words
 from underprompt.detect.scanner import MAX_TEXT_LENGTH
-from underprompt.gate.pseudonyms import by_keys
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.masking.batch import Batch
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.nested import NestedMasker, Unscanned

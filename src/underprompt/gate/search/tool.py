@@ -13,8 +13,8 @@ from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import prefix_of
 from underprompt.gate.known import records_holding
-from underprompt.gate.pseudonyms import values_of
 from underprompt.gate.request import Request
+from underprompt.gate.reveal.pseudonyms import values_of
 from underprompt.gate.search.hits import read_hits
 from underprompt.gate.search.ranks import MODES, Mode, Ranker, Record, place_of, readable_keys
 from underprompt.gate.search.terms import terms_of

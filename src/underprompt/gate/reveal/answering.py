@@ -1,4 +1,4 @@
-"""The way back to the person. `fill` is a reveal's whole path."""
+"""From a plan to an answer. `fill` is a reveal's whole path."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,12 +7,12 @@ from underprompt.answer import Answer, Part, Plan, Shown, TextPart, parse_plan
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable, unknown_token
 from underprompt.core.results import to_json
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.filling import Filling, Held, tokens_of, unavailable
 from underprompt.gate.history.masker import History
-from underprompt.gate.part_ids import with_id
 from underprompt.gate.request import Request
-from underprompt.gate.show import RawPlan
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.filling import Filling, Held, tokens_of, unavailable
+from underprompt.gate.reveal.part_ids import with_id
+from underprompt.gate.reveal.show import RawPlan
 
 
 def reveal(request: Request, raw: RawPlan, history: History) -> Answer:

@@ -9,7 +9,7 @@ from underprompt.access.roles import EVERY_ROW, RowRules
 from underprompt.core.audit import AuditEvent
 from underprompt.core.kinds import Kind
 from underprompt.gate.request import Request
-from underprompt.gate.standing import reauthorise
+from underprompt.gate.reveal.standing import reauthorise
 from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import Treatment
 from underprompt.query.sight import Sight

@@ -8,9 +8,9 @@ from underprompt.answer import Cell
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
-from underprompt.gate.clearance import NO_RECORD, Clearance, Record
-from underprompt.gate.recipient import OwnRecords, Recipient
-from underprompt.gate.shown_text import denied_kinds, masked, may_quote
+from underprompt.gate.reveal.clearance import NO_RECORD, Clearance, Record
+from underprompt.gate.reveal.recipient import OwnRecords, Recipient
+from underprompt.gate.reveal.shown_text import denied_kinds, masked, may_quote
 from underprompt.policy.rulebook import RuledField
 from underprompt.postgres.reads import Fetched
 from underprompt.query.checked import Admitted, CheckedQuery, Column, Measure, Output, Source

@@ -12,11 +12,11 @@ from underprompt.core.kinds import Kind
 from underprompt.core.tokens import prefix_of
 from underprompt.core.words import Words
 from underprompt.detect import plain_value
-from underprompt.gate.cells import DENIED, CellReader, Quote
-from underprompt.gate.clearance import NO_RECORD, Clearance
-from underprompt.gate.pseudonyms import by_keys, still_held
-from underprompt.gate.recipient import Recipient
-from underprompt.gate.shown_text import denied_kinds
+from underprompt.gate.reveal.cells import DENIED, CellReader, Quote
+from underprompt.gate.reveal.clearance import NO_RECORD, Clearance
+from underprompt.gate.reveal.pseudonyms import by_keys, still_held
+from underprompt.gate.reveal.recipient import Recipient
+from underprompt.gate.reveal.shown_text import denied_kinds
 from underprompt.policy.catalog import FieldType
 from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import PSEUDONYMIZE

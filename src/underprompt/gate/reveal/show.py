@@ -20,7 +20,7 @@ def _schema() -> dict[str, Any]:
 
 
 def _show(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
-    from underprompt.gate.reveal import fill
+    from underprompt.gate.reveal.answering import fill
 
     call.show(fill(call.request, call.event, arguments))
     # The same whatever was denied or missing.

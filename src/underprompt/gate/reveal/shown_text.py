@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from underprompt.core.kinds import Kind
-from underprompt.gate.clearance import SECRETS, Clearance
+from underprompt.gate.reveal.clearance import SECRETS, Clearance
 from underprompt.masking.shown import ShownTextMasker
 from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import RuledField

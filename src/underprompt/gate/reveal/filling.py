@@ -26,10 +26,10 @@ from underprompt.core.arguments import parse_arguments
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.normalise import fold
 from underprompt.gate.binding import bind
-from underprompt.gate.cells import DENIED, CellReader
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.recipient import Recipient
-from underprompt.gate.records import Records
+from underprompt.gate.reveal.cells import DENIED, CellReader
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.recipient import Recipient
+from underprompt.gate.reveal.records import Records
 from underprompt.policy.catalog import REF
 from underprompt.query.guard import check_query
 from underprompt.query.shape import Query

@@ -18,12 +18,12 @@ from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
-from underprompt.gate.cells import DENIED
-from underprompt.gate.clearance import Clearance
-from underprompt.gate.filling import DENIED_TABLE, Filling, denials, prepared_table
-from underprompt.gate.part_ids import part_of
 from underprompt.gate.request import Request
-from underprompt.gate.shown_text import may_quote
+from underprompt.gate.reveal.cells import DENIED
+from underprompt.gate.reveal.clearance import Clearance
+from underprompt.gate.reveal.filling import DENIED_TABLE, Filling, denials, prepared_table
+from underprompt.gate.reveal.part_ids import part_of
+from underprompt.gate.reveal.shown_text import may_quote
 from underprompt.masking.protect import Protector
 from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import Strategy
