@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 from underprompt.core.audit import Key
@@ -81,14 +81,23 @@ class Batch:
         texts = list(self._hits)
         self._hits = dict(zip(texts, self.text.find_many(texts), strict=True))
 
-    def scanned(self, text: str | None, origin: Origin | None, *, is_field: bool = False) -> str | None:
+    def scanned(self, text: str, origin: Origin | None) -> str:
         """The masked form of a text that was given to `will_scan`, once `scan` has run."""
-        hits = self._hits[text] if text else None
-        return self.text.replace(text, hits, origin, is_field=is_field) if text and hits else text
+        hits = text and self._hits[text]
+        return self.text.replace(text, hits, origin) if hits else text
 
-    def is_clean(self, texts: Sequence[str | None]) -> bool:
-        """Whether the scan found nothing in those of the texts that it read."""
-        return not any(map(self._hits.get, filter(None, texts)))
+    def scanned_column(
+        self, texts: Sequence[Any], origin: Origin, keys: Sequence[Key | None] | None
+    ) -> dict[int, str]:
+        """`scanned` for one field of each record: the texts that change, by their place."""
+        found = list(map(self._hits.get, texts))
+        if not any(found):
+            return {}
+        owners = keys and list(compress(keys, found))
+        masked = self.text.replace_many(
+            list(compress(texts, found)), list(filter(None, found)), origin, owners
+        )
+        return dict(zip(compress(count(), found), masked, strict=True))
 
 
 _NO_HITS: list[Hit] = []

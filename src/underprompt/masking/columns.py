@@ -1,6 +1,7 @@
 """Masking a query's rows, a column at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -22,56 +23,43 @@ class RawColumn(NamedTuple):
     keys: Sequence[Key | None] | None = None
 
 
+# A column's masked values or, if it holds text, what gives them once the batch is scanned.
+Begun = Sequence[Any] | Callable[[], Sequence[Any]]
+
+
 def mask_columns(batch: Batch, columns: Sequence[RawColumn]) -> list[Sequence[Any]]:
     begun = [_begin(batch, column) for column in columns]
     batch.scan()
-    return [_finish(batch, column, values) for column, values in zip(columns, begun, strict=True)]
+    return [each() if callable(each) else each for each in begun]
 
 
-def _is_scanned(field: RuledField) -> bool:
-    return field.spec.type in STRINGS and not field.treatment and not field.spec.public
-
-
-def _less_places(field: RuledField, values: Sequence[Any]) -> Sequence[Any]:
-    return [v for v in values if v and not is_public(field.spec, v)] if field.spec.place else values
-
-
-def _origins(field: RuledField, column: RawColumn) -> list[Origin]:
-    return [Origin(field.entity, field.name, key) for key in column.keys or repeat(None, len(column.values))]
-
-
-def _begin(batch: Batch, column: RawColumn) -> Sequence[Any]:
+def _begin(batch: Batch, column: RawColumn) -> Begun:
     field, values, keys = column
     if isinstance(field, str):
         return present(values, lambda found: batch.text.vault.refs(field, found))
     if field is None:
         return json_scalars(values, batch.zone)
-    if field.spec.type is FieldType.JSON and not field.spec.is_cut:
-        return [
-            NestedMasker(batch, field.entity, origin).walk(value, field.name, field.kind, field.treatment)
-            for value, origin in zip(values, _origins(field, column), strict=True)
+    spec, origin = field.spec, Origin(field.entity, field.name)
+    if spec.type is FieldType.JSON and not spec.is_cut:
+        walked = [
+            NestedMasker(batch, field.entity, origin._replace(key=key)).walk(
+                value, field.name, field.kind, field.treatment
+            )
+            for value, key in zip(values, keys or repeat(None), strict=False)
         ]
+        return partial(finish, batch, walked)
     if field.treatment:
-        origin = Origin(field.entity, field.name)
-        return batch.hide(values, field.kind, field.treatment, origin, keys, is_cut=field.spec.is_cut)
-    if _is_scanned(field):
-        batch.will_scan(_less_places(field, values))
-    if field.spec.type in STRINGS or field.spec.type is FieldType.BOOLEAN:
-        return values
-    return json_scalars(values, batch.zone)
+        return batch.hide(values, field.kind, field.treatment, origin, keys, is_cut=spec.is_cut)
+    if spec.type in STRINGS and not spec.public:
+        texts = (
+            [None if text and is_public(spec, text) else text for text in values] if spec.place else values
+        )
+        batch.will_scan(texts)
+        return lambda: _with_changes(values, batch.scanned_column(texts, origin, keys))
+    return (
+        values if spec.type in STRINGS or spec.type is FieldType.BOOLEAN else json_scalars(values, batch.zone)
+    )
 
 
-def _finish(batch: Batch, column: RawColumn, values: Sequence[Any]) -> Sequence[Any]:
-    field = column.field
-    if not isinstance(field, RuledField):
-        return values
-    if field.spec.type is FieldType.JSON:
-        return finish(batch, values)
-    if not _is_scanned(field) or batch.is_clean(values):
-        return values
-    return [
-        value
-        if value and is_public(field.spec, value)
-        else batch.scanned(value, origin, is_field=origin.key is not None)
-        for value, origin in zip(values, _origins(field, column), strict=True)
-    ]
+def _with_changes(values: Sequence[Any], changed: dict[int, str]) -> Sequence[Any]:
+    return list(map(changed.get, range(len(values)), values)) if changed else values

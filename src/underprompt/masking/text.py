@@ -1,8 +1,12 @@
 """Text under a policy: three nets, replaced in one pass."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from operator import add
 
-from underprompt.core.kinds import Span
+from underprompt.core.audit import Key
+from underprompt.core.kinds import Kind, Span
 from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
 from underprompt.masking.echoes import Echoes
@@ -11,8 +15,10 @@ from underprompt.masking.replace import partly_shown, spliced
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.rulebook import Rulebook
-from underprompt.policy.treatment import Strategy
+from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin, Vault
+
+Hiding = tuple[Kind, Treatment]
 
 
 class TextMasker:
@@ -41,45 +47,50 @@ class TextMasker:
         """Everything to hide in text from outside. Never pass it the model's own words: see `mask_own`."""
         if not texts:
             return []
-        found = [self._hidden(spans) for spans in self._scanner.find_many(texts)]
+        detected = [self._hidden(spans) if spans else [] for spans in self._scanner.find_many(texts)]
         if remember:
-            for text, hits in zip(texts, found, strict=True):
-                for hit in hits:
-                    self.seen.add([text[hit.start : hit.end]], hit.kind, hit.treatment)
-        detected = [list(hits) for hits in found] if self.echoes else []
+            for (kind, treatment), values in _by_hiding(texts, detected).items():
+                self.seen.add(values, kind, treatment)
+        found = detected
         for net in self.nets:
-            for hits, more in zip(found, net.find_many(texts), strict=True):
-                hits += more
+            found = list(map(add, found, net.find_many(texts)))
         for place, hit in known_dates(texts, self.nets):
             found[place].append(hit)
         found = list(map(merged, texts, found))
         return list(map(self.echoes.sifted, texts, found, detected)) if self.echoes else found
 
-    def replace(
-        self, text: str, hits: list[Hit], origin: Origin | None = None, *, is_field: bool = False
-    ) -> str:
-        """Issues the pseudonyms. Where the text is a record's whole field, the vault keeps places and not values."""
-        replacements: list[tuple[int, int, str]] = []
-        for hit in hits:
-            stand_in = self._stand_in(text, hit)
-            if hit.treatment.strategy is Strategy.PSEUDONYMIZE:
-                place = (hit.start, hit.end)
-                self.vault.issue(
-                    stand_in, origin, place if is_field else plain_value(text[hit.start : hit.end])
-                )
-            replacements.append((hit.start, hit.end, stand_in))
-        self.masked += len(hits)
-        return spliced(text, replacements)
+    def replace(self, text: str, hits: list[Hit], origin: Origin | None = None) -> str:
+        return self.replace_many([text], [hits], origin)[0]
+
+    def replace_many(
+        self,
+        texts: Sequence[str],
+        found: Sequence[list[Hit]],
+        origin: Origin | None = None,
+        keys: Sequence[Key | None] | None = None,
+    ) -> list[str]:
+        """Issues the pseudonyms. Where `keys` has the record whose whole field a text is, the vault keeps only places."""
+        entity, field, key = origin or (None, None, None)
+        stand_ins = self._stand_ins(texts, found)
+        issued = [
+            (stand_in, owner or key, hit[:2] if owner else plain_value(text[hit.start : hit.end]))
+            for text, hits, each, owner in zip(texts, found, stand_ins, keys or repeat(None), strict=False)
+            for hit, (_, _, stand_in) in zip(hits, each, strict=True)
+            if hit.treatment.strategy is Strategy.PSEUDONYMIZE
+        ]
+        if issued:
+            tokens, owners, held = zip(*issued, strict=True)
+            self.vault.issue_column(tokens, entity, field, owners, held)
+        self.masked += sum(map(len, found))
+        return list(map(spliced, texts, stand_ins))
 
     def mask_many(self, texts: Sequence[str]) -> list[str]:
-        return list(map(self.replace, texts, self.find_many(texts)))
+        return self.replace_many(texts, self.find_many(texts))
 
     def preview(self, texts: Sequence[str], *, pseudonym: str | None = None) -> list[str]:
         """The texts as the model would see them, with no token issued and no trace left in the request."""
-        return [
-            spliced(text, [(hit.start, hit.end, self._stand_in(text, hit, pseudonym)) for hit in hits])
-            for text, hits in zip(texts, self.find_many(texts, remember=False), strict=True)
-        ]
+        found = self.find_many(texts, remember=False)
+        return list(map(spliced, texts, self._stand_ins(texts, found, pseudonym)))
 
     def mask_own(self, text: str) -> str:
         """The model's own words meet only detectors and get no pseudonyms, so a guess tells it nothing."""
@@ -90,12 +101,33 @@ class TextMasker:
         for_kind = self.rulebook.for_kind
         return [Hit(*span, treatment) for span in spans if (treatment := for_kind(span.kind))]
 
-    def _stand_in(self, text: str, hit: Hit, pseudonym: str | None = None) -> str:
-        value = plain_value(text[hit.start : hit.end])
-        match hit.treatment.strategy:
+    def _stand_ins(
+        self, texts: Sequence[str], found: Sequence[list[Hit]], pseudonym: str | None = None
+    ) -> list[list[tuple[int, int, str]]]:
+        """Each text's replacements. Those of one kind are made together, which is several times quicker."""
+        made: dict[Hiding, Iterator[str]] = {}
+        for (kind, treatment), values in _by_hiding(texts, found).items():
+            if treatment.strategy is Strategy.PSEUDONYMIZE and pseudonym:
+                made[kind, treatment] = repeat(pseudonym)
+            else:
+                made[kind, treatment] = iter(self._hide(list(map(plain_value, values)), kind, treatment))
+        return [[(hit.start, hit.end, next(made[hit[2:]])) for hit in hits] for hits in found]
+
+    def _hide(self, values: Sequence[str], kind: Kind, treatment: Treatment) -> list[str]:
+        """What the model gets in each value's place. A pseudonym has yet to be issued."""
+        match treatment.strategy:
             case Strategy.PSEUDONYMIZE:
-                return pseudonym or self.vault.pseudonyms_of(hit.kind, [value])[0]
+                return self.vault.pseudonyms_of(kind, values)
             case Strategy.MASK_PARTIAL:
-                return partly_shown([value], hit.treatment.keep)[0]
+                return partly_shown(values, treatment.keep)
             case Strategy.REDACT | Strategy.DROP:
-                return placeholder(hit.kind, self.locale)
+                return [placeholder(kind, self.locale)] * len(values)
+
+
+def _by_hiding(texts: Sequence[str], found: Sequence[list[Hit]]) -> dict[Hiding, list[str]]:
+    """The hits' values, in order, by how they are hidden."""
+    values: defaultdict[Hiding, list[str]] = defaultdict(list)
+    for text, hits in zip(texts, found, strict=True):
+        for start, end, kind, treatment in hits:
+            values[kind, treatment].append(text[start:end])
+    return values

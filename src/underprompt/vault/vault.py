@@ -86,12 +86,19 @@ class Vault:
         """The tokens that these values have. They stand for nothing until they are issued."""
         return mint(self._pseudonym_key, "pseudonym", kind, spell_all(kind, values))
 
-    def issue_column(self, tokens: Sequence[str], entity: str, field: str, keys: Sequence[Key]) -> None:
-        self._pending.append(("pseudonym", entity, field, tokens, keys, None))
+    def issue_column(
+        self,
+        tokens: Sequence[str],
+        entity: str | None,
+        field: str | None,
+        keys: Sequence[Key | None],
+        held: Sequence[str | tuple[int, int]] | None = None,
+    ) -> None:
+        self._pending.append(("pseudonym", entity, field, tokens, keys, held))
 
     def issue(self, token: str, origin: Origin | None, held: str | tuple[int, int]) -> None:
         entity, field, key = origin or (None, None, None)
-        self._pending.append(("pseudonym", entity, field, [token], [key], [held]))
+        self.issue_column([token], entity, field, [key], [held])
 
     def look_up(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
         """The entries of the tokens that this person holds here and now. Any other token is left out."""
