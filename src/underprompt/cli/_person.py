@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -24,29 +25,43 @@ Locale = Annotated[str, Option(help="Their language, such as es.")]
 Timezone = Annotated[str, Option(help="Their time zone, such as Europe/Madrid.")]
 
 
-@contextmanager
-def person_session(
-    user: str,
-    tenant: str | None,
-    roles: list[str] | None,
-    conversation: str | None = None,
-    purpose: str = DEFAULT_PURPOSE,
-    locale: str = "en",
-    timezone: str = "UTC",
-) -> Generator[Session]:
-    principal = Principal(user, tenant, roles or ["member"], locale=locale, timezone=timezone)
-    with (
-        Gate.from_config() as gate,
-        gate.session(principal, purpose=purpose, conversation=conversation, channel="cli") as session,
-    ):
-        yield session
+@dataclass(kw_only=True)
+class Person:
+    """Subclass it where `--user` has a default."""
+
+    user: User
+    tenant: Tenant = None
+    role: Roles = None
+    locale: Locale = "en"
+    timezone: Timezone = "UTC"
+
+    def principal(self) -> Principal:
+        roles = self.role or ["member"]
+        return Principal(self.user, self.tenant, roles, locale=self.locale, timezone=self.timezone)
+
+
+@dataclass(kw_only=True)
+class Asker(Person):
+    conversation: Conversation = None
+    purpose: Purpose = DEFAULT_PURPOSE
+
+    @contextmanager
+    def session(self) -> Generator[Session]:
+        principal = self.principal()
+        with (
+            Gate.from_config() as gate,
+            gate.session(
+                principal, purpose=self.purpose, conversation=self.conversation, channel="cli"
+            ) as session,
+        ):
+            yield session
 
 
 @contextmanager
 def administering(user: str | None, tenant: str | None, roles: list[str] | None) -> Generator[Request]:
     """With no person named, whoever holds the install's secrets is acting."""
     if user or roles:
-        with person_session(user or "operator", tenant, roles) as session:
+        with Asker(user=user or "operator", tenant=tenant, role=roles).session() as session:
             yield session.request()
     else:
         with Gate.from_config() as gate:

@@ -4,6 +4,7 @@ import csv
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,12 +14,14 @@ from pydantic import TypeAdapter
 from typer import BadParameter, Exit, Option, Typer
 
 from underprompt.answer.defuse import printable
+from underprompt.cli._groups import with_groups
 from underprompt.cli._person import Locale, OptionalUser, Roles, Tenant, Timezone
 from underprompt.core.errors import SetupError
 from underprompt.core.principal import Principal
 from underprompt.core.spreadsheet import inert
 from underprompt.gate.gate import Gate
 from underprompt.gate.log import MAX_PAGE, Log, LogEntry, LogFilter
+from underprompt.policy.catalog import Catalog
 from underprompt.postgres import log_proof
 from underprompt.postgres.log_reads import logged_tenants
 from underprompt.postgres.tenants import all_tenants, existing_tenant
@@ -39,68 +42,73 @@ def _time(text: str) -> datetime:
         raise BadParameter("write it as 2026-03-14 or 2026-03-14T09:30.") from None
 
 
-Person = Annotated[str | None, Option(help="Only this person's entries.")]
-Tool = Annotated[str | None, Option(help="Only this tool's.")]
-Outcome = Annotated[str | None, Option(help="Only this outcome: ok, refused, or an error's code.")]
-Channel = Annotated[str | None, Option(help="Only this channel's.")]
-Since = Annotated[datetime | None, Option(parser=_time, metavar="TIME", help="From this day or time on.")]
-Until = Annotated[datetime | None, Option(parser=_time, metavar="TIME", help="Before this day or time.")]
-Record = Annotated[
-    str | None,
-    Option(metavar="ENTITY:KEY", help="Who saw this record. Commas part a key of several columns."),
-]
+@dataclass
+class Wanted:
+    person: Annotated[str | None, Option(help="Only this person's entries.")] = None
+    tool: Annotated[str | None, Option(help="Only this tool's.")] = None
+    outcome: Annotated[str | None, Option(help="Only this outcome: ok, refused, or an error's code.")] = None
+    channel: Annotated[str | None, Option(help="Only this channel's.")] = None
+    since: Annotated[
+        datetime | None, Option(parser=_time, metavar="TIME", help="From this day or time on.")
+    ] = None
+    until: Annotated[
+        datetime | None, Option(parser=_time, metavar="TIME", help="Before this day or time.")
+    ] = None
+    record: Annotated[
+        str | None,
+        Option(metavar="ENTITY:KEY", help="Who saw this record. Commas part a key of several columns."),
+    ] = None
+
+    def as_filter(self, catalog: Catalog) -> LogFilter:
+        entity, _, key = (self.record or "").partition(":")
+        found = catalog.entities.get(entity)
+        record = (entity, tuple(key.split(",", len(found.key) - 1 if found else 0))) if self.record else None
+        return LogFilter(self.person, self.tool, self.outcome, self.channel, self.since, self.until, record)
 
 
-@contextmanager
-def _log(
-    user: str | None, tenant: str | None, roles: list[str] | None, locale: str, timezone: str
-) -> Generator[tuple[Log, Gate]]:
-    """With no person named, the install's operator reads, and is shown no record's name."""
-    with Gate.from_config() as gate:
-        is_operator = not user and not roles
-        held = () if is_operator else roles or ["member"]
-        principal = Principal(user or "operator", tenant, held, locale=locale, timezone=timezone)
-        with gate.session(principal, purpose="administration", channel="cli") as session:
+@dataclass
+class Reader:
+    tenant: Tenant = None
+    user: OptionalUser = None
+    role: Roles = None
+    locale: Locale = "en"
+    timezone: Timezone = "UTC"
+
+    @contextmanager
+    def log(self) -> Generator[tuple[Log, Catalog]]:
+        """With no person named, the install's operator reads, and is shown no record's name."""
+        is_operator = not self.user and not self.role
+        roles = () if is_operator else self.role or ["member"]
+        principal = Principal(
+            self.user or "operator", self.tenant, roles, locale=self.locale, timezone=self.timezone
+        )
+        with (
+            Gate.from_config() as gate,
+            gate.session(principal, purpose="administration", channel="cli") as session,
+        ):
             session.request().access.is_operator = is_operator
-            yield Log(session.request()), gate
-
-
-def _record(gate: Gate, text: str | None) -> tuple[str, tuple[str, ...]] | None:
-    if not text:
-        return None
-    entity, _, key = text.partition(":")
-    found = gate.catalog.entities.get(entity)
-    return entity, tuple(key.split(",", len(found.key) - 1 if found else 0))
+            yield Log(session.request()), gate.catalog
 
 
 @app.command()
+@with_groups
 def show(
-    tenant: Tenant = None,
-    person: Person = None,
-    tool: Tool = None,
-    outcome: Outcome = None,
-    channel: Channel = None,
-    since: Since = None,
-    until: Until = None,
-    record: Record = None,
+    reader: Reader,
+    wanted: Wanted,
     limit: Annotated[int, Option(help="How many entries.")] = 50,
     names: Annotated[
         bool, Option("--names", help="Name the records, as --user may see them. This is logged.")
     ] = False,
-    user: OptionalUser = None,
-    role: Roles = None,
-    locale: Locale = "en",
-    timezone: Timezone = "UTC",
 ) -> None:
     """Print the newest entries as sentences."""
     if limit < 1:
         raise BadParameter("it must be 1 or more.", param_hint="--limit")
-    if names and not user:
+    if names and not reader.user:
         raise BadParameter("names are read as a person. Add --user and --role.", param_hint="--names")
-    with _log(user, tenant, role, locale, timezone) as (log, gate):
-        wanted, after = LogFilter(person, tool, outcome, channel, since, until, _record(gate, record)), None
+    with reader.log() as (log, catalog):
+        only, after = wanted.as_filter(catalog), None
         for left in range(limit, 0, -MAX_PAGE):
-            entries, after = log.page(wanted, after=after, limit=min(left, MAX_PAGE), titles=names)
+            entries, after = log.page(only, after=after, limit=min(left, MAX_PAGE), titles=names)
             if not entries:
                 print("No entries match.", file=sys.stderr)
             for entry in entries:
@@ -113,25 +121,15 @@ def show(
 
 
 @app.command()
+@with_groups
 def export(
-    tenant: Tenant = None,
+    reader: Reader,
+    wanted: Wanted,
     format_: Annotated[Literal["jsonl", "csv"], Option("--format", help="JSON Lines or CSV.")] = "jsonl",
-    person: Person = None,
-    tool: Tool = None,
-    outcome: Outcome = None,
-    channel: Channel = None,
-    since: Since = None,
-    until: Until = None,
-    record: Record = None,
-    user: OptionalUser = None,
-    role: Roles = None,
-    locale: Locale = "en",
-    timezone: Timezone = "UTC",
 ) -> None:
     """Write the entries to standard output, from the oldest. They hold no record's key or value."""
-    with _log(user, tenant, role, locale, timezone) as (log, gate):
-        entries = log.export(LogFilter(person, tool, outcome, channel, since, until, _record(gate, record)))
-        rows = (_row(entry, tenant) for entry in entries)
+    with reader.log() as (log, catalog):
+        rows = (_row(entry, reader.tenant) for entry in log.export(wanted.as_filter(catalog)))
         if format_ == "jsonl":
             sys.stdout.buffer.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
             return
