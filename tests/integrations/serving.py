@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import httpx2
 
-from underprompt.postgres.embedded_process import free_port
+from underprompt.postgres.embedded.process import free_port
 
 HOST = '''
 from pathlib import Path

@@ -7,7 +7,7 @@ from tests.keys.test_rotation import issue, shown, succeeds
 from underprompt import SetupError, Unavailable
 from underprompt.gate.log import REFUSED, Log, LogFilter
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
-from underprompt.postgres.embedded_process import free_port
+from underprompt.postgres.embedded.process import free_port
 from underprompt.vault.kms import KmsRootKey
 
 

@@ -9,7 +9,7 @@ from psycopg.conninfo import make_conninfo
 
 from tests.parts.programs import pgbouncer
 from tests.parts.servers import wait_until
-from underprompt.postgres.embedded_process import Tethered, free_port, give_to_server
+from underprompt.postgres.embedded.process import Tethered, free_port, give_to_server
 
 CONFIG = """\
 [databases]

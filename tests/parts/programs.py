@@ -8,7 +8,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from underprompt.postgres.embedded_cache import cached, conda_programs
+from underprompt.postgres.embedded.cache import cached
 
 LAUNCHER = """\
 #!/bin/sh
@@ -26,11 +26,6 @@ FONTS = """\
   <include ignore_missing="yes" prefix="relative">etc/fonts/conf.avail</include>
 </fontconfig>
 """
-
-
-def tesseract():
-    """conda-forge's build, which carries the data of every language."""
-    return conda_programs("tesseract", "tesseract=5") / "tesseract"
 
 
 def chromium():

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from underprompt.postgres.embedded import EmbeddedPostgres, run_script
-from underprompt.postgres.embedded_process import give_to_server
+from underprompt.postgres.embedded.process import give_to_server
 
 QUICK = {"fsync": "off", "full_page_writes": "off", "max_connections": "300"}
 

@@ -15,7 +15,7 @@ from underprompt.policy.config import load_catalog
 from underprompt.postgres import install, installed, script
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded import run_script
-from underprompt.postgres.embedded_process import free_port
+from underprompt.postgres.embedded.process import free_port
 from underprompt.vault.keys import new_root_key
 
 

@@ -14,7 +14,7 @@ from psycopg.conninfo import conninfo_to_dict
 from tests.parts.servers import QUICK, fetch_value, wait_until
 from underprompt.core.errors import SetupError
 from underprompt.postgres.embedded import EmbeddedPostgres, run_script
-from underprompt.postgres.embedded_cache import cache_folder, cached
+from underprompt.postgres.embedded.cache import cache_folder, cached
 
 SERVE_UNTIL_KILLED = """
 from underprompt.postgres.embedded import EmbeddedPostgres
@@ -24,7 +24,7 @@ with EmbeddedPostgres(settings={"fsync": "off"}) as server:
 """
 FILL_SLOWLY = """
 import time
-from underprompt.postgres.embedded_cache import cached
+from underprompt.postgres.embedded.cache import cached
 def fill(folder):
     print("filled")
     time.sleep(0.5)

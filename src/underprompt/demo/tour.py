@@ -16,7 +16,7 @@ from underprompt.demo import scripted
 from underprompt.demo.id_card import specimen_id_card
 from underprompt.gate.gate import Gate
 from underprompt.gate.log import Log
-from underprompt.postgres.embedded_cache import conda_programs
+from underprompt.postgres.embedded.cache import conda_tesseract
 
 _LOG_ENTRIES = 14
 
@@ -95,7 +95,7 @@ def _line(label: str, content: str) -> Text:
 
 def _find_tesseract() -> None:
     if not (os.environ.get("UNDERPROMPT_TESSERACT") or shutil.which("tesseract")):
-        os.environ["UNDERPROMPT_TESSERACT"] = str(conda_programs("tesseract", "tesseract=5") / "tesseract")
+        os.environ["UNDERPROMPT_TESSERACT"] = str(conda_tesseract())
 
 
 def _show_log(gate: Gate, console: Console) -> None:

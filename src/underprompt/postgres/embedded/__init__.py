@@ -17,8 +17,8 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from underprompt.core.errors import SetupError
-from underprompt.postgres.embedded_cache import conda_programs
-from underprompt.postgres.embedded_process import (
+from underprompt.postgres.embedded.cache import conda_programs
+from underprompt.postgres.embedded.process import (
     Tethered,
     free_port,
     give_to_server,

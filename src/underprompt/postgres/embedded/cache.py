@@ -22,7 +22,7 @@ def conda_programs(name: str, *specs: str) -> Path:
                 "missing_extra", f"Fetching {name} needs the demo extra: install underprompt[demo]."
             )
         # A process of its own has its own umask, so the server's user can read what root fetches.
-        script = Path(__file__).with_name("embedded_fetch.py")
+        script = Path(__file__).with_name("fetch.py")
         command = [sys.executable, "-P", script, prefix, *specs]
         done = subprocess.run(command, umask=0o022, close_fds=False, capture_output=True, text=True)
         if done.returncode:
@@ -33,6 +33,11 @@ def conda_programs(name: str, *specs: str) -> Path:
             )
 
     return cached(name, fetch) / "bin"
+
+
+def conda_tesseract() -> Path:
+    """conda-forge's build, which carries the data of every language."""
+    return conda_programs("tesseract", "tesseract=5") / "tesseract"
 
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
