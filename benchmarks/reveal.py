@@ -1,31 +1,52 @@
-"""Revealing and rendering a 50-row table, beside a bare fetch of its rows plus one committed insert."""
+"""Revealing and rendering a 50-row table, beside a bare fetch of the same cells plus one committed insert.
 
-from benchmarks.harness import contacts, floor, medians, report
-from underprompt import Principal
+No row is revealed twice, and each reveal is the first of its request, in another tenant than the last. The model's
+query comes before it, untimed. The fetch reads only the table's columns and the key.
+"""
+
+import statistics
+import time
+
+from benchmarks.call import CONVERSATIONS, EACH, ORDINARY, PEOPLE, TENANTS, arguments_of, fetch_page, pages
+from benchmarks.harness import contacts, floor, report
 
 ROWS = 50
-ANA = Principal("ana", tenant="1", roles=["member"])
 TABLES = {
-    "5 columns": ["first_name", "last_name", "email", "balance", "joined_on"],
-    "every column, with notes": [],
+    "5 columns": ("first_name", "last_name", "email", "balance", "joined_on"),
+    "every column, with notes": (*ORDINARY, "notes"),
 }
 
 
-def compare(gate, fetch, columns, conversation):
-    with gate.session(ANA, conversation=conversation) as session:
-        result = session.call("query", {"entity": "contact", "limit": ROWS})
-        plan = {"parts": [{"type": "table", "result": result["result"], "fields": TABLES[columns]}]}
-        assert session.reveal(plan).html.count("@example.") >= ROWS
-        ours, bare = medians(lambda: session.reveal(plan).html, lambda: fetch(ROWS))
-    scope = "a conversation" if conversation else "one request"
-    return report(
-        f"Reveal {ROWS} rows as HTML, {columns}, in {scope}", ours, "fetch and insert", bare, at_most=3
-    )
+def reveal_seconds(gate, page, conversation):
+    with gate.session(PEOPLE[page.tenant], conversation=conversation) as session:
+        result = session.call("query", arguments_of(page))["result"]
+        started = time.perf_counter()
+        html = session.reveal({"parts": [{"type": "table", "result": result}]}).html
+        taken = time.perf_counter() - started
+    assert html.count("@example.") >= ROWS
+    return taken
+
+
+def fetch_seconds(fetch, page):
+    started = time.perf_counter()
+    fetch_page(fetch, page)
+    return time.perf_counter() - started
+
+
+def compare(gate, fetch, columns, is_stored):
+    times = [
+        (reveal_seconds(gate, page, next(CONVERSATIONS) if is_stored else None), fetch_seconds(fetch, page))
+        for page in pages(ROWS, TABLES[columns])
+    ]
+    ours, bare = map(statistics.median, zip(*times, strict=True))
+    scope = "a conversation" if is_stored else "one request"
+    work = f"Reveal {ROWS} rows as HTML, {columns}, in {scope}"
+    return report(work, ours, "fetch and insert", bare, at_most=3)
 
 
 def main():
-    with contacts() as project, floor(project.dsn) as fetch:
-        met = [compare(project.gate, fetch, columns, name) for columns in TABLES for name in (None, "c1")]
+    with contacts(TENANTS, EACH) as project, floor(project.dsn) as fetch:
+        met = [compare(project.new_gate(), fetch, each, kept) for each in TABLES for kept in (False, True)]
     return all(met)
 
 
