@@ -8,7 +8,8 @@ import pytest
 from babel import dates, numbers
 
 from tests.answer.readers import page, words
-from underprompt.answer import Answer, Cell, ShownCard, ShownChoice, ShownTable, ShownText, ShownValue, to_csv
+from tests.answer.tables import table_of
+from underprompt.answer import Answer, Cell, ShownCard, ShownChoice, ShownText, ShownValue, to_csv
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import message, placeholder
@@ -72,7 +73,7 @@ def test_a_moment_is_in_the_persons_time_zone():
 
 def test_an_unavailable_cell_never_shows_its_value():
     cells = [Cell("secret", "EUR", available=False)] * 2
-    table = ShownTable(["a", "b"], [cells])
+    table = table_of(["a", "b"], [cells])
     parts = [ShownValue([cells]), ShownCard("c", ["a", "b"], [cells]), table, ShownChoice("c", [], [cells])]
     answer = Answer(parts, "")
     assert answer.text.startswith("not available to this account\n")
@@ -93,14 +94,14 @@ def test_a_card_marks_what_the_assistant_did_not_see():
 
 def test_a_table_says_when_it_is_cut_or_empty():
     rows = [[Cell("Ana"), Cell(5)], [Cell("Bo\nb"), Cell(1200)]]
-    assert Answer([ShownTable(["customer.name", "n"], rows, more=True)], "").text.splitlines() == [
+    assert Answer([table_of(["customer.name", "n"], rows, more=True)], "").text.splitlines() == [
         "Customer name     N",
         "-------------  ----",
         "Ana               5",
         "Bo b           1200",
         "Rows shown: 2. There are more.",
     ]
-    assert Answer([ShownTable(["n"], [])], "").markdown.endswith("No rows.")
+    assert Answer([table_of(["n"], [])], "").markdown.endswith("No rows.")
 
 
 def test_a_choice_has_positions_only():
@@ -113,7 +114,7 @@ def test_a_choice_has_positions_only():
 
 
 def test_csv_keeps_numbers_and_dates_usable():
-    table = ShownTable(["total", "at"], [[Cell(Decimal("-1234.50"), "EUR"), Cell(NOON)]])
+    table = table_of(["total", "at"], [[Cell(Decimal("-1234.50"), "EUR"), Cell(NOON)]])
     assert to_csv(table, "es", "Europe/Madrid").splitlines() == [
         '"Total";"Total currency";"At"',
         '"-1234,50";"EUR";"2024-03-02 00:30:00"',
@@ -127,7 +128,7 @@ def test_no_repr_holds_a_value():
         ShownText("Gonçalves"),
         ShownValue(cells),
         ShownCard("c", ["a"], cells),
-        ShownTable(["a"], cells),
+        table_of(["a"], cells),
     ]
     answer = Answer(parts, "Gonçalves")
     assert "Gonçalves" in answer.text

@@ -20,7 +20,8 @@ from tests.answer.readers import (
     tags,
     words,
 )
-from underprompt.answer import Answer, Cell, ShownCard, ShownChoice, ShownTable, ShownText, ShownValue, to_csv
+from tests.answer.tables import table_of
+from underprompt.answer import Answer, Cell, ShownCard, ShownChoice, ShownText, ShownValue, to_csv
 from underprompt.answer.defuse import printable
 
 PROSE_TAGS = {"p", "br", "em", "strong", "ul", "ol", "li"}
@@ -69,7 +70,7 @@ def test_a_value_never_rides_in_a_link_that_its_neighbours_make(before, planted,
 def test_a_value_reads_the_same_in_every_part_and_medium(text):
     expected = printable(text).split()
     cells = [[Cell(text), Cell("end")]]
-    table = answer(ShownTable(["a", "b"], cells))
+    table = answer(table_of(["a", "b"], cells))
     for tree in (page(table.html.replace("<br>", " ")), *markdown_pages(table.markdown)):
         assert [words(cell) for cell in tree.iter("td")] == [expected, ["end"]]
         assert tags(tree) <= TABLE_TAGS | {"code"}
@@ -87,7 +88,7 @@ def test_a_value_reads_the_same_in_every_part_and_medium(text):
 @seeded
 @given(hostile)
 def test_no_control_or_bidi_character_reaches_any_medium(text):
-    table = ShownTable([text], [[Cell(text)], [Cell({text: [text]})], [Cell(1, currency=text)]])
+    table = table_of([text], [[Cell(text)], [Cell({text: [text]})], [Cell(1, currency=text)]])
     shown = answer(text, value(text), table)
     for output in (shown.text, shown.html, shown.markdown, to_csv(table).replace("\r\n", "\n")):
         unprintable = {char for char in output if unicodedata.category(char) in ("Cc", "Cf")}
@@ -97,7 +98,7 @@ def test_no_control_or_bidi_character_reaches_any_medium(text):
 
 @pytest.mark.parametrize("text", ["=1+1", "+34 600", "-2+3", "@SUM(A1)", " \t=1", "\r=1", "\u200b=1", "＝1"])
 def test_a_spreadsheet_gets_no_formula(text):
-    table = ShownTable([text], [[Cell(text)], [Cell([text])]])
+    table = table_of([text], [[Cell(text)], [Cell([text])]])
     rows = list(csv.reader(io.StringIO(to_csv(table))))
     assert [row[0][0] for row in rows] == ["'"] * 3
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from underprompt.answer.render.spreadsheet import to_csv
     from underprompt.answer.shown import (
         Cell,
+        Cells,
         Shown,
         ShownCard,
         ShownChoice,
@@ -34,6 +35,7 @@ __all__ = [
     "Answer",
     "CardPart",
     "Cell",
+    "Cells",
     "ChoicePart",
     "Interleaving",
     "Part",

@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from underprompt.answer.shown import Shown
+from underprompt.answer.shown import Cells, Shown, ShownTable, ShownText
 from underprompt.answer.values import Wording
 
 if TYPE_CHECKING:
@@ -28,13 +28,35 @@ class Answer:
         return f"<Answer of {len(self._shown)} parts>"
 
     @cached_property
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         from underprompt.answer.layout import lay_out
 
         return lay_out(self._shown, self._wording)
 
+    def hidden_texts(self) -> list[str]:
+        """Each value that is hidden from the model, as the person reads it."""
+        from underprompt.answer.layout import Table
+
+        tables = (block for block in self.blocks if isinstance(block, Table))
+        texts: list[str] = []
+        for part in self._shown:
+            if isinstance(part, ShownTable):
+                for cells, column in zip(part.columns, next(tables).columns, strict=True):
+                    if cells.hidden_from_model:
+                        texts += (
+                            self._wording.column(Cells(cells.values, cells.currencies))
+                            if cells.denied
+                            else column
+                        )
+            elif not isinstance(part, ShownText):
+                cells = (cell for record in part.records for cell in record)
+                texts += (
+                    self._wording.cell(cell) for cell in cells if cell.hidden_from_model and cell.available
+                )
+        return texts
+
     def _rendered(self, medium: str) -> Any:
-        return import_module(f"underprompt.answer.render.{medium}").render(self._blocks)
+        return import_module(f"underprompt.answer.render.{medium}").render(self.blocks)
 
     @cached_property
     def text(self) -> str:

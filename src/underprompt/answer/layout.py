@@ -55,11 +55,15 @@ class Table:
     fields: Sequence[str]
     labels: list[str]
     numeric: list[bool]
-    rows: list[list[str]]
+    columns: list[list[str]]
     more: bool
     # Says that there are no rows or more of them, or is empty.
     note: str
     id: str
+
+    @property
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*self.columns, strict=True)
 
 
 @dataclass(slots=True, repr=False)
@@ -140,13 +144,10 @@ def _cards(card: ShownCard, wording: Wording) -> Iterator[Card]:
 
 
 def _table(table: ShownTable, wording: Wording) -> Table:
-    rows = list(map(wording.cells, table.rows))
-    numeric = [_is_numeric(row[column] for row in table.rows) for column in range(len(table.fields))]
-    note = ""
-    if table.more or not rows:
-        note = message("more_rows" if rows else "no_rows", wording.locale, count=len(rows))
-    return Table(table.fields, list(map(label, table.fields)), numeric, rows, table.more, note, table.id)
-
-
-def _is_numeric(column: Iterable[Cell]) -> bool:
-    return is_number(next((cell.value for cell in column if cell.available and cell.value is not None), None))
+    columns = list(map(wording.column, table.columns))
+    firsts = (next((value for value in each.values if value is not None), None) for each in table.columns)
+    count, note = len(columns[0]) if columns else 0, ""
+    if table.more or not count:
+        note = message("more_rows" if count else "no_rows", wording.locale, count=count)
+    labels, numeric = list(map(label, table.fields)), list(map(is_number, firsts))
+    return Table(table.fields, labels, numeric, columns, table.more, note, table.id)

@@ -1,15 +1,17 @@
 """A cell as the text that a person reads, in their locale and time zone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from itertools import repeat
+from types import NoneType
+from typing import TYPE_CHECKING, Any, cast
 from zoneinfo import ZoneInfo
 
 from underprompt.answer.defuse import printable
-from underprompt.answer.shown import Cell
+from underprompt.answer.shown import DENIED, Cell, Cells
 from underprompt.core.errors import SetupError
 from underprompt.core.messages import message
 
@@ -60,24 +62,29 @@ class Wording:
             return message("not_available", self.locale)
         return self._value(cell.value, cell.currency)
 
-    def cells(self, cells: Iterable[Cell]) -> list[str]:
-        """Most cells are plain text, which needs no call of its own."""
-        return [
-            value.strip()
-            if type(value := cell.value) is str and cell.available and value.isprintable()
-            else self.cell(cell)
-            for cell in cells
-        ]
+    def column(self, cells: Cells) -> list[str]:
+        """`cell` for each. Most columns are of one plain type, which is then looked at only once."""
+        values: Sequence[Any] = cells.values
+        types = set(map(type, values)) - {NoneType}
+        if types == {str} and "".join(filter(None, values)).isprintable():
+            texts = [value.strip() if value else "" for value in values]
+        elif types == {date}:
+            texts = [self.patterns.date(value) if value else "" for value in values]
+        else:
+            texts = list(map(self._value, values, cells.currencies or repeat(None)))
+        for row in cells.denied:
+            texts[row] = self.cell(DENIED)
+        return texts
 
     def _value(self, value: object, currency: str | None) -> str:
         if isinstance(value, str):
             return printable(value).strip()
         if value is None:
             return ""
-        if type(value) is date:
-            return self.patterns.date(value)
         if type(value) is Decimal and value.is_finite():
             return self.patterns.money(value, currency) if currency else self.patterns.number(value)
+        if type(value) is date:
+            return self.patterns.date(value)
         if isinstance(value, bool):
             return message("yes" if value else "no", self.locale)
         if isinstance(value, int) and not currency:

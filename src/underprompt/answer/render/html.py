@@ -38,13 +38,24 @@ def _entry(entry: Entry) -> str:
     return f"<dt>{_text(entry.label)}</dt><dd>{value}{note}</dd>"
 
 
+def _escaped(column: list[str]) -> list[str]:
+    # No cell holds a NUL, so they are all escaped at once.
+    whole = "\0".join(column)
+    return column if (escaped := _text(whole)) == whole else escaped.split("\0")
+
+
+def _body(columns: list[list[str]], classes: list[str]) -> str:
+    row = [piece for style in classes for piece in (f"</td><td{style}>", "")]
+    pieces = [row[0].replace("</td>", "<tr>"), *row[1:], "</td></tr>"] * len(columns[0])
+    for at, column in enumerate(columns):
+        pieces[2 * at + 1 :: len(row) + 1] = _escaped(column)
+    return "".join(pieces)
+
+
 def _table(table: Table) -> str:
     classes = [' class="up-number"' * numeric for numeric in table.numeric]
-    head = "".join(f'<th scope="col"{style}>{{}}</th>' for style in classes).format(*map(_text, table.labels))
-    row = "<tr>" + "".join(f"<td{style}>%s</td>" for style in classes) + "</tr>"
-    # No cell holds a NUL, so they are all escaped at once.
-    cells = _text("\0".join(map("\0".join, table.rows))).split("\0") if table.rows and classes else ()
-    body = row * len(table.rows) % tuple(cells)
+    head = "".join(f'<th scope="col"{style}>{{}}</th>' for style in classes).format(*_escaped(table.labels))
+    body = _body(table.columns, classes) if table.columns else ""
     note = f'\n<p class="up-note">{table.note}</p>' if table.note else ""
     export = f' data-export="{table.id}"' if table.id else ""
     return (

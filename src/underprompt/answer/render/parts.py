@@ -36,7 +36,8 @@ def _parts(block: Block) -> Iterator[dict[str, Any]]:
                 {"field": field, "label": label, "numeric": numeric}
                 for field, label, numeric in zip(block.fields, block.labels, block.numeric, strict=True)
             ]
-            table = {"type": "table", "columns": columns, "rows": block.rows, "more": block.more}
+            rows = list(map(list, block.rows))
+            table = {"type": "table", "columns": columns, "rows": rows, "more": block.more}
             yield {**table, "id": block.id} if block.id else table
         case Choice():
             options = [{"position": position, "text": text} for position, text in enumerate(block.options, 1)]

@@ -39,9 +39,7 @@ def _card(card: Card) -> str:
 
 def _table(table: Table) -> str:
     columns: list[list[str]] = []
-    for (name, *cells), numeric in zip(
-        zip(table.labels, *table.rows, strict=True), table.numeric, strict=True
-    ):
+    for name, cells, numeric in zip(table.labels, table.columns, table.numeric, strict=True):
         cells = list(map(one_line, cells))
         width = min(max(map(len, (name, *cells))), _MAX_COLUMN_WIDTH)
         pad = str.rjust if numeric else str.ljust

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+from zlib import crc32
 
-from underprompt.answer import Answer, ShownTable, ShownText
+from underprompt.answer import Answer
 from underprompt.core.normalise import squeeze_all
 from underprompt.core.words import Words
 from underprompt.gate.history.texts import digest
 
-# First letter, count of letters, their digest; then a whole answer's plan, or None for one hidden value.
-Mark = tuple[str, int, str, str | None]
+# Of one text: its first letter, its count of letters, their digest, and its plan if it is a whole answer.
+# Of an answer's hidden values together: a first letter, a count and a checksum for each. A clash only hides more.
+Mark = tuple[str, Any, Any, str | None]
 # Where it stands, its digest and its plan.
 Found = tuple[int, int, str, str | None]
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w{2,8};")
 # HTML leaves a list's numbers to the browser.
-_NUMBERED = re.compile(r"\n[^\S\n]*\d+[.)] ")
+_NUMBERED = re.compile(r"^[^\S\n]*\d+[.)] ", re.MULTILINE)
 
 
 def without_markup(text: str) -> str:
@@ -23,39 +28,54 @@ def without_markup(text: str) -> str:
     return _MARKUP.sub(lambda tag: " " * len(tag[0]), text)
 
 
-def hidden_texts(answer: Answer) -> Iterator[str]:
-    """Each value that is hidden from the model, as the person reads it."""
-    for part in answer._shown:  # pyright: ignore[reportPrivateUsage]
-        rows = (
-            () if isinstance(part, ShownText) else part.rows if isinstance(part, ShownTable) else part.records
-        )
-        cells = [cell for row in rows for cell in row if cell.hidden_from_model and cell.available]
-        yield from answer._wording.cells(cells)  # pyright: ignore[reportPrivateUsage]
-
-
 def marks_of(answer: Answer) -> list[Mark]:
-    forms = [answer.text, *([without_markup(answer.html)] if _NUMBERED.search(f"\n{answer.text}") else [])]
-    return [*_marks(hidden_texts(answer), None), *_marks(forms, answer.for_model)]
+    marks: list[Mark] = [
+        (whole[0], len(whole), digest(whole), answer.for_model) for whole in _letters(_forms(answer))
+    ]
+    if values := _letters(answer.hidden_texts()):
+        checksums = list(map(crc32, map(str.encode, values)))
+        marks.append(("".join(map(itemgetter(0), values)), list(map(len, values)), checksums, None))
+    return marks
 
 
-def _marks(texts: Iterable[str], plan: str | None) -> Iterator[Mark]:
-    for letters in set(map(str.lower, squeeze_all(list(texts)))) - {""}:
-        yield letters[0], len(letters), digest(letters), plan
+def _letters(texts: list[str]) -> list[str]:
+    return list(filter(None, map(str.lower, squeeze_all(texts))))
+
+
+def _forms(answer: Answer) -> list[str]:
+    """Texts with the letters that the answer has in any medium. A table needs no lining up for that."""
+    from underprompt.answer.layout import Table
+    from underprompt.answer.render.text import render
+
+    texts: list[str] = []
+    is_numbered = False
+    for block in answer.blocks:
+        if isinstance(block, Table):
+            texts += chain(block.labels, *block.rows, [block.note])
+        else:
+            texts.append(render([block]))
+            is_numbered |= bool(_NUMBERED.search(texts[-1]))
+    return ["".join(texts), *([without_markup(answer.html)] if is_numbered else [])]
 
 
 class Marks:
     def __init__(self) -> None:
         self._lengths: dict[str, set[int]] = {}
         self._plans: dict[str, str | None] = {}
+        self._values: set[tuple[int, int]] = set()
 
     def add(self, marks: Iterable[Mark]) -> None:
-        for first, length, mark, plan in marks:
-            self._lengths.setdefault(first, set()).add(length)
-            self._plans[mark] = plan or self._plans.get(mark)
+        for firsts, lengths, digests, plan in marks:
+            if is_one := isinstance(digests, str):
+                self._plans[digests] = plan or self._plans.get(digests)
+            else:
+                self._values.update(zip(lengths, digests, strict=True))
+            for first, length in zip(firsts, [lengths] if is_one else lengths, strict=True):
+                self._lengths.setdefault(first, set()).add(length)
 
     def find(self, text: str) -> list[Found]:
         """In order, the longest first. They may overlap."""
-        forms = {text, without_markup(text)} if self._plans else ()
+        forms = {text, without_markup(text)} if self._lengths else ()
         found = {each for form in forms for each in self._find(Words(form))}
         return sorted(found, key=lambda each: (each[0], -each[1]))
 
@@ -63,5 +83,9 @@ class Marks:
         ends = set(words.starts)
         for first, (word, at) in enumerate(zip(words.words, words.starts, strict=False)):
             for length in self._lengths.get(word[:1], ()):
-                if at + length in ends and (mark := digest(words.letters[at : at + length])) in self._plans:
-                    yield *words.span(first, words.word_after(at + length) or first), mark, self._plans[mark]
+                if at + length not in ends:
+                    continue
+                mark = digest(letters := words.letters[at : at + length])
+                if mark in self._plans or (length, crc32(letters.encode())) in self._values:
+                    span = words.span(first, words.word_after(at + length) or first)
+                    yield *span, mark, self._plans.get(mark)

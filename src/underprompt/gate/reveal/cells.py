@@ -1,10 +1,9 @@
 """Fields for the person: authorised again, read fresh as the revealer, and made into cells."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import repeat
 from typing import NamedTuple, cast
 
-from underprompt.answer import Cell
+from underprompt.answer.shown import DENIED, Cell, Cells
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
@@ -15,9 +14,6 @@ from underprompt.policy.rulebook import RuledField
 from underprompt.postgres.reads import Fetched
 from underprompt.query.checked import Admitted, CheckedQuery, Column, Measure, Output, Source
 from underprompt.query.paths import Paths
-
-# Denied, missing, and empty but denied are all this one cell.
-DENIED = Cell(None, available=False)
 
 
 class Quote(NamedTuple):
@@ -74,7 +70,7 @@ class CellReader:
         value = self._authorised(Column(self._checked.root, quote.field, as_text=True))
         self._wanted[quote] = [value and value._replace(quoted=quote.kind)]
 
-    def read(self) -> tuple[Fetched, dict[str | Quote, list[Cell]]]:
+    def read(self) -> tuple[Fetched, dict[str | Quote, Cells]]:
         checked, clearance = self._checked, self._clearance
         if self._own is not None and not self._own:
             raise Refusal("forbidden", "These records aren't the recipient's.")
@@ -171,28 +167,24 @@ class CellReader:
 
     def _cells(
         self, value: _Value | None, fetched: Fetched, refused: dict[_Value, list[frozenset[RuledField]]]
-    ) -> list[Cell]:
+    ) -> Cells:
         if value is None:
-            return [DENIED] * fetched.length
+            return Cells.all_denied(fetched.length)
         found = fetched.columns[value.output]
         codes = fetched.columns[value.currency] if value.currency else None
-        if value not in refused:
-            cells = self._made(value, found, codes, ())
+        refusals = set(refused.get(value, ()))
+        if len(refusals) <= 1:
+            cells = self._made(value, found, codes, next(iter(refusals), ()))
         else:
             # Rows with the same refusals are masked together.
-            cells = [DENIED] * fetched.length
-            for fields in set(refused[value]):
+            made: dict[int, Cell] = {}
+            for fields in refusals:
                 rows = [row for row, each in enumerate(refused[value]) if each == fields]
-                made = self._made(
-                    value, [found[row] for row in rows], codes and [codes[row] for row in rows], fields
-                )
-                for row, cell in zip(rows, made, strict=True):
-                    cells[row] = cell
+                some = [found[row] for row in rows], codes and [codes[row] for row in rows]
+                made.update(zip(rows, self._made(value, *some, fields), strict=True))
+            cells = Cells.of([made[row] for row in range(fetched.length)])
         if value.admitted:
-            return [
-                cell if ok else DENIED
-                for cell, ok in zip(cells, fetched.columns[value.admitted], strict=True)
-            ]
+            return cells.denying(row for row, ok in enumerate(fetched.columns[value.admitted]) if not ok)
         return cells
 
     def _made(
@@ -201,20 +193,20 @@ class CellReader:
         found: Sequence[object],
         codes: Sequence[str] | None,
         refused: Collection[RuledField],
-    ) -> list[Cell]:
+    ) -> Cells:
         clearance, field = self._clearance, value.column and value.column.field
         if field and refused and any(each in refused for each in clearance.made_from(field)):
-            return [DENIED] * len(found)
+            return Cells.all_denied(len(found))
         if value.quoted and value.quoted in denied_kinds(clearance, refused):
-            return [DENIED] * len(found)
+            return Cells.all_denied(len(found))
         if not field or _is_count(value.output):
-            return list(map(Cell, found))
+            return Cells(found)
         if may_quote(field) and not (value.column and value.column.as_text):
             found = masked(clearance, field, found, refused)
         if field.treatment and clearance.operation == "act":
             clearance.hidden.append(([str(each) for each in found if each], field.kind, field.treatment))
-        is_hidden, fixed = bool(field.treatment), field.spec.money.currency if field.spec.money else None
-        return list(map(Cell, found, codes or repeat(fixed), repeat(True), repeat(is_hidden)))
+        money = field.spec.money
+        return Cells(found, codes or (money and [money.currency] * len(found)), bool(field.treatment))
 
 
 def _is_count(output: Column | Measure) -> bool:
@@ -231,10 +223,10 @@ def _records(source: Source, attributes: dict[str, Column], fetched: Fetched) ->
         yield Record(key or (source, row), key and ",".join(key), plain)
 
 
-def _joined(parts: list[list[Cell]], length: int) -> list[Cell]:
-    if len(parts) == 1:
-        return parts[0]
-    return [_as_one(cells) for cells in zip(*parts, strict=True)] if parts else [DENIED] * length
+def _joined(parts: list[Cells], length: int) -> Cells:
+    if len(parts) <= 1:
+        return parts[0] if parts else Cells.all_denied(length)
+    return Cells.of([_as_one(cells) for cells in zip(*parts, strict=True)])
 
 
 def _as_one(cells: Sequence[Cell]) -> Cell:

@@ -10,7 +10,7 @@ import orjson
 
 from underprompt.answer import (
     CardPart,
-    Cell,
+    Cells,
     Part,
     Shown,
     ShownCard,
@@ -38,7 +38,7 @@ from underprompt.vault.vault import Entry
 Held = Mapping[str, Sequence[Entry]]
 
 # Its fields were never checked, so they aren't repeated to the person.
-DENIED_TABLE = ShownTable([""], [[DENIED]])
+DENIED_TABLE = ShownTable([""], [Cells.all_denied(1)])
 
 
 def tokens_of(part: Part) -> tuple[str, ...]:
@@ -56,12 +56,9 @@ def unavailable(part: Part) -> Shown:
 
 
 def denials(shown: Sequence[Shown]) -> int:
-    tables = (
-        part.rows if isinstance(part, ShownTable) else part.records
-        for part in shown
-        if not isinstance(part, ShownText)
-    )
-    return sum([row.count(DENIED) for rows in tables for row in rows])
+    records = (part.records for part in shown if not isinstance(part, ShownText | ShownTable))
+    columns = (column for part in shown if isinstance(part, ShownTable) for column in part.columns)
+    return sum(row.count(DENIED) for rows in records for row in rows) + sum(len(c.denied) for c in columns)
 
 
 class Filling:
@@ -140,24 +137,23 @@ def prepared_table(
         with suppress(Unavailable, Refusal):
             bind(request, checked)
             fetched, columns = reader.read()
-            rows = list(zip(*(columns[path] for path in fields), strict=True))
+            shown = [columns[path] for path in fields]
             if part.sort:
-                rows = _sorted(rows, columns[part.sort], descending=part.dir == "desc")
-            return ShownTable(fields, rows, fetched.more)
+                order = _order(columns[part.sort].values, descending=part.dir == "desc")
+                shown = [cells.in_order(order) for cells in shown]
+            return ShownTable(fields, shown, fetched.more)
         return DENIED_TABLE
 
     return read
 
 
-def _sorted(rows: list[tuple[Cell, ...]], by: list[Cell], *, descending: bool) -> list[tuple[Cell, ...]]:
+def _order(by: Sequence[object], *, descending: bool) -> list[int]:
     """Denied and empty cells come last, in the query's order, so the order tells nothing of them."""
 
-    def key(position: int) -> Any:
-        value = by[position].value
-        return fold(str(value)) if is_mixed or type(value) in (str, list, dict) else value
+    def key(row: int) -> Any:
+        return fold(str(by[row])) if is_mixed or type(by[row]) in (str, list, dict) else by[row]
 
     # NaN is not equal to itself, and has no place in an order.
-    valued = [row for row, cell in enumerate(by) if cell.value is not None and cell.value == cell.value]
-    is_mixed = len({type(by[row].value) for row in valued}) > 1
-    order = [*sorted(valued, key=key, reverse=descending), *sorted(set(range(len(by))) - set(valued))]
-    return [rows[row] for row in order]
+    valued = [row for row, value in enumerate(by) if value is not None and value == value]
+    is_mixed = len({type(by[row]) for row in valued}) > 1
+    return [*sorted(valued, key=key, reverse=descending), *sorted(set(range(len(by))) - set(valued))]
