@@ -3,6 +3,10 @@
     python -m benchmarks.search [TENANTS]
 
 Each tenant has 1,000 rows. Ten are indexed by the product, and the rest of the index is copied from them in SQL.
+
+The search by hand embeds the text, and in one statement ranks by words and meaning, adds trigrams if no word matches,
+fuses the lists, reads the ten rows and makes their snippets. It masks nothing and takes its index to be current.
+The floor adds one committed insert, as the other benchmarks' floors do, since a call is logged before it is released.
 """
 
 import sys
@@ -10,8 +14,8 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
-from itertools import cycle, product
+from functools import cache, partial
+from itertools import cycle, product, starmap
 from pathlib import Path
 from random import Random
 
@@ -64,18 +68,21 @@ ALTER TABLE by_hand ALTER embedding SET STORAGE MAIN;
 INSERT INTO by_hand SELECT tenant::int, record::int, body, words, embedding
 FROM underprompt.search_documents JOIN underprompt.search_vectors USING (tenant, index, record) ORDER BY 1, 2;
 CREATE INDEX ON by_hand (tenant);
+CREATE TABLE floor_log (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, at timestamptz DEFAULT now(), entry text);
 """
 COPY_BY_HAND = f"""INSERT INTO by_hand SELECT copy, (copy - 1) * {ROWS} + id %% {ROWS}, body, words, embedding
 FROM {COPIES}, LATERAL (SELECT * FROM by_hand WHERE tenant = copy %% {INDEXED} + 1 OFFSET 0) h"""
-# All three modes and their fusion in one statement, with no masking, no check for changes and no log.
 BY_HAND = """
-WITH words AS (
+WITH asked AS (
+  SELECT to_tsquery('english', %(any)s) || to_tsquery('spanish', %(any)s) AS query
+), words AS (
   SELECT id, row_number() OVER (ORDER BY ts_rank(words, query, 1) DESC) AS place
   FROM by_hand, (SELECT to_tsquery('english', %(any)s) || to_tsquery('spanish', %(any)s) AS query) q
   WHERE tenant = %(tenant)s AND words @@ query ORDER BY 2 LIMIT 11
 ), spelling AS (
   SELECT id, row_number() OVER (ORDER BY score DESC) AS place FROM (
-    SELECT id, word_similarity(%(text)s, body) AS score FROM by_hand WHERE tenant = %(tenant)s AND {} OFFSET 0) scored
+    SELECT id, word_similarity(%(text)s, body) AS score FROM by_hand
+    WHERE tenant = %(tenant)s AND NOT EXISTS (TABLE words) OFFSET 0) scored
   WHERE score > 0.4 ORDER BY 2 LIMIT 11
 ), meaning AS (
   SELECT id, row_number() OVER () AS place FROM (
@@ -84,9 +91,9 @@ WITH words AS (
   SELECT id, sum(1.0 / (10 + place)) AS score FROM (TABLE words UNION ALL TABLE spelling UNION ALL TABLE meaning) lists
   GROUP BY id ORDER BY 2 DESC LIMIT 10
 )
-SELECT contact.* FROM fused JOIN contact USING (id) ORDER BY score DESC
+SELECT contact.* {} FROM fused JOIN contact USING (id) ORDER BY score DESC
 """
-ONLY_IF_NO_WORDS = "NOT EXISTS (TABLE words)"
+SNIPPET = ", ts_headline('english', notes, (TABLE asked), 'MaxWords=30')"
 
 
 def labelled(lines):
@@ -96,6 +103,11 @@ def labelled(lines):
 CASES = {"English": labelled(ENGLISH), "Spanish": labelled(SPANISH)}
 NOTES = [note for cases in CASES.values() for note, *_ in cases]
 NOTES += [" ".join(parts) for language in OTHER_NOTES for parts in product(*language)]
+
+SEARCHES = {
+    name: list(zip(cycle(range(1, INDEXED + 1)), (case[column] for each in CASES.values() for case in each)))
+    for column, name in ((1, "well spelt"), (2, "misspelt"))
+}
 
 
 @contextmanager
@@ -187,15 +199,9 @@ def speed(server, tenants):
     ):
         rates = [index(gate, tenant)[0] for tenant in range(1, INDEXED + 1)]
         print(f"Indexing, known values included: {np.median(rates):,.0f} records a second.", flush=True)
-        searches = {
-            name: list(
-                zip(cycle(range(1, INDEXED + 1)), (case[column] for each in CASES.values() for case in each))
-            )
-            for column, name in ((1, "well spelt"), (2, "misspelt"))
-        }
 
         def snippets():
-            found = (hits(gate, *search) for each in searches.values() for search in each)
+            found = (hits(gate, *search) for each in SEARCHES.values() for search in each)
             return [
                 [hit["fields"]["city"] + hit["snippet"].partition("Write")[0] for hit in each]
                 for each in found
@@ -219,33 +225,29 @@ def speed(server, tenants):
         print(
             f"Among {tenants * ROWS:,} rows, {same} of {len(alone)} searches find the same as among {INDEXED * ROWS:,}."
         )
+        compare(gate, owner)
 
-        def by_hand(condition, tenant, text):
-            values = {
-                "tenant": tenant,
-                "text": text,
-                "any": " | ".join(text.split()),
-                "vector": str(synthetic([text])[0]),
-            }
-            return owner.execute(BY_HAND.format(condition), values).fetchall()
 
-        for name, each in searches.items():
-            ours, always, sparing = cycle(each), cycle(each), cycle(each)
-            times = medians(
-                lambda ours=ours: hits(gate, *next(ours)),
-                lambda always=always: by_hand("true", *next(always)),
-                lambda sparing=sparing: by_hand(ONLY_IF_NO_WORDS, *next(sparing)),
-                rounds=160,
-                warm_up=40,
-            )
-            report(f"search, {name}", times[0], "three modes by hand", times[1], at_most=2)
-            report(
-                f"search, {name}",
-                times[0],
-                "the same, with trigrams only when no word matches",
-                times[2],
-                at_most=2,
-            )
+def compare(gate, owner):
+    def by_hand(tenant, text, snippet=SNIPPET):
+        values = {"tenant": tenant, "text": text, "any": " | ".join(text.split())}
+        return owner.execute(
+            BY_HAND.format(snippet), values | {"vector": str(synthetic([text])[0])}
+        ).fetchall()
+
+    def floor(tenant, text):
+        by_hand(tenant, text)
+        owner.execute("INSERT INTO floor_log (entry) VALUES (%s)", ["search"])
+
+    baselines = {
+        "the same by hand, and one committed insert": floor,
+        "the same by hand": by_hand,
+        "the same by hand, with no snippets": partial(by_hand, snippet=""),
+    }
+    for (name, searches), (against, baseline) in product(SEARCHES.items(), baselines.items()):
+        jobs = (partial(next, starmap(job, cycle(searches))) for job in (partial(hits, gate), baseline))
+        ours, theirs = medians(*jobs, rounds=160, warm_up=40)
+        report(f"search, {name}", ours, against, theirs, at_most=2)
 
 
 def main(tenants=1_000):

@@ -1,6 +1,9 @@
 """Changes to rows, rules and known values count at once, and the index follows them."""
 
+import itertools
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,11 +67,21 @@ def test_a_value_that_has_become_known_leaves_the_index_though_nobody_asks_for_i
     assert "vexmoor" not in stored(shop)
 
 
-def test_a_known_value_is_dropped_though_half_of_it_was_masked_before(shop):
-    add_clients(shop, 1, "Send it to owen@example.org zumbelot depot.")
-    assert cities(search(shop, "zumbelot")) == ["Lugo"]
-    shop.sql("INSERT INTO client (shop_id, password) VALUES (1, 'example.org zumbelot')")
-    assert search(shop, "zumbelot") == NOTHING
+@pytest.mark.parametrize(
+    ("notes", "word", "column", "value"),
+    [
+        ("Send it to owen@example.org zumbelot depot.", "zumbelot", "password", "example.org zumbelot"),
+        ("Send it to zumbelot, owen@example.org.", "zumbelot", "password", "zumbelot owen"),
+        ("Sent on 11 August 1956.", "august", "birth_date", "1956-08-11"),
+    ],
+)
+def test_a_known_value_is_dropped_though_half_masked_or_in_other_words(shop, notes, word, column, value):
+    add_clients(shop, 1, notes)
+    assert cities(search(shop, word)) == ["Lugo"]
+    shop.sql(f"INSERT INTO client (shop_id, {column}) VALUES (1, %s)", value)
+    search(shop, "parcels")
+    assert word not in stored(shop)
+    assert search(shop, word) == NOTHING
 
 
 def test_a_tightened_policy_counts_at_once_on_every_worker(indexed):
@@ -117,6 +130,13 @@ def test_an_index_that_is_half_built_answers_nothing_and_each_try_builds_more(sh
     results = [search(shop, "marzipan") for _ in range(6)]
     assert results[0]["error"]["code"] == "indexing"
     assert len(results[-1]["hits"]) == 10
+
+
+def test_a_worker_that_is_kept_waiting_still_builds_a_small_index(shop, monkeypatch):
+    # Whenever it looks at the clock, other threads have had a minute.
+    clock = SimpleNamespace(monotonic=itertools.count(step=60).__next__, thread_time=time.thread_time)
+    monkeypatch.setattr(search_index, "time", clock)
+    assert cities(search(shop, "parcels")) == ["Teruel"]
 
 
 def test_searches_that_build_one_index_at_once_agree(shop):

@@ -56,6 +56,18 @@ def test_a_folder_with_no_model_is_reported_and_words_still_serve(shop, tmp_path
         sum(search_upkeep.embed(gate.operator("1")))
 
 
+def test_upkeep_calls_no_model_when_there_is_nothing_to_embed(shop):
+    def upkeep(function):
+        with gate_with(shop, function) as gate:
+            sum(search_upkeep.catch_up(gate.operator("1")))
+            return sum(search_upkeep.embed(gate.operator("1")))
+
+    assert upkeep(Topics()) == 5
+    shop.sql("UPDATE client SET email = 'new@example.org' WHERE city = 'Teruel'")
+    shop.apply()
+    assert upkeep(lambda texts: 1 / 0) == 0
+
+
 def test_the_hosts_function_gets_masked_text_only_and_each_text_once(shop):
     topics = Topics()
     with gate_with(shop, topics) as gate:

@@ -6,6 +6,7 @@ from typing import Any
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
+from underprompt.core.normalise import fold
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.querying import run_query
 from underprompt.gate.search.text import MAX_BODY, layout_of, strings_in
@@ -77,18 +78,17 @@ def _telling_fields(sight: Sight, entity: str) -> list[str]:
 
 def snippet(masked: Sequence[str], stems: Collection[str]) -> str:
     """From the text that holds most of the words, or else the longest: the part around the first of them."""
-    best: tuple[int, list[str], int] = 0, [], 0
-    for text in masked:
-        pieces: list[str] = _PIECE.findall(text, 0, 2 * MAX_BODY)
-        found: dict[str, int] = {}
-        for place, piece in enumerate(pieces):
-            for stem in _stems_of(piece):
-                if stem in stems:
-                    found.setdefault(stem, place)
+    best: tuple[int, list[str], str] = 0, [], ""
+    for text in (each[: 2 * MAX_BODY] for each in masked):
+        pieces: list[str] = _PIECE.findall(text) if "[" in text else text.split()
+        found = _stems_in(text, stems)
         if (weight := sum(map(len, found)), len(pieces)) > (best[0], len(best[1])):
-            best = weight, pieces, found[max(found, key=len)] if found else 0
-    _, pieces, place = best
-    start = max(min(place - _WORDS_BEFORE, len(pieces) - _SNIPPET_WORDS), 0)
+            best = weight, pieces, max(found, key=len, default="")
+    _, pieces, stem = best
+    start = 0
+    if stem and len(pieces) > _SNIPPET_WORDS:
+        place = next((at for at, piece in enumerate(pieces) if _stems_in(piece, [stem])), 0)
+        start = max(min(place - _WORDS_BEFORE, len(pieces) - _SNIPPET_WORDS), 0)
     kept = [
         piece if len(piece) <= _MAX_SNIPPET else _head(piece)
         for piece in pieces[start : start + _SNIPPET_WORDS]
@@ -96,10 +96,13 @@ def snippet(masked: Sequence[str], stems: Collection[str]) -> str:
     return " ".join(["…"] * (start > 0) + kept + ["…"] * (start + _SNIPPET_WORDS < len(pieces)))
 
 
-def _stems_of(piece: str) -> list[str]:
-    if piece.isascii() and piece.isalpha():
-        return [piece[:_STEM_LETTERS].lower()]
-    return [word[:_STEM_LETTERS] for word in words_of(TOKEN.sub(" ", piece))]
+def _stems_in(text: str, stems: Collection[str]) -> list[str]:
+    """In the order of the text. Most texts hold none, and aren't split into words."""
+    folded = fold(text)
+    if not any(stem in folded for stem in stems):
+        return []
+    heads = dict.fromkeys(word[:_STEM_LETTERS] for word in words_of(TOKEN.sub(" ", folded)))
+    return [head for head in heads if head in stems]
 
 
 def _head(piece: str) -> str:

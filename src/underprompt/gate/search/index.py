@@ -7,7 +7,7 @@ from functools import lru_cache
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.gate.request import Request
-from underprompt.gate.search.text import documents_of, known_net, layout_of
+from underprompt.gate.search.text import documents_of, holding_known_values, layout_of
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
 from underprompt.postgres.changes import Changes, Feed, Page, number_for
@@ -21,6 +21,8 @@ from underprompt.postgres.search.vectors import Vectors, inherit_vectors
 USUAL_RECORDS = 20_000
 # A larger tenant is looked over less often: one second's wait for this many records.
 _RECORDS_A_SECOND = 10_000
+# Work that has run out of time goes on until its thread has had this share of that time to itself.
+_OWN_SHARE = 0.2
 _PAGE = 500
 _EMBEDDED_AT_ONCE = 64
 
@@ -118,8 +120,15 @@ class Indexer:
             self.drop_outdated()
         self.is_current = is_usual
 
-    def repair(self, index: Index, keys: Collection[Key]) -> None:
-        self._store.queue(index, keys)
+    def queue_stale(self, index: Index, keys: Collection[Key]) -> list[Key]:
+        """Those of the records that would be indexed otherwise now."""
+        bodies, now = (
+            self._store.bodies_of(index, keys),
+            documents_of(self._request, index.entity, list(keys)),
+        )
+        stale = [key for key in keys if key not in now or now[key].body != bodies.get(key)]
+        self._store.queue(index, stale)
+        return stale
 
     def embed(self) -> Iterator[int]:
         if not (self.embedder and self._vectors and self.model):
@@ -190,8 +199,8 @@ class Indexer:
         """Queues the records whose indexed text holds a value that has become known since."""
         after = ""
         while page := self._store.bodies(index, after, 4 * _PAGE):
-            found = known_net(self._request).find_many([body for _, _, body in page])
-            self._store.queue(index, [key for (_, key, _), hits in zip(page, found, strict=True) if hits])
+            bodies = {key: body for _, key, body in page}
+            self._store.queue(index, holding_known_values(self._request, index.entity, bodies))
             after = page[-1][0]
             yield 0
 
@@ -209,9 +218,10 @@ class Indexer:
 
 
 def within(seconds: float, work: Iterator[int]) -> None:
-    deadline = time.monotonic() + seconds
+    """Time that went on waiting for other threads doesn't end it: a busy worker still finishes a small index."""
+    deadline, least = time.monotonic() + seconds, time.thread_time() + seconds * _OWN_SHARE
     for _ in work:
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and time.thread_time() > least:
             return
 
 

@@ -12,7 +12,6 @@ from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.gate.search.index import USUAL_RECORDS, Indexer, indexes_of, within
 from underprompt.gate.search.terms import Terms
-from underprompt.gate.search.text import documents_of, is_verbatim
 from underprompt.postgres.search.match import Among, Match, Matcher
 from underprompt.postgres.search.records import Index, record_name
 from underprompt.postgres.search.words import can_be_misspelt
@@ -76,15 +75,10 @@ class Ranker:
         for attempt in range(_ATTEMPTS):
             self._catch_up(is_urgent=attempt > 0)
             lists = [each for among in groups for each in self._lists(among, depth)]
-            stale = self._stale([match for each in lists for match in each])
-            if not stale:
+            if self._indexer.is_current or not (stale := self._stale(lists)):
                 break
             # A stale entry took a place in a list, so merely leaving it out would show that it was there.
-            for index, keys in stale.items():
-                self._indexer.repair(index, keys)
-            lists = [
-                [match for match in each if match.key not in stale.get(match.index, ())] for each in lists
-            ]
+            lists = [[match for match in each if (match.index, match.key) not in stale] for each in lists]
         return _fused(lists)
 
     def _catch_up(self, *, is_urgent: bool) -> None:
@@ -125,16 +119,13 @@ class Ranker:
                 floor = indexer.embedder.min_similarity
                 yield matcher.meaning(extensions.vectors, indexer.model, self._vector, floor)
 
-    def _stale(self, matches: Sequence[Match]) -> dict[Index, list[Key]]:
-        if self._indexer.is_current:
-            matches = [match for match in matches if not is_verbatim(match.body)]
-        stale: dict[Index, list[Key]] = {}
-        for index in self._indexes:
-            if bodies := {match.key: match.body for match in matches if match.index is index}:
-                now = documents_of(self._request, index.entity, list(bodies))
-                if keys := [key for key, body in bodies.items() if key not in now or now[key].body != body]:
-                    stale[index] = keys
-        return stale
+    def _stale(self, lists: Sequence[Sequence[Match]]) -> set[tuple[Index, Key]]:
+        return {
+            (index, key)
+            for index in self._indexes
+            if (keys := {match.key for each in lists for match in each if match.index is index})
+            for key in self._indexer.queue_stale(index, keys)
+        }
 
 
 def _respelled(term: str, near: Mapping[str, Sequence[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """What search may know of a record: its text as the model would see it, less every stand-in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
@@ -20,10 +20,12 @@ from underprompt.masking.places import is_public
 from underprompt.masking.replace import spliced
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
+from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import Rulebook, RuledField
 from underprompt.policy.treatment import Treatment
 from underprompt.postgres.search.records import Document
+from underprompt.postgres.search.words import words_of
 from underprompt.query.checked import Column, Source
 
 MAX_BODY = 50_000
@@ -75,31 +77,62 @@ class _Record(NamedTuple):
         return [text for field, text in self.texts if not is_public(field.spec, text)]
 
 
-def known_net(request: Request) -> Net:
+def _known_net(request: Request) -> Net:
     return request.services.known.net(request.state, request.sight.rulebook, Words)
 
 
-def is_verbatim(body: str) -> bool:
-    """Whether nothing was taken out, so that whatever a scan would find in the record it finds in the body."""
-    return _GAP not in body and len(body) < MAX_BODY
+def _rows(
+    request: Request, entity: str, keys: Sequence[Key], fields: Sequence[RuledField]
+) -> dict[Key, Sequence[Any]]:
+    root = Source(entity, (EVERY_ROW,), False)
+    columns = [Column(root), *(Column(root, f, as_text=f.spec.type is not FieldType.JSON) for f in fields)]
+    # A replica may not have the write yet that put a record in the queue.
+    fetched = request.reads("reader").fetch(by_keys(root, keys), columns, primary=True)
+    return {key: values for key, *values in zip(*(fetched.columns[each] for each in columns), strict=True)}
+
+
+def holding_known_values(request: Request, entity: str, bodies: Mapping[Key, str]) -> set[Key]:
+    """The records whose indexed text may hold a known value, or the rest of one that was taken out in part."""
+    found = {key for key, _ in _known_values(request, list(bodies.items()))}
+    edges = {key: words for key, body in bodies.items() if key not in found and (words := _beside_gaps(body))}
+    searched = layout_of(request.sight.rulebook, entity).searched
+    rows = _rows(request, entity, list(edges), searched) if edges else {}
+    texts = [
+        (key, text) for key, row in rows.items() for text in strings_in(row) if len(text) <= MAX_TEXT_LENGTH
+    ]
+    return found | {
+        key
+        for key, value in _known_values(request, texts)
+        if any(word.startswith(edges[key]) or word.endswith(edges[key]) for word in words_of(value))
+    }
+
+
+def _known_values(request: Request, texts: Sequence[tuple[Key, str]]) -> Iterator[tuple[Key, str]]:
+    net, strings = _known_net(request), [text for _, text in texts]
+    found = [(place, hit) for place, hits in enumerate(net.find_many(strings)) for hit in hits]
+    for place, hit in (*found, *known_dates(strings, [net])):
+        yield texts[place][0], strings[place][hit.start : hit.end]
+
+
+def _beside_gaps(body: str) -> tuple[str, ...]:
+    """A body that was cut short ends in a gap."""
+    if _GAP not in body and len(body) < MAX_BODY:
+        return ()
+    first, *others = map(words_of, body.split(_GAP))
+    return (*first[-1:], *(word for words in others for word in (*words[:1], *words[-1:])))
 
 
 def documents_of(request: Request, entity: str, keys: Sequence[Key]) -> dict[Key, Document]:
     """The documents of these records now, whoever asks. A record that is gone or has no text is left out."""
-    rulebook, root = request.sight.rulebook, Source(entity, (EVERY_ROW,), False)
+    rulebook = request.sight.rulebook
     layout = layout_of(rulebook, entity)
     fields = (*layout.searched, *layout.hidden)
-    columns = [Column(root), *(Column(root, f, as_text=f.spec.type is not FieldType.JSON) for f in fields)]
-    # A replica may not have the write yet that put a record in the queue.
-    fetched = request.reads("reader").fetch(by_keys(root, keys), columns, primary=True)
+    rows = _rows(request, entity, keys, fields)
     # What this request has masked before must leave no mark on an index that others share.
     scanner = request.services.scanner(rulebook.policy)
-    masker = TextMasker(rulebook, scanner, request.vault, "en", SeenValues(), known_net(request))
+    masker = TextMasker(rulebook, scanner, request.vault, "en", SeenValues(), _known_net(request))
     batch = _Unissued(masker, request.zone)
-    records = {
-        key: _record(batch, fields, values)
-        for key, *values in zip(*map(fetched.columns.get, columns), strict=True)  # pyright: ignore
-    }
+    records = {key: _record(batch, fields, values) for key, values in rows.items()}
     texts = list({text for each in records.values() for text in each.scanned})
     hits = dict(zip(texts, masker.find_many(texts, remember=False), strict=True))
     titles = request.sight.title_fields(entity)

@@ -26,7 +26,8 @@ _STATES = f"""
 SELECT index, is_built, EXISTS (SELECT FROM underprompt.search_queue q WHERE q.tenant = $1 AND q.index = i.index),
   nullif({_KNOWN_STATE}, known_state), date_part('epoch', now() - swept_at), writes,
   coalesce((embedded ->> $3)::bigint, 0) = writes, policy_version = $4 AND used_at > now() - interval '1 hour'
-FROM underprompt.search_indexes i WHERE tenant = $1 AND index = ANY($2) AND {IS_CURRENT.format(4)}
+FROM underprompt.search_indexes i WHERE tenant = $1 AND index = ANY((SELECT $2::bigint[])::bigint[])
+  AND {IS_CURRENT.format(4)}
 """
 _CLAIM = f"""
 INSERT INTO underprompt.search_indexes AS old (tenant, index, entity, tightening, policy_version, known_state)
@@ -106,6 +107,11 @@ class Store:
     def bodies(self, index: Index, after: str, limit: int) -> list[tuple[str, Key, str]]:
         rows = self._keeper.run(_BODIES, [*self._ids(index), after, limit])
         return [(record, unpacked_key(self._keyring, index, key), body) for record, key, body in rows]
+
+    def bodies_of(self, index: Index, keys: Collection[Key]) -> dict[Key, str]:
+        named = {self._name(index, key): key for key in keys}
+        rows = self._keeper.run(_STORED, [*self._ids(index), list(named)])
+        return {named[record]: body for record, body, _ in rows}
 
     def write(self, index: Index, queued: Sequence[Queued], documents: Mapping[Key, Document]) -> None:
         """A queued record with no document is removed. One that was queued again meanwhile is left for next time."""
