@@ -2,9 +2,13 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from itertools import accumulate
 
 from underprompt.core.normalise import fold
+
+# How many of its first letters a value is filed under.
+HEAD = 4
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _SEPARATOR = re.compile(r"[\W_]")
@@ -28,15 +32,16 @@ class Words:
     Each separator ends a word, so two in a row give an empty one. That keeps offsets a sum.
     """
 
-    __slots__ = ("_offsets", "letters", "starts", "text", "words")
-
     def __init__(self, text: str) -> None:
         self._offsets: list[int] | None = None
         self.text = text
         latin = text.encode("latin-1", "ignore").translate(_LATIN_WORDS)
-        spaced = latin.decode() if len(latin) == len(text) and _IRREGULAR not in latin else self._spaced()
+        if len(latin) == len(text) and _IRREGULAR not in latin:
+            spaced, self.letters = latin.decode(), latin.translate(None, b" ").decode()
+        else:
+            spaced = self._spaced()
+            self.letters = spaced.replace(" ", "")
         self.words = spaced.split(" ")
-        self.letters = spaced.replace(" ", "")
         self.starts = [0, *accumulate(map(len, self.words))]
 
     def _spaced(self) -> str:
@@ -49,6 +54,16 @@ class Words:
             self._offsets = [at for at, char in enumerate(text) for _ in spellings.get(char, char)]
             self._offsets.append(len(text))
         return _SEPARATOR.sub(" ", folded.lower())
+
+    @cached_property
+    def heads(self) -> list[str]:
+        """The first letters from each word on."""
+        letters = self.letters
+        return [letters[at : at + HEAD] for at in self.starts[:-1]]
+
+    @cached_property
+    def distinct_heads(self) -> set[str]:
+        return set(self.heads)
 
     def word_after(self, position: int) -> int | None:
         """The index just past the word that ends at this position of `letters`, if one ends there."""

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from hashlib import blake2s
-from itertools import compress, count
 from typing import Protocol
 
 from underprompt.core.kinds import Kind
-from underprompt.core.words import Words
+from underprompt.core.words import HEAD, Words
 from underprompt.detect.people.words import FUNCTION_WORDS, word_set
 from underprompt.detect.plain import see_through
 from underprompt.masking.hits import Hit
@@ -26,17 +24,20 @@ from underprompt.masking.spelled import (
     DISTINCTIVE,
     MIN_DIGITS,
     SPLIT,
-    candidates,
-    heads_of,
+    Found,
+    How,
+    Opening,
     is_by_chance,
     joined,
+    openings,
     parted,
+    places_of,
+    runs,
     terms_of,
 )
-from underprompt.policy.treatment import Treatment
 
 # A long value is filed under two heads, so that few words of a text get past the first.
-HEAD, LONG_HEAD = 4, 10
+LONG_HEAD = 10
 
 # What people type into a field that has no value.
 _NO_VALUE = FUNCTION_WORDS | word_set("none null nil unknown true false tbd ninguno ninguna desconocido")
@@ -46,24 +47,17 @@ _TOWN_AFTER = re.compile(r" [A-ZÀ-Ý][a-zß-ÿ]")
 _CURRENCY = frozenset("$€£¥")
 
 # A site is a number for the field, or the part of a JSON field, that a value comes from.
-Hidden = Mapping[int, tuple[Kind, Treatment]]
+Hidden = Mapping[int, How]
 
 
 class Lookups(Protocol):
-    """Each question is about many texts, since it may cost a round trip."""
+    """Each question is about many texts, since it may cost a round trip. An answer has only those that are filed."""
 
-    def lengths(self, heads: list[str]) -> list[tuple[int, ...]]:
+    def lengths(self, heads: set[str]) -> Mapping[str, tuple[int, ...]]:
         """A negative length says to ask again with that many letters."""
         ...
 
-    def sites(self, terms: list[str]) -> list[tuple[int, ...]]: ...
-
-    @property
-    def found(self) -> Mapping[bytes, Sequence[Hit]]:
-        """The hits in earlier texts, by a hash of the text."""
-        ...
-
-    def remember(self, found: Mapping[bytes, Sequence[Hit]]) -> None: ...
+    def sites(self, terms: set[str]) -> Mapping[str, tuple[int, ...]]: ...
 
 
 def filed(values: Iterable[tuple[int, Kind, str]]) -> tuple[set[tuple[str, int]], set[tuple[str, int]]]:
@@ -108,13 +102,6 @@ class KnownValues:
 
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
         index, hidden = self._current()
-        # Labels, and the notes of a record under discussion, come again and again.
-        names = [blake2s(text.encode(errors="surrogatepass")).digest() for text in texts]
-        if new := {name: text for name, text in zip(names, texts, strict=True) if name not in index.found}:
-            index.remember(dict(zip(new, self._scan(list(new.values()), index, hidden), strict=True)))
-        return [list(index.found[name]) for name in names]
-
-    def _scan(self, texts: list[str], index: Lookups, hidden: Hidden) -> list[list[Hit]]:
         whole = joined(texts)
         plain = map(see_through, texts) if see_through(whole)[0] != whole else ()
         disguised = [(at, *seen) for at, seen in enumerate(plain) if seen[0] != texts[at]]
@@ -127,68 +114,68 @@ class KnownValues:
         return found[: len(texts)]
 
 
-def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Hit]:
-    runs = [run for run in candidates(words, _lengths(words, index)) if run[1] > run[0] + 1]
-    sites = index.sites(words.words + [term for _, _, term in runs])
-    hits: list[Hit] = []
+def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
+    several = [run for run in runs(words, _openings(words, index)) if run[1] > run[0] + 1]
+    sites = index.sites({*words.words, *(term for _, _, term in several)})
+    hows = {term: {hidden[site] for site in held if site in hidden} for term, held in sites.items()}
+    found: list[Found] = []
     named: list[int] = []
-    for at in compress(range(len(words.words)), sites):
-        for how in filter(None, map(hidden.get, sites[at])):
+    for at in places_of(hows, words.words):
+        for how in hows[words.words[at]]:
             if how[0] is Kind.NAME:
                 named.append(at)
                 is_value = counts_alone(words, at)
             else:
-                is_value = _is_value(words, at, at + 1, words.words[at], how)
+                is_value = _is_value(words, at, at + 1, words.words[at], how[0])
             if is_value:
-                hits.append(Hit(*words.span(at, at + 1), *how))
-    for (first, after, term), held_at in zip(runs, sites[len(words.words) :], strict=True):
-        for site in held_at:
-            if (how := hidden.get(site)) and _is_value(words, first, after, term, how):
-                hits.append(Hit(*words.span(first, after), *how))
-    if near := list(neighbours(words, named)):
-        terms = [pair(words.words[first], words.words[last]) for first, last in near]
-        for (first, last), held_at in zip(near, index.sites(terms), strict=True):
-            hits += [Hit(*words.span(first, last + 1), *hidden[site]) for site in held_at if site in hidden]
-    return hits
+                found.append((*words.span(at, at + 1), how))
+    for first, after, term in several:
+        for how in hows.get(term, ()):
+            if _is_value(words, first, after, term, how[0]):
+                found.append((*words.span(first, after), how))
+    if near := {
+        (first, last): pair(words.words[first], words.words[last]) for first, last in neighbours(words, named)
+    }:
+        sites = index.sites(set(near.values()))
+        for (first, last), term in near.items():
+            for how in {hidden[site] for site in sites.get(term, ()) if site in hidden}:
+                found.append((*words.span(first, last + 1), how))
+    return found
 
 
-def _lengths(words: Words, index: Lookups) -> list[tuple[int, ...]]:
-    """For each word, the lengths of the values that start as the text does there."""
-    lengths = index.lengths(heads_of(words, HEAD))
-    long = {at: words.starts[at] for at in compress(count(), lengths) if -LONG_HEAD in lengths[at]}
-    heads = [words.letters[start : start + LONG_HEAD] for start in long.values()]
-    for at, more in zip(long, index.lengths(heads), strict=True):
-        lengths[at] += more
-    return lengths
+def _openings(words: Words, index: Lookups) -> list[Opening]:
+    """The words at which the text starts as some values do, with the lengths of those values."""
+    letters, starts = words.letters, words.starts
+    opened = openings(words, index.lengths(words.distinct_heads))
+    long = {at: letters[starts[at] : starts[at] + LONG_HEAD] for at, held in opened if -LONG_HEAD in held}
+    lengths = index.lengths(set(long.values()))
+    short = [opening for opening in opened if opening[1] != (-LONG_HEAD,)]
+    return short + [(at, lengths[head]) for at, head in long.items() if head in lengths]
 
 
-def _is_value(words: Words, first: int, after: int, term: str, how: tuple[Kind, Treatment]) -> bool:
+def _is_value(words: Words, first: int, after: int, term: str, kind: Kind) -> bool:
     """False where the letters of a value are there, and mean something else."""
-    text, hit = words.text, Hit(*words.span(first, after), *how)
-    written = text[hit.start : hit.end]
+    text, (start, end) = words.text, words.span(first, after)
+    written = text[start:end]
     if BETWEEN_TEXTS in written:
         return False
-    if hit.kind is Kind.NAME:
+    if kind is Kind.NAME:
         # "del río" is a river. Two real words of a name count as a pair.
         return not written.islower() or any(sign_needed(word) is Sign.NOTHING for word in name_words(written))
-    if hit.kind is Kind.IP:
+    if kind is Kind.IP:
         return not written.isalnum()
-    if hit.kind is Kind.ADDRESS and len(term) <= MIN_DIGITS + 2 and term.removesuffix(SPLIT).isdigit():
-        if (
-            not _CURRENCY.isdisjoint(text[max(hit.start - 1, 0) : hit.end + 2])
-            or "." in written
-            or "," in written
-        ):
+    if len(term) <= MIN_DIGITS + 2 and kind is Kind.ADDRESS and term.removesuffix(SPLIT).isdigit():
+        if not _CURRENCY.isdisjoint(text[max(start - 1, 0) : end + 2]) or "." in written or "," in written:
             return False
         if len(term.removesuffix(SPLIT)) == MIN_DIGITS:
-            return _is_postcode(words, first, hit)
-    return not (_YEAR.fullmatch(term) or is_by_chance(text, hit, term))
+            return _is_postcode(words, first, end)
+    return not (_YEAR.fullmatch(term) or is_by_chance(text, start, end, term))
 
 
-def _is_postcode(words: Words, first: int, hit: Hit) -> bool:
+def _is_postcode(words: Words, first: int, end: int) -> bool:
     """Four digits are far more often a year or an amount."""
     before = word_before(words, first)
     if before is None:
-        is_last = hit.end == len(words.text) or words.text.startswith(BETWEEN_TEXTS, hit.end)
-        return is_last or bool(_TOWN_AFTER.match(words.text, hit.end))
-    return words.words[before] in _POSTCODE_LABELS or bool(_TOWN_AFTER.match(words.text, hit.end))
+        is_last = end == len(words.text) or words.text.startswith(BETWEEN_TEXTS, end)
+        return is_last or bool(_TOWN_AFTER.match(words.text, end))
+    return words.words[before] in _POSTCODE_LABELS or bool(_TOWN_AFTER.match(words.text, end))

@@ -3,23 +3,22 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from underprompt.core.kinds import Kind
-from underprompt.core.words import Words
+from underprompt.core.words import HEAD, Words
 from underprompt.detect.people.words import is_common_word
 from underprompt.masking.hits import Hit
 from underprompt.masking.spelled import (
     MIN_LETTERS,
     SPLIT,
-    candidates,
-    heads_of,
+    Found,
+    How,
     is_by_chance,
     joined,
+    openings,
     parted,
+    runs,
     terms_of_all,
 )
 from underprompt.policy.treatment import Treatment, stricter, strictest
-
-# Most requests scan a few labels, once. Searching those for each term is quicker than indexing every term.
-_FEW_LETTERS = 500
 
 
 class SeenValues:
@@ -27,15 +26,15 @@ class SeenValues:
         self.clear()
 
     def clear(self) -> None:
-        self._unread: list[tuple[list[str], Kind, Treatment]] = []
-        self._values: dict[str, tuple[Kind, Treatment]] = {}
+        self._unread: dict[How, list[str]] = {}
+        self._values: dict[str, How] = {}
         self._lengths: dict[str, tuple[int, ...]] = {}
         self._last_read: Words | None = None
         self._has_scanned = False
 
     def add(self, values: Iterable[str], kind: Kind, treatment: Treatment) -> None:
         # Many requests scan no text, so values are indexed only when one does.
-        self._unread.append((list(values), kind, treatment))
+        self._unread.setdefault((kind, treatment), []).extend(values)
 
     def tighten(self, for_kind: Callable[[Kind], Treatment | None]) -> None:
         """After a change of policy, a value is hidden at least as the new one hides its kind."""
@@ -49,48 +48,53 @@ class SeenValues:
             self._last_read = Words(text)
         return self._last_read
 
-    def _index(self, within: str | None = None) -> None:
-        """With `within`, only the terms that those letters may hold. The rest stay unread."""
+    def _index(self, heads: set[str] | None = None) -> None:
+        """With `heads`, only the terms that could start at one of those. The rest stay unread."""
         values, lengths = self._values, self._lengths
-        for added, kind, treatment in self._unread:
-            hidden = kind, treatment
-            terms = terms_of_all(added, kind)
-            if within is not None:
-                terms = [term for term in terms if term in within or term[-1] == SPLIT]
+        for how, added in self._unread.items():
+            terms, treatment = terms_of_all(added, how[0]), how[1]
+            if heads is not None:
+                terms = [term for term in terms if term[:HEAD] in heads or len(term) <= HEAD]
             for term in terms:
                 if term not in values:
-                    values[term] = hidden
-                    head, length = term[:MIN_LETTERS], len(term)
+                    values[term] = how
+                    head, length = term[:HEAD], len(term)
                     if length not in (others := lengths.get(head, ())) and term[-1] != SPLIT:
                         lengths[head] = (*others, length)
                 elif (earlier := values[term][1]) != treatment and stricter(earlier, treatment) == treatment:
-                    values[term] = hidden
-        if within is None:
+                    values[term] = how
+        if heads is None:
             self._unread.clear()
 
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
         if not (self._unread or self._values):
             return [[] for _ in texts]
         words = self.words_of(joined(texts))
-        self._index(None if self._has_scanned or len(words.letters) > _FEW_LETTERS else words.letters)
+        # Most requests scan once, and few of their values are in that text.
+        self._index(None if self._has_scanned else words.distinct_heads)
         self._has_scanned = True
-        return parted(texts, self._find(words) if self._lengths else ())
+        return parted(texts, self._find(words))
 
-    def _find(self, words: Words) -> list[Hit]:
-        hits: list[Hit] = []
-        ordinary: list[Hit] = []
-        lengths = list(map(self._lengths.get, heads_of(words, MIN_LETTERS)))
-        for first, after, term in candidates(words, lengths):
-            if hidden := self._values.get(term):
-                hit = Hit(*words.span(first, after), *hidden)
-                if is_by_chance(words.text, hit, term):
+    def _lengths_at(self, heads: set[str]) -> dict[str, tuple[int, ...]]:
+        lengths = self._lengths
+        found = {head: lengths[head] for head in lengths.keys() & heads}
+        # The shortest terms are shorter than a head.
+        for head in heads:
+            if head[:MIN_LETTERS] in lengths:
+                found[head] = (MIN_LETTERS, *found.get(head, ()))
+        return found
+
+    def _find(self, words: Words) -> list[Found]:
+        text, found, ordinary = words.text, list[Found](), list[Found]()
+        for first, after, term in runs(words, openings(words, self._lengths_at(words.distinct_heads))):
+            if how := self._values.get(term):
+                start, end = words.span(first, after)
+                if is_by_chance(text, start, end, term):
                     continue
-                is_word = hit.kind is Kind.NAME and after - first == 1 and words.text[hit.start].islower()
-                (ordinary if is_word and is_common_word(term) else hits).append(hit)
+                is_word = after - first == 1 and text[start].islower() and how[0] is Kind.NAME
+                (ordinary if is_word and is_common_word(term) else found).append((start, end, how))
         if ordinary:
             # "price" is a name only beside another part of one.
-            edges = {
-                edge for hit in (*hits, *ordinary) if hit.kind is Kind.NAME for edge in (hit.start, hit.end)
-            }
-            hits += (hit for hit in ordinary if hit.start - 1 in edges or hit.end + 1 in edges)
-        return hits
+            edges = {edge for *span, how in (*found, *ordinary) if how[0] is Kind.NAME for edge in span}
+            found += (each for each in ordinary if each[0] - 1 in edges or each[1] + 1 in edges)
+        return found

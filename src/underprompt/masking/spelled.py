@@ -5,13 +5,14 @@ A value is filed under its *terms*, and under its first letters, which give the 
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress, count
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import spell_all, squeeze_all
 from underprompt.core.words import Words
 from underprompt.masking.hits import Hit
+from underprompt.policy.treatment import Treatment
 
 # Anything shorter is an initial or a count, and stands for nobody.
 MIN_LETTERS = 3
@@ -23,6 +24,12 @@ SPLIT = "+"
 # Texts are read as one, since most are short. No value reaches across this, and no word is a neighbour across it.
 BETWEEN_TEXTS = "\0\0"
 
+How = tuple[Kind, Treatment]
+# A start and an end in joined texts.
+Found = tuple[int, int, How]
+# A word, and the lengths of the values that may start there.
+Opening = tuple[int, Collection[int]]
+
 _IN_A_NUMBER = re.compile(r"\d[.,]\d")
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
@@ -32,13 +39,15 @@ def terms_of(value: str, kind: Kind) -> list[str]:
 
 
 def terms_of_all(values: Sequence[str], kind: Kind) -> list[str]:
-    terms: list[str] = []
-    for value, letters in zip(values, squeeze_all(values), strict=True):
-        if len(letters) >= DISTINCTIVE:
-            terms.append(letters)
-        elif len(letters) >= (MIN_DIGITS if letters.isdigit() else MIN_LETTERS):
-            is_one_word = value.isalpha() or value.isdigit()
-            terms += [letters] if is_one_word else [letters, letters + SPLIT]
+    terms = squeeze_all(values)
+    if min(map(len, terms), default=0) < DISTINCTIVE:
+        short = [pair for pair in zip(values, terms, strict=True) if len(pair[1]) < DISTINCTIVE]
+        terms = [letters for letters in terms if len(letters) >= DISTINCTIVE]
+        for value, letters in short:
+            if len(letters) >= (MIN_DIGITS if letters.isdigit() else MIN_LETTERS):
+                terms.append(letters)
+                if not (value.isalpha() or value.isdigit()):
+                    terms.append(letters + SPLIT)
     if kind is Kind.PHONE:
         for national in spell_all(kind, values):
             if len(national) >= MIN_DIGITS:
@@ -56,42 +65,44 @@ def joined(texts: Sequence[str]) -> str:
     return BETWEEN_TEXTS.join([text.replace("\0", " ") for text in texts])
 
 
-def parted(texts: Sequence[str], hits: Iterable[Hit]) -> list[list[Hit]]:
-    """The hits in `joined(texts)`, as each text's own."""
-    found: list[list[Hit]] = [[] for _ in texts]
+def parted(texts: Sequence[str], found: Iterable[Found]) -> list[list[Hit]]:
+    """What was found in `joined(texts)`, as each text's own hits."""
+    hits: list[list[Hit]] = [[] for _ in texts]
     starts = [0, *accumulate([len(text) + len(BETWEEN_TEXTS) for text in texts])]
-    for start, end, kind, treatment in hits:
+    for start, end, how in found:
         number = bisect_right(starts, start) - 1
-        found[number].append(Hit(start - starts[number], end - starts[number], kind, treatment))
-    return found
+        hits[number].append(Hit._make((start - starts[number], end - starts[number], *how)))
+    return hits
 
 
-def heads_of(words: Words, length: int) -> list[str]:
-    """The first letters from each word on. An empty word has none."""
-    letters = words.letters
-    return [word and letters[at : at + length] for word, at in zip(words.words, words.starts, strict=False)]
+def places_of(wanted: Container[str], among: Sequence[str]) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, among) if wanted else ())
 
 
-def candidates(words: Words, lengths: Sequence[Collection[int] | None]) -> list[tuple[int, int, str]]:
-    """The runs of words that have one of their first word's lengths: first word, word after, and term."""
-    letters, starts = words.letters, words.starts
-    ends = set(starts)
+def openings(words: Words, lengths: Mapping[str, Collection[int]]) -> list[Opening]:
+    """The words at which one of these heads stands, each with that head's lengths."""
+    heads, is_word = words.heads, words.words
+    return [(at, lengths[heads[at]]) for at in places_of(lengths, heads) if is_word[at]]
+
+
+def runs(words: Words, opened: Iterable[Opening]) -> list[tuple[int, int, str]]:
+    """The runs of whole words that have one of their opening's lengths: first word, word after, and term."""
+    letters, starts, last = words.letters, words.starts, len(words.words)
     found: list[tuple[int, int, str]] = []
-    for first in compress(count(), lengths):
+    for first, lengths in opened:
         at = starts[first]
-        for length in lengths[first] or ():
-            if (end := at + length) in ends and length > 0:
-                after = bisect_left(starts, end, first)
+        for length in lengths:
+            after = bisect_left(starts, end := at + length, first + 1, last)
+            if starts[after] == end:
                 is_split = length < DISTINCTIVE and after > first + 1
                 found.append((first, after, letters[at:end] + SPLIT if is_split else letters[at:end]))
     return found
 
 
-def is_by_chance(text: str, hit: Hit, term: str) -> bool:
+def is_by_chance(text: str, start: int, end: int, term: str) -> bool:
     """Whether it runs into the next text, or a short value's digits are part of an amount, as in 28005,50."""
-    if BETWEEN_TEXTS in text[hit.start : hit.end]:
+    if BETWEEN_TEXTS in text[start:end]:
         return True
     if len(term.removesuffix(SPLIT)) >= DISTINCTIVE:
         return False
-    before = hit.start > 1 and _IN_A_NUMBER.match(text, hit.start - 2)
-    return bool(before or _IN_A_NUMBER.match(text, hit.end - 1))
+    return bool((start > 1 and _IN_A_NUMBER.match(text, start - 2)) or _IN_A_NUMBER.match(text, end - 1))

@@ -8,7 +8,9 @@ from underprompt.masking.hits import Hit, Net
 
 _NAMES = "jan|ene feb mar apr|abr may jun jul aug|ago sep|set oct nov dec|dic"
 _MONTHS = {name: number for number, names in enumerate(_NAMES.split(), 1) for name in names.split("|")}
-_YEAR = re.compile(r"(?:19|20)\d\d\b")
+# Apart, since a pattern that opens with a literal is searched for several times faster.
+_YEARS = re.compile(r"19\d\d\b"), re.compile(r"20\d\d\b")
+_DIGIT = re.compile(r"\d")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,7}}\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th|º)?"
 _BEFORE_A_YEAR = re.compile(
@@ -21,7 +23,9 @@ _LONGEST = 28
 
 def known_dates(texts: Sequence[str], nets: Sequence[Net]) -> Iterator[tuple[int, Hit]]:
     """Each with its text's place. The nets hold a date in digits, so they are asked for that."""
-    dates = [(at, *date) for at, text in enumerate(texts) if _YEAR.search(text) for date in _dates(text)]
+    dates = [
+        (at, *date) for at, text in enumerate(texts) if "19" in text or "20" in text for date in _dates(text)
+    ]
     for net in nets if dates else ():
         for (at, start, end, _), hits in zip(dates, net.find_many([date[3] for date in dates]), strict=True):
             yield from (
@@ -30,8 +34,9 @@ def known_dates(texts: Sequence[str], nets: Sequence[Net]) -> Iterator[tuple[int
 
 
 def _dates(text: str) -> Iterator[tuple[int, int, str]]:
-    for year in _YEAR.finditer(text):
-        if found := _BEFORE_A_YEAR.search(text, max(year.start() - _LONGEST, 0), year.start()):
+    for year in (year for pattern in _YEARS for year in pattern.finditer(text)):
+        before = max(year.start() - _LONGEST, 0), year.start()
+        if _DIGIT.search(text, *before) and (found := _BEFORE_A_YEAR.search(text, *before)):
             name, day = found[2] or found[3], int(found[1] or found[4] or found[5])
             month = _MONTHS.get(name[:3].lower(), 0) if name else int(found[6])
             # Only with the year first is there one order, and only digits leave the order open.

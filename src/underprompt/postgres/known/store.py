@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import blake2s, sha256
-from itertools import cycle
-from struct import iter_unpack, unpack
+from struct import unpack
 
 import orjson
 
@@ -22,6 +21,7 @@ CHECK_ONLY = 0
 _CONTEXT = b"known"
 # Signposts outlive their values, so they are too short to tell one value from the rest.
 _SIGNPOST_BITS = 2**24 - 1
+_DIGEST_BYTES = 8
 _LOOK_UP_AT_ONCE = 10_000
 
 _RECORDS = """
@@ -52,11 +52,11 @@ WITH RECURSIVE found(digest, site) AS (
     WHERE tenant = $1 AND digest = found.digest AND site > found.site ORDER BY site LIMIT 1
   ) next
 )
-SELECT string_agg(int8send(digest) || int8send(site), '') FROM found WHERE site > -1000
+SELECT site, string_agg(int8send(digest), '') FROM found WHERE site > -1000 GROUP BY site
 """
 _LOAD = """
-SELECT string_agg(int8send(digest) || int8send(site), ''), count(*)
-FROM (SELECT DISTINCT digest, site FROM underprompt.known_values WHERE tenant = $1 LIMIT $2) postings
+SELECT site, string_agg(int8send(digest), '')
+FROM (SELECT digest, site FROM underprompt.known_values WHERE tenant = $1 LIMIT $2) postings GROUP BY site
 """
 _HOLDERS = """
 SELECT feed, sealed_key, digests FROM underprompt.known_records
@@ -89,12 +89,17 @@ def _columns(rows: Sequence[tuple[int, int, int]]) -> list[str]:
     return [_array(row[column] for row in rows) for column in range(3)]
 
 
-def _unpacked(packed: bytes | None) -> dict[int, tuple[int, ...]]:
+def _numbers(packed: bytes) -> tuple[int, ...]:
+    return unpack(f">{len(packed) // _DIGEST_BYTES}q", packed)
+
+
+def _unpacked(sites: Iterable[tuple[int, bytes]]) -> dict[int, tuple[int, ...]]:
     found: dict[int, tuple[int, ...]] = {}
-    shared: dict[tuple[int, ...], tuple[int, ...]] = {}
-    for digest, site in iter_unpack(">qq", packed or b""):
-        sites = (*found.get(digest, ()), site)
-        found[digest] = shared.setdefault(sites, sites)
+    for site, packed in sites:
+        more = dict.fromkeys(_numbers(packed), (site,))
+        shared = {digest: (*found[digest], site) for digest in more.keys() & found.keys()}
+        found |= more
+        found |= shared
     return found
 
 
@@ -102,7 +107,7 @@ class Digests:
     """One tenant's keyed hashes. `view_key` is the key of the change views' digests, if they have any."""
 
     def __init__(self, state: TenantState, view_key: bytes | None) -> None:
-        self._keyed = blake2s(key=state.keyring.derive("known"), digest_size=8)
+        self._keyed = blake2s(key=state.keyring.derive("known"), digest_size=_DIGEST_BYTES)
         self._view_key = view_key
 
     def of_bytes(self, data: bytes) -> int:
@@ -117,7 +122,7 @@ class Digests:
             state = fresh()
             state.update(data)
             digests.append(state.digest())
-        return unpack(f">{len(digests)}q", b"".join(digests))
+        return _numbers(b"".join(digests))
 
     def of_text(self, text: str) -> int:
         return self.of_bytes(text.encode())
@@ -133,20 +138,21 @@ class Digests:
         length, head, digest = int.from_bytes(from_view[:4]), from_view[4:6], from_view[6:]
         return self.of_bytes(digest), (self.of_bytes(head) & _SIGNPOST_BITS, length)
 
-    def for_terms(self, terms: Sequence[str]) -> list[tuple[str, int]]:
-        """Each term, with everything that it may be filed under."""
+    def for_terms(self, terms: list[str]) -> tuple[list[str], Sequence[int]]:
+        """Everything that the terms may be filed under, after the term that each digest belongs to."""
         data = list(map(str.encode, terms))
         if key := self._view_key:
             data += [sha256(key + term.removesuffix(SPLIT).encode()).digest() for term in terms]
-        return list(zip(cycle(terms), self._of_all(data)))
+            terms = terms * 2
+        return terms, self._of_all(data)
 
-    def for_heads(self, heads: Sequence[str]) -> list[tuple[str, int]]:
+    def for_heads(self, heads: list[str]) -> tuple[list[str], Sequence[int]]:
         data = [b"\0" + head.encode() for head in heads]
         if key := self._view_key:
             short = [head for head in heads if len(head) == WITHHELD_HEAD]
             data += [sha256(key + head.encode()).digest()[:2] for head in short]
-            heads = [*heads, *short]
-        return list(zip(heads, map(_SIGNPOST_BITS.__and__, self._of_all(data)), strict=True))
+            heads = heads + short
+        return heads, [digest & _SIGNPOST_BITS for digest in self._of_all(data)]
 
 
 class KnownStore:
@@ -188,13 +194,13 @@ class KnownStore:
         found: dict[int, tuple[int, ...]] = {}
         for start in range(0, len(digests), _LOOK_UP_AT_ONCE):
             batch = _array(digests[start : start + _LOOK_UP_AT_ONCE])
-            found |= _unpacked(self._run(_LOOK_UP, [self._tenant, batch])[0][0])
+            found |= _unpacked(self._run(_LOOK_UP, [self._tenant, batch]))
         return found
 
     def load(self, most: int) -> dict[int, tuple[int, ...]] | None:
         """The tenant's whole index, unless it has more postings than that."""
-        [(packed, postings)] = self._run(_LOAD, [self._tenant, most + 1])
-        return _unpacked(packed) if postings <= most else None
+        sites = self._run(_LOAD, [self._tenant, most + 1])
+        return _unpacked(sites) if sum(len(packed) for _, packed in sites) <= most * _DIGEST_BYTES else None
 
     def holders(
         self,
