@@ -4,8 +4,8 @@ from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 
 STEMS = (
-    "birth|born |dob |d o b |bday|nacim|nacid|nacio |naci |nac |cumpleanos|fn |f n |fnac |nascimento|nascid"
-    "|nascita|nato il |nata il |naissance|nee le |ne le |geburts|geboorte|geboren|geb |urodzenia"
+    "birth|born|dob |d o b|bday|nacim|nacid|nacio |naci |nac |cumpleanos|fn  |f n  |fnac|nasci"
+    "|nato il |nata il |naissance|nee le |ne le |geburts|gebo|geb |urodzenia"
 )
 
 _REACH = 80

@@ -3,7 +3,10 @@
 from operator import mul
 
 _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
-_BASE_36 = {code: str(int(chr(code), 36)) for code in range(ord("a"), ord("z") + 1)}
+# Bytes that read in hexadecimal as a character's value in decimal, with "f" for a digit's missing tens.
+_VALUES = bytes.maketrans(
+    b"0123456789abcdefghijklmnopqrstuvwxyz", bytes.fromhex("".join(f"{value:f>2}" for value in range(36)))
+)
 _VERHOEFF_STEP = (1, 5, 7, 6, 2, 8, 3, 0, 9, 4)
 _ZERO = ord("0")
 
@@ -13,12 +16,12 @@ def _weighted(digits: bytes, weights: range | tuple[int, ...]) -> int:
 
 
 def luhn(digits: bytes) -> bool:
-    return (sum(digits[::-2]) + sum(digits[-2::-2].translate(_DOUBLED)) - _ZERO * len(digits)) % 10 == 0
+    # A number in base 11 leaves the same remainder by 10 as the sum of its digits.
+    return int(digits[::-2] + digits[-2::-2].translate(_DOUBLED), 11) % 10 == 0
 
 
 def iban(characters: bytes) -> bool:
-    turned = (characters[4:] + characters[:4]).decode()
-    return int(turned.translate(_BASE_36)) % 97 == 1
+    return int((characters[4:] + characters[:4]).translate(_VALUES).hex().replace("f", "")) % 97 == 1
 
 
 def dni_letter(digits: bytes) -> bytes:

@@ -11,12 +11,14 @@ from underprompt.detect.surroundings import label_for
 
 DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
 
+_ID, _PASSPORT, _IBAN = Kind.NATIONAL_ID, Kind.PASSPORT, Kind.IBAN
+_IBAN_OPENINGS = {label + country for label in (b"", b"iban") for country in LENGTHS}
 _LETTER = ord("a")
 _MOST_LETTERS = 12
 _UNMISTAKABLE_LENGTH = 16
 _NIE_DIGIT = bytes.maketrans(b"xyz", b"012")
 
-_DNI = re.compile(rb"(\d\d?([. ]?)\d{3}\2\d{3})[ .-]?([A-Za-z])(?![A-Za-z0-9\xc0-\xff])")
+_DNI = re.compile(rb"(\d\d?([. ]?)\d{3}\2\d{3})([ .-]?)([A-Za-z])(?![A-Za-z0-9\xc0-\xff])")
 _PRINTED_DNI = re.compile(
     rb"(?<![\w#])(?<!\w[/.-])(?:[XYZ]-?\d|\d\d)\.?\d{3}\.?\d{3}-?[A-HJ-NP-TV-Z](?![\w/]|[.-]\w)"
 )
@@ -60,18 +62,17 @@ def spanish_id(raw: bytes, digits_start: int, *, check: bool) -> Hit | None:
     match = _DNI.match(raw, digits_start)
     if not match:
         return None
-    start, digits = digits_start, match[1].translate(None, b". ")
+    digits, grouping, gap, letter = match.groups()
+    if grouping:
+        digits = digits.replace(grouping, b"")
+    start = digits_start
     if len(digits) == 7 and (prefix := _NIE_LETTER.search(raw, digits_start - 2, digits_start)):
         start = prefix.start()
         digits = prefix[1].lower().translate(_NIE_DIGIT, b"klm") + digits
-    letter_apart = match.start(3) > match.end(1)
-    # In "12.345.678 y pico" the letter is a word.
-    if letter_apart and raw[match.end(1)] == ord(" ") and match[3] in b"ayeo" and start == digits_start:
-        return None
-    by_shape = not check and len(digits) == 8 and (match[3].isupper() or not letter_apart)
-    if by_shape or checksums.dni_letter(digits) == match[3].lower():
-        return start, match.end(), Kind.NATIONAL_ID
-    return None
+    elif gap == b" " and letter in b"ayeo":
+        return None  # In "12.345.678 y pico" the letter is a word.
+    by_shape = not check and len(digits) == 8 and (letter.isupper() or not gap)
+    return (start, match.end(), _ID) if by_shape or checksums.dni_letter(digits) == letter.lower() else None
 
 
 def mistyped_spanish_id(raw: bytes, digits_start: int) -> Hit | None:
@@ -86,41 +87,41 @@ def code_before(
     """The identifier, if any, that opens with the letters ahead of a run of digits."""
     glued = shapes[digits_start - 1] == _LETTER
     letters_end = digits_start if glued else digits_start - 1
-    window = shapes[max(letters_end - _MOST_LETTERS, 0) : letters_end]
-    start = letters_end - len(window) + len(window.rstrip(b"a0" if glued else b"a"))
-    letters = raw[start:letters_end]
-    if len(letters) >= (_MOST_LETTERS if glued else 5) or not (
-        glued or letters.isupper() or len(letters) == 1
-    ):
+    far = letters_end - _MOST_LETTERS if letters_end > _MOST_LETTERS else 0
+    start = far + len(shapes[far:letters_end].rstrip(b"a0" if glued else b"a"))
+    letters, length = raw[start:letters_end], letters_end - start
+    if length >= (_MOST_LETTERS if glued else 5) or not (glued or length == 1 or letters.isupper()):
         return None
-    could_be_iban = letters.lower().removeprefix(b"iban") in LENGTHS
+    could_be_iban = letters.lower() in _IBAN_OPENINGS
     if could_be_iban and (end := iban_end(raw, letters_end - 2, check=check)):
-        return letters_end - 2, end, Kind.IBAN
-    letters_are_label = len(letters) > 1 and not could_be_iban and label_of_letters(letters)
+        return letters_end - 2, end, _IBAN
     found = spanish_id(raw, digits_start, check=check)
-    if found and (found[0] < digits_start or letters_are_label or not glued or letters.lower() == b"es"):
+    if found and (not glued or found[0] < digits_start or letters.lower() == b"es"):
+        return found
+    letters_are_label = length > 1 and not could_be_iban and label_of_letters(letters)
+    if letters_are_label and (found or not glued or letters_are_label in DOCUMENTS):
         return found
     label = label_for(text, raw, start, hits)
     if (
-        label not in (BUSINESS, Kind.PASSPORT)
-        and letters in b"XYZ"
+        letters in (b"X", b"Y", b"Z")
+        and label not in (BUSINESS, _PASSPORT)
         and (found := mistyped_spanish_id(raw, digits_start))
     ):
         return found
     # A passport's own letters may spell a label by chance.
-    if letters_are_label and not (glued and label in DOCUMENTS and letters_are_label not in DOCUMENTS):
+    if letters_are_label and label not in DOCUMENTS:
         return None
     by_shape = _BY_SHAPE().match(text, start)
     if by_shape and (label is not BUSINESS or len(by_shape[0]) >= _UNMISTAKABLE_LENGTH):
-        return start, by_shape.end(), Kind.PASSPORT if label is Kind.PASSPORT else Kind.NATIONAL_ID
+        return start, by_shape.end(), _PASSPORT if label is _PASSPORT else _ID
     if label is BUSINESS:
         return None
     if label and label in DOCUMENTS:
         return labelled_document(text, start, label)
-    if len(letters) == 2 and (label is Kind.IBAN or (could_be_iban and letters.isupper())):
+    if length == 2 and (label is _IBAN or (could_be_iban and letters.isupper())):
         # A mistyped IBAN is still someone's account.
-        end = iban_end(raw, start, check=False) or (loose_iban_end(raw, start) if label is Kind.IBAN else 0)
-        return (start, end, Kind.IBAN) if end else None
+        end = iban_end(raw, start, check=False) or (loose_iban_end(raw, start) if label is _IBAN else 0)
+        return (start, end, _IBAN) if end else None
     return None
 
 
@@ -131,6 +132,6 @@ def labelled_document(text: str, start: int, kind: Kind) -> Hit | None:
         return None
     # The digits of B-64910284 are met without their letter too.
     with_letter = text[start - 2 : match.end()] if not text[start - 3].isalnum() else ""
-    if kind is Kind.NATIONAL_ID and (is_company_tax_id(match[0]) or is_company_tax_id(with_letter)):
+    if kind is _ID and (is_company_tax_id(match[0]) or is_company_tax_id(with_letter)):
         return None
     return start, match.end(), kind

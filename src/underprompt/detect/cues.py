@@ -18,17 +18,17 @@ _READERS: dict[Kind, tuple[str, _Reader]] = {
     Kind.SECRET: (secrets.STEMS, secrets.read_secret),
 }
 # Stems are written for this form of the text, in which "pin " can't be found in "shipping".
-_LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else ")" if char in ")]" else " "))
+# The library searches four times as fast, with SIMD, if there are at most 64 stems and none is under 4 bytes.
+_LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else " "))
 
 
 class Cues:
     def __init__(self, kinds: frozenset[Kind]) -> None:
         readers = {
-            spelling.encode(): reader
+            stem.encode(): reader
             for kind, (stems, reader) in _READERS.items()
             if kind in kinds
             for stem in stems.split("|")
-            for spelling in ((stem, f"{stem[:-1]})") if stem.endswith(" ") else (stem,))
         }
         self._readers = list(readers.values())
         automaton = BytesAhoCorasick(list(readers), MatchKind.LeftmostFirst, Implementation.DFA)

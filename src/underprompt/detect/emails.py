@@ -5,7 +5,7 @@ import re
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 
-STEMS = "at)|arroba "
+STEMS = "arroba "
 
 _EMAIL = Kind.EMAIL
 _LONGEST_LOCAL_PART = 256
@@ -17,23 +17,30 @@ _IMAGE = re.compile(r"\dx\.(?:png|jpe?g|gif|webp|svg)")
 
 # With a space beside it, an @ is as likely to open a handle, so the domain must end in a usual way.
 _SPACED_DOMAIN = lazy(r"@ ?(?:[\w-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|[a-z]{2})\b")
+_BRACKETED_AT = (("(", re.compile(r"\([Aa][Tt][\])]")), ("[", re.compile(r"\[[Aa][Tt][\])]")))
 _DOT = r"(?:\.| ?[\[(](?:dot|punto)[\])] ?| (?:dot|punto) )"
 _SPELLED_DOMAIN = lazy(rf"(?:@|[\[(]\w+[\])]|arroba) ?(?:[\w-]{{1,63}}+{_DOT}){{1,6}}[a-z]{{2,24}}\b", re.I)
 _SPELLED_LOCAL_BACKWARDS = lazy(r" ?[\w.+-]*\w(?: ?[\])](?:tod|otnup)[\[(] ?\w+| (?:tod|otnup) \w+)*", re.I)
 
 
 def find_emails(text: str, hits: list[Hit]) -> None:
-    at = text.find("@")
-    while at >= 0:
+    at = 0
+    while (at := text.find("@", at + 1)) >= 0:
         if domain := _DOMAIN.match(text, at + 1):
             local = _LOCAL_BACKWARDS.match(text[at - 1 : at - 48 if at > 48 else 0 : -1])
             if local and local.end() > 40:
                 local = _LOCAL_BACKWARDS.match(text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1])
             if local and not (text[at + 2] == "x" and _IMAGE.fullmatch(domain[0])):
                 hits.append((at - local.end(), domain.end(), _EMAIL))
-        if " " in (text[at - 1], text[at + 1]) and _SPACED_DOMAIN().match(text, at):
+        if (text[at - 1] == " " or text[at + 1] == " ") and _SPACED_DOMAIN().match(text, at):
             read_spelled_email(text, "", at, hits)
-        at = text.find("@", at + 1)
+
+
+def find_bracketed_emails(text: str, hits: list[Hit]) -> None:
+    for bracket, pattern in _BRACKETED_AT:
+        if bracket in text:
+            for at in pattern.finditer(text):
+                read_spelled_email(text, "", at.start(), hits)
 
 
 def read_spelled_email(text: str, _: str, at: int, hits: list[Hit]) -> int:

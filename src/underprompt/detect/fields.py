@@ -5,10 +5,11 @@ from functools import cache
 
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import Hit, byte_table, lazy
-from underprompt.detect.labels import kind_of_label, label_of_member
+from underprompt.detect.common import Hit, Memo, byte_table, lazy
+from underprompt.detect.labels import kind_of_label, kind_of_title, label_of_member
 from underprompt.detect.secret_values import is_placeholder
 
+_KINDS = Memo(kind_of_label, most=4096)
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
 _DEEPEST = 1000
@@ -23,8 +24,9 @@ _OPENS_NESTING = lazy(r""":(?<=["']:)\s{0,8}[\[{]""")
 _JSON_TOKEN = lazy(
     r"""(?:(?<!\\)"((?:[^"\\\n\0]|\\[^\0]){0,4000}+)"|(?<!\w)'([^'\n\0]{0,4000}+)')(\s{0,8}:)?|(\d{3,}+)|[\[\]{}\0]"""
 )
-_CLOSING_TAG = lazy(r"</([\w:.-]{2,64})>")
-_QUERY_VALUE = lazy(r"[?&]([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)")
+_CLOSING_TAG = lazy(r"</(?!t[dhr]>)([\w:.-]{2,64})>")
+_PAIR = r"([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)"
+_QUERY_PAIRS = (("?", lazy(rf"\?{_PAIR}")), ("&", lazy(f"&{_PAIR}")))
 
 _LINES = byte_table(
     lambda char: "\n" if char in "\n\0" else "," if char in ",;\t|" else ":" if char in ":@" else "a"
@@ -47,18 +49,20 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
             at = _nested(text, opening.end(), _key_before(text, opening.start() - 1), hits)
 
 
-def find_tags_and_queries(text: str, hits: list[Hit]) -> None:
-    if "<" in text:
-        for tag in _CLOSING_TAG().finditer(text):
-            if kind := kind_of_label(tag[1]):
-                start = text.rfind(">", max(tag.start() - _LONGEST_VALUE, 0), tag.start()) + 1
-                if start and "\0" not in text[start : tag.start()]:
-                    _add(text, start, tag.start(), kind, hits)
-    if "=" in text and ("?" in text or "&" in text):
-        for pair in _QUERY_VALUE().finditer(text):
+def find_tags(text: str, hits: list[Hit]) -> None:
+    for tag in _CLOSING_TAG().finditer(text):
+        if kind := _KINDS[tag[1]]:
+            start = text.rfind(">", max(tag.start() - _LONGEST_VALUE, 0), tag.start()) + 1
+            if start and "\0" not in text[start : tag.start()]:
+                _add(text, start, tag.start(), kind, hits)
+
+
+def find_queries(text: str, hits: list[Hit]) -> None:
+    for mark, pattern in _QUERY_PAIRS:
+        for pair in pattern().finditer(text) if mark in text else ():
             if pair[1].lower().endswith(_SIGNATURES) and len(pair[2]) >= _SHORTEST_SIGNATURE:
                 hits.append((*pair.span(2), Kind.SECRET))
-            elif kind := kind_of_label(pair[1]):
+            elif kind := _KINDS[pair[1]]:
                 _add(text, *pair.span(2), kind, hits)
 
 
@@ -91,7 +95,7 @@ def _nested(text: str, at: int, key: str, hits: list[Hit]) -> int:
 
 def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
     for value in pattern.finditer(text):
-        if kind := kind_of_label(_key_before(text, value.start())):
+        if kind := _KINDS[_key_before(text, value.start())]:
             _add(text, *value.span(value.lastindex or 1), kind, hits)
 
 
@@ -111,14 +115,9 @@ def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
         titles = line.split(delimiter)
         if '"' in line:
             titles = [line[first:last] for first, last in _cells(f"{line}\n", 0, delimiter)[0]]
-        kinds = [_kind_of_title(title) for title in titles]
+        kinds = list(map(kind_of_title, titles))
         if any(kinds):
             at = _rows(text, at + 1, delimiter, kinds, hits) - 1
-
-
-def _kind_of_title(title: str) -> Kind | None:
-    kind = kind_of_label(title) if title.count(" ") < 7 else None
-    return kind if kind and sum(map(str.isdigit, title)) < 3 else None
 
 
 @cache

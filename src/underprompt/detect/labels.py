@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
 from underprompt.detect import vocabulary
-from underprompt.detect.common import LOWER, byte_table
+from underprompt.detect.common import LOWER, Memo, byte_table
 from underprompt.detect.vocabulary import FILLERS, JOINERS, PEOPLE, QUALIFIERS, SPOILERS
 
 # What `label_before` gives for an invoice number, an amount and the like.
@@ -15,7 +15,9 @@ BUSINESS = Kind.COMPANY_TAX_ID
 # And what it gives for a version or a section.
 VERSION = Kind.VALUE
 
+_PHONE = Kind.PHONE
 _LONGEST_LABEL = 120
+_MOST_SPACES_IN_TITLE = 6
 _LOOK_BACK = 64
 # What fills the gap between a label and its value on a form.
 _LEADERS = b" ._"
@@ -24,10 +26,12 @@ _MOST_WORDS_BETWEEN = 4
 _SKIPPED = FILLERS | JOINERS
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP_IN_PROSE = re.compile(_HUMP.pattern.encode())
 _NUMBER_SIGN = re.compile(r"[Nn]\.?[º°]")
 _KEY_WORD = re.compile(rb"ipv[46]|[a-z]+")
 _WORDS = LOWER.translate(byte_table(lambda char: char if char.isalnum() or char in ",\n" else " "))
 _CASES = byte_table(lambda char: "A" if char.isupper() else "a" if char.islower() else char)
+_has_stop_or_hump = re.compile(rb"A(?:(?<=aA)|(?<=aaaaa\. A)a)").search
 
 
 class _Phrases(dict[bytes, "_Phrases"]):
@@ -35,16 +39,19 @@ class _Phrases(dict[bytes, "_Phrases"]):
 
     kind: Kind | None = None
 
-    def longest(self, words: list[bytes], end: int) -> tuple[Kind | None, int]:
-        """The kind of the longest phrase that ends with `words[end - 1]`, and where that phrase starts."""
-        node, found = self, (None, end)
-        for at in range(end - 1, -1, -1):
+    def longest(self, words: list[bytes]) -> tuple[Kind | None, int]:
+        """The kind of the longest phrase that goes on backwards through `words`, and how many it leaves."""
+        node, kind = self, self.kind
+        left = at = len(words)
+        while at and node:
+            at -= 1
             if words[at] in node:
                 node = node[words[at]]
-                found = (node.kind, at) if node.kind else found
-            elif node is self or words[at] not in JOINERS:
+                if node.kind:
+                    kind, left = node.kind, at
+            elif words[at] not in JOINERS:
                 break
-        return found
+        return kind, left
 
 
 def _index(*listings: dict[Kind, tuple[str, ...]]) -> _Phrases:
@@ -80,14 +87,33 @@ def kind_of_label(label: str) -> Kind | None:
     return _kind_of_key(label[-_LONGEST_LABEL:])
 
 
+def _words_of_key(key: str) -> list[bytes]:
+    spaced = fold(_HUMP.sub(" ", _NUMBER_SIGN.sub("numero ", key).replace("IPv", "ipv")))
+    return [word for word in _KEY_WORD.findall(spaced.encode("ascii", "replace")) if word not in JOINERS]
+
+
+def _may_end_label(piece: str) -> bool:
+    words = _words_of_key(piece)
+    return not words or words[-1] in _key_phrases() or words[-1] in QUALIFIERS or words[-1] == b"nombre"
+
+
+_MAY_END_LABEL = Memo(_may_end_label)
+
+
+def kind_of_title(title: str) -> Kind | None:
+    """The same for what may be a column's title, but is more often a clause or a value."""
+    if not _MAY_END_LABEL[title.rstrip().rpartition(" ")[2]] or title.count(" ") > _MOST_SPACES_IN_TITLE:
+        return None
+    kind = kind_of_label(title)
+    return kind if kind and sum(map(str.isdigit, title)) < 3 else None
+
+
 @lru_cache(maxsize=4096)
 def _kind_of_key(key: str) -> Kind | None:
-    spaced = fold(_HUMP.sub(" ", _NUMBER_SIGN.sub("numero ", key).replace("IPv", "ipv")))
-    words: list[bytes] = _KEY_WORD.findall(spaced.encode("ascii", "replace"))
-    words = [word for word in words if word not in JOINERS]
+    words = _words_of_key(key)
     for end in range(len(words), 0, -1):
         word = words[end - 1]
-        kind, start = _key_phrases().longest(words, end)
+        kind, start = _key_phrases().get(word, _Phrases()).longest(words[: end - 1])
         # street_name is an address, but card_name and token_name aren't a card and a token.
         if kind and (words[-1] != b"name" or kind in (Kind.NAME, Kind.ADDRESS)):
             return kind if SPOILERS.isdisjoint(words[:start]) else None
@@ -125,35 +151,35 @@ def label_of_letters(letters: bytes) -> Kind | None:
 
 def label_before(raw: bytes, at: int) -> Kind | None:
     """The kind named by the nearest label ahead of `at`, in the same sentence or on the line above."""
-    if raw[at - 8 : at].strip(_LEADERS) == b"":
+    if raw[at - 3] in _LEADERS and not raw[at - 8 : at].strip(_LEADERS):
         far = max(at - _LONGEST_LEADER, 0)
         at = far + len(raw[far:at].rstrip(_LEADERS))
-    window = raw[at - _LOOK_BACK if at > _LOOK_BACK else 0 : at].rpartition(b"\0")[2]
-    cases = window.translate(_CASES)
-    # A full stop after a short word may only close an abbreviation.
-    if (stop := cases.rfind(b"aaaaa. Aa")) >= 0:
-        window = window[stop + 6 :]
-    if cases.find(b"aA") >= 0:
-        window = _HUMP.sub(" ", window.decode("latin-1")).encode("latin-1")
+    window = raw[at - _LOOK_BACK if at > _LOOK_BACK else 0 : at]
+    if 0 in window:
+        window = window.rpartition(b"\0")[2]
+    if _has_stop_or_hump(cases := window.translate(_CASES)):
+        # A full stop after a short word may only close an abbreviation.
+        if (stop := cases.rfind(b"aaaaa. Aa")) >= 0:
+            window = window[stop + 6 :]
+        if cases.find(b"aA") >= 0:
+            window = _HUMP_IN_PROSE.sub(b" ", window)
     words = window.translate(_WORDS).replace(b",", b" , ").replace(b"\n", b" ; ").split()
     phrases = _prose_phrases()
-    if phrases.keys().isdisjoint(words) and b"id" not in words:
-        return None
     between = 0
     an_id = False
-    end = len(words)
-    for word in reversed(words):
-        if word in phrases and (kind := phrases.longest(words, end)[0]):
-            if an_id and kind is Kind.PHONE:
+    while words:
+        word = words.pop()
+        if word in phrases and (kind := phrases[word].longest(words)[0]):
+            if an_id and kind is _PHONE:
                 return BUSINESS  # message id, contact id
-            return None if between and kind in (BUSINESS, VERSION) else kind
-        end -= 1
+            return None if between and (kind is BUSINESS or kind is VERSION) else kind
         if word in _SKIPPED:
-            an_id = an_id or (word == b"id" and not between)
+            if word == b"id" and not between:
+                an_id = True
         elif word == b";":
             if between:
                 break
-        elif an_id or between == _MOST_WORDS_BETWEEN or (len(word) > 2 and not word.isalpha()):
+        elif an_id or between == _MOST_WORDS_BETWEEN or not (word.isalpha() or len(word) < 3):
             break  # An earlier value has taken any label that stands farther back.
         else:
             between += 1

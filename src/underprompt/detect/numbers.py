@@ -32,7 +32,7 @@ _LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 _RUN = re.compile(
     rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ .-](?:[0a]{4}[ .-]?){1,2}[0a]{0,3}0)))"
 )
-_LINE_BREAK = re.compile(rb"\n(?:(?<=0\n)|(?<=0[ _]\n))0{2,4}+(?:[ -]0{2,6}+){0,4}")
+_LINE_BREAK = re.compile(rb"\n00(?:(?<=0\n00)|(?<=0[ _]\n00))0{0,2}+(?:[ -]0{2,6}+){0,4}")
 
 
 class Numbers:
@@ -90,9 +90,10 @@ class Numbers:
         if may_be_dni and (found := spanish_id(raw, start, check=self._check)):
             return found
         test = self._passed(raw[start:end], tests) if tests else None
-        if test and test.sure:
-            return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
-        if not test and count < 6:
+        if test:
+            if test.sure:
+                return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
+        elif count < 6:
             return None
         label = surroundings.label_for(text, raw, start, hits)
         if (
@@ -162,15 +163,20 @@ class Numbers:
         head = window[len(window.rstrip(b"0 ()+-")) :].lstrip(b" -)")
         start = max(line_end - 24, 0) + len(window) - len(head)
         shape = head.rstrip() + b" " + shapes[line_end + 1 : end]
-        test = self._passed(raw[start:end].translate(None, b"\r"), tests_for(shape, self._region))
+        # The mark that may end the line, such as a return or mail's "=", is no part of the number.
+        test = self._passed(
+            raw[start : start + len(head)] + raw[line_end:end], tests_for(shape, self._region)
+        )
         unfinished = test and (test.kind is _CARD or head.count(b"0") < 9)
         if test and unfinished and (test.sure or label_before(raw, start) is test.kind):
             hits.append((start, end, test.kind))
 
     def _passed(self, number: bytes, tests: tuple[Test, ...]) -> Test | None:
-        digits = number.translate(None, _NOT_DIGITS)
+        digits = b""
         for test in tests:
             kind, opening, checksum, _ = test
+            if (opening or checksum) and not digits:
+                digits = number if number.isdigit() else number.translate(None, _NOT_DIGITS)
             if kind is _IP:
                 # One that ends in .0.0 is a network, or a browser's version.
                 if max(map(int, number.split(b"."))) < 256 and not number.endswith(b".0.0"):

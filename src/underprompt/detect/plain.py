@@ -3,29 +3,24 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from underprompt.detect.common import Hit, lazy
 
 _MOST_LAYERS = 3
-_ASCII = bytes(range(128))
 
-# Each branch opens with a literal, outside any flag, which lets `re` skip the rest of the text quickly.
-_ESCAPE = lazy(
-    r"%(?i:[0-7][0-9A-F]|[CD][0-9A-F]%[89AB][0-9A-F]|E[0-9A-F](?:%[89AB][0-9A-F]){2}"
-    r"|F[0-4](?:%[89AB][0-9A-F]){3}|[C-F][0-9A-F])"
-    r"|\\(?:u(?i:D[89AB][0-9A-F]{2}(?-i:\\u)D[C-F][0-9A-F]{2}|[0-9A-F]{4})|[\\/\"nrt])"
-    r"|&(?i:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});"
-    r"|\x1b\[[0-9;]{0,20}m",  # a terminal's colours
-    re.ASCII,
-)
-_ESCAPE_STARTS = (
-    ("%", lazy(r"%[0-9A-Fa-f]{2}")),
-    ("\\", lazy(r'\\[\\/"nrtu]')),
-    ("&", lazy(r"&#?[0-9A-Za-z]{2,7};")),
-    ("\x1b", lazy(r"\x1b\[")),
-)
+# One pattern for each opening mark, since `re` skips quickly to a literal and slowly to one of several.
+_ESCAPES = {
+    "%": lazy(
+        r"%(?i:[0-7][0-9A-F]|[CD][0-9A-F]%[89AB][0-9A-F]|E[0-9A-F](?:%[89AB][0-9A-F]){2}"
+        r"|F[0-4](?:%[89AB][0-9A-F]){3}|[C-F][0-9A-F])",
+        re.A,
+    ),
+    "\\": lazy(r"\\(?:u(?i:D[89AB][0-9A-F]{2}(?-i:\\u)D[C-F][0-9A-F]{2}|[0-9A-F]{4})|[\\/\"nrt])", re.A),
+    "&": lazy(r"&(?i:#[0-9]{2,6}|#x[0-9A-F]{2,5}|[A-Z]{2,7});", re.A),
+    "\x1b": lazy(r"\x1b\[[0-9;]{0,20}m"),  # a terminal's colours
+}
 _LONE_RETURN = lazy(r"\r(?!\n)")
 _JSON_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -34,12 +29,15 @@ _TWINS = "аеорсухіјѕԁһӏАВЕКМНОРСТХУІЈЅοινΑΒΕΖ
 _LATIN = str.maketrans(_TWINS, "aeopcyxijsdhlABEKMHOPCTXYIJSoivABEZHIKMNOPTYX")
 _TWIN_RUN = lazy(f"(?<=[A-Za-z0-9])[{_TWINS}]+|(?<![{_TWINS}])[{_TWINS}]++(?=[A-Za-z0-9])")
 _MARKED = lazy(r"[A-Za-z0-9][\u0300-\u036f\u20e3]{1,8}")
-_UNUSUAL = lazy(r"[^\x00-\x7f\xc0-\xff]")
+_UNUSUAL = lazy(r"[^\x00-\xff]")
+_NOT_ENCODED = lazy(r"\?\?*+")
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
 # The long dash parts clauses, and the rest have a meaning that NFKC would lose.
-_KEPT = "—ºª´¨¯¸µ¹²³¼½¾…™"
-_TYPOGRAPHY = frozenset(f"{_KEPT}€£‘’“”«»•¿¡°·").union(map(chr, range(0xC0, 0x100)))
-_MARKS = {"−": "-", "⁃": "-", "。": ".", "∕": "/", "⁄": "/", "\u2028": "\n", "\u2029": "\n", "\x85": "\n"}
+_KEPT = "—…™"
+_TYPOGRAPHY = frozenset(f"{_KEPT}€‘’“”•")
+_MARKS = {"−": "-", "⁃": "-", "。": ".", "∕": "/", "⁄": "/", "\u2028": "\n", "\u2029": "\n"}
+
+_Stretch = tuple[int, int]
 
 
 class Layer:
@@ -49,21 +47,18 @@ class Layer:
         self._new_starts: list[int] = []
         self._edits: list[tuple[int, int, int]] = []  # the new end, the old start and the old end
 
-    def rewrite(self, text: str, pattern: re.Pattern[str], convert: Callable[[str], str]) -> str:
-        shift = 0
-
-        def edit(match: re.Match[str]) -> str:
-            nonlocal shift
-            old = match[0]
-            new = convert(old)
-            if len(new) != len(old):
-                start = match.start()
+    def rewrite(self, text: str, stretches: Iterable[_Stretch], convert: Callable[[str], str]) -> str:
+        pieces: list[str] = []
+        done = shift = 0
+        for start, end in stretches:
+            new = convert(text[start:end])
+            pieces += text[done:start], new
+            done = end
+            if len(new) != end - start:
                 self._new_starts.append(start + shift)
-                self._edits.append((start + shift + len(new), start, start + len(old)))
-                shift += len(new) - len(old)
-            return new
-
-        return pattern.sub(edit, text)
+                self._edits.append((start + shift + len(new), start, end))
+                shift += len(new) - (end - start)
+        return "".join([*pieces, text[done:]])
 
     def back(self, hit: Hit) -> Hit:
         """Where a hit stood before the rewriting. It never cuts an escape in two."""
@@ -80,24 +75,19 @@ class Layer:
 def see_through(text: str) -> tuple[str, list[Layer]]:
     """The text as a reader would take it, and the layers that were undone, last first."""
     layers: list[Layer] = []
-    while len(layers) < _MOST_LAYERS and _has_escape(text):
-        layers.insert(0, Layer())
-        text = layers[0].rewrite(text, _ESCAPE(), _unescaped)
+    if "%" in text or "\\" in text or "&" in text or "\x1b" in text:
+        while len(layers) < _MOST_LAYERS and (escapes := _escapes(text)):
+            layers.insert(0, Layer())
+            text = layers[0].rewrite(text, escapes, _unescaped)
     if "\r" in text:
         text = _LONE_RETURN().sub("\n", text)
-    if text.isascii() or _is_plain_latin(text):
+    if text.isascii():
         return text, layers
-    unusual = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
-    if unusual <= _TYPOGRAPHY:
-        return text, layers
-    if any(_unmasked(char) != char for char in unusual):
-        layers.insert(0, Layer())
-        text = layers[0].rewrite(text, _UNUSUAL(), _unmasked)
-    if any(unicodedata.category(char) in ("Mn", "Me") for char in unusual):
-        layers.insert(0, Layer())
-        text = layers[0].rewrite(text, _MARKED(), lambda marked: unicodedata.normalize("NFC", marked)[0])
-    if not unusual.isdisjoint(_TWINS):
-        text = _TWIN_RUN().sub(lambda run: run[0].translate(_LATIN), text)
+    # Latin-1 has three disguises. Most Spanish has nothing beyond it, and that test is quick.
+    if "\xa0" in text or "\xad" in text or "\x85" in text:
+        text = text.replace("\xa0", " ").replace("\xad", "\u200b").replace("\x85", "\u2028")
+    if len(text.encode("latin-1", "ignore")) < len(text):
+        text = _without_look_alikes(text, layers)
     return text, layers
 
 
@@ -106,16 +96,32 @@ def plain_value(text: str) -> str:
     return see_through(text.replace("\0", ""))[0]
 
 
-def _is_plain_latin(text: str) -> bool:
-    """Whether the text is Latin-1, without its three disguises. Most Spanish is, and this test is quick."""
-    disguised = "\xa0" in text or "\xad" in text or "\x85" in text
-    return not disguised and len(text.encode("latin-1", "ignore")) == len(text)
+def _escapes(text: str) -> list[_Stretch]:
+    found: list[_Stretch] = []
+    for mark, pattern in _ESCAPES.items():
+        if mark in text:
+            found += [escape.span() for escape in pattern().finditer(text)]
+    return sorted(found)
 
 
-def _has_escape(text: str) -> bool:
-    if not ("%" in text or "\\" in text or "&" in text or "\x1b" in text):
-        return False
-    return any(mark in text and pattern().search(text) for mark, pattern in _ESCAPE_STARTS)
+def _without_look_alikes(text: str, layers: list[Layer]) -> str:
+    runs = _beyond_latin_1(text)
+    unusual = set("".join([text[start:end] for start, end in runs])) - _TYPOGRAPHY
+    for is_needed, pattern, convert in _FOLDS if unusual else ():
+        if any(map(is_needed, unusual)):
+            find = pattern().finditer
+            found = (match.span() for start, end in runs for match in find(text, max(start - 1, 0), end + 1))
+            layer = Layer()
+            if (folded := layer.rewrite(text, found, convert)) != text:
+                layers.insert(0, layer)
+                text, runs = folded, _beyond_latin_1(folded)
+    return text
+
+
+def _beyond_latin_1(text: str) -> list[_Stretch]:
+    """The encoder finds these runs many times faster than a regex would."""
+    encoded = text.replace("?", " ").encode("latin-1", "replace").decode("latin-1")
+    return [run.span() for run in _NOT_ENCODED().finditer(encoded)]
 
 
 @lru_cache(maxsize=4096)
@@ -149,3 +155,15 @@ def _unmasked(char: str) -> str:
         return "-"
     plain = _MARKS.get(char) or unicodedata.normalize("NFKC", char)
     return plain if plain.isascii() else char
+
+
+# In order: whether a character calls for the fold, what the fold applies to, and what it gives.
+_FOLDS: tuple[tuple[Callable[[str], bool], Callable[[], re.Pattern[str]], Callable[[str], str]], ...] = (
+    (lambda char: _unmasked(char) != char, _UNUSUAL, _unmasked),
+    (
+        lambda char: unicodedata.category(char) in ("Mn", "Me"),
+        _MARKED,
+        lambda marked: unicodedata.normalize("NFC", marked)[0],
+    ),
+    (_TWINS.__contains__, _TWIN_RUN, lambda run: run.translate(_LATIN)),
+)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from underprompt.core.kinds import Kind
 from underprompt.detect.formats import FORMATS
 
-_FEWEST_DIGITS = 4
+# No format has fewer, but for an IP address, and no label makes fewer count.
+_FEWEST_DIGITS = 6
 _MOST_GROUPS = 7
 _SHORTEST_NUMBER = 7
 _LONGEST_NUMBER = 48
@@ -64,7 +65,8 @@ def known_readings(_region: str) -> dict[bytes, tuple[Reading, ...]]:
 
 def read(shape: bytes, region: str) -> tuple[Reading, ...]:
     """`shape` has two characters of context at each end."""
-    readings = tuple(_reading(shape, start, end, region) for start, end in _stretches(shape))
+    every = (_reading(shape, start, end, region) for start, end in _stretches(shape))
+    readings = tuple(reading for reading in every if reading.tests or reading.digit_count >= _FEWEST_DIGITS)
     if len(shape) <= _LONGEST_NUMBER:
         known = known_readings(region)
         if len(known) > _MOST_REMEMBERED:
@@ -77,9 +79,7 @@ def _stretches(shape: bytes) -> Iterator[tuple[int, int]]:
     start = 0 if shape[:1] in b"(+" else 1
     last = len(shape) - 2
     for end, after in [*(apart.span() for apart in _APART.finditer(shape, 2)), (last, last)]:
-        for number in _NUMBER.finditer(shape, start, min(end, last)):
-            if number[0].count(b"0") >= _FEWEST_DIGITS:
-                yield number.span()
+        yield from (number.span() for number in _NUMBER.finditer(shape, start, min(end, last)))
         start = after
 
 

@@ -1,15 +1,14 @@
 """The scanner: see through the text's disguises, run the detectors, and map what they find back."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import EDGE, Hit
 from underprompt.detect.cues import cues_for
-from underprompt.detect.emails import find_emails
-from underprompt.detect.fields import find_columns, find_quoted_keys, find_tags_and_queries
+from underprompt.detect.emails import find_bracketed_emails, find_emails
+from underprompt.detect.fields import find_columns, find_queries, find_quoted_keys, find_tags
 from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
 from underprompt.detect.long_words import find_long_words
@@ -26,7 +25,7 @@ _ALL_KINDS = frozenset(Kind) - {Kind.COMPANY_TAX_ID}
 _PAD = len(EDGE)
 
 # Half the cost of calling Span.
-_span: Callable[[Hit], Span] = partial(tuple.__new__, Span)  # pyright: ignore[reportUnknownMemberType]
+_new: Callable[[type[Span], Hit], Span] = tuple.__new__  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
 
 
 class Scanner:
@@ -54,42 +53,53 @@ class Scanner:
 
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Sorted spans that don't overlap. `label` is the key, header or column that the text stood under."""
-        hits = self._scan(f"{EDGE}{_checked(text)}{EDGE}", kind_of_label(label) if label else None)
-        return [_span((start - _PAD, end - _PAD, kind)) for start, end, kind in hits] if hits else []
+        if "\0" in text or len(text) > MAX_TEXT_LENGTH:
+            text = _checked(text)
+        spans: list[Span] = []
+        for start, end, kind in self._scan(f"{EDGE}{text}{EDGE}", kind_of_label(label) if label else None):
+            spans.append(_new(Span, (start - _PAD, end - _PAD, kind)))
+        return spans
 
     def find_many(self, texts: Sequence[str]) -> list[list[Span]]:
         """What `find` gives for each text, in one pass."""
+        if not texts:
+            return []
+        if "\0" in (together := "".join(texts)) or len(together) > MAX_TEXT_LENGTH:
+            texts = list(map(_checked, texts))
         found: list[list[Span]] = [[] for _ in texts]
-        number, base = 0, _PAD
-        for start, end, kind in self._scan(EDGE.join(["", *map(_checked, texts), ""]), None) if texts else ():
-            while start >= base + len(texts[number]):
-                base += len(texts[number]) + _PAD
+        number, base, next_base = -1, 0, _PAD
+        for start, end, kind in self._scan(EDGE.join(["", *texts, ""]), None):
+            while start >= next_base:
                 number += 1
-            found[number].append(_span((start - base, end - base, kind)))
+                base, next_base = next_base, next_base + len(texts[number]) + _PAD
+            found[number].append(_new(Span, (start - base, end - base, kind)))
         return found
 
     def _scan(self, written: str, labelled: Kind | None) -> list[Hit]:
         text, layers = see_through(written)
-        if "_" in text:
+        if has_tokens := "_" in text and has_token(text):
             text = with_neutral_tokens(text)
         whole = _whole_value(text, labelled) if labelled and labelled in self._kinds else None
         hits = whole or self._detect(text)
         if hits:
             hits = self._settled(text, hits)
+            if has_tokens:
+                hits = around_tokens(text, hits)
         return self._as_written(written, layers, hits) if layers else hits
 
     def _as_written(self, written: str, layers: list[Layer], hits: list[Hit]) -> list[Hit]:
         for layer in layers:
             hits = list(map(layer.back, hits))
         # What was undone may have been meant as it stood: a password may hold "%20".
-        written = with_neutral_tokens(written)
+        if has_tokens := has_token(written):
+            written = with_neutral_tokens(written)
         literal: list[Hit] = []
-        self._cues.find(written, written.encode("latin-1", "replace"), literal)
-        literal = [hit for hit in literal if hit[2] is Kind.SECRET]
+        cues_for(self._kinds & {Kind.SECRET}).find(written, written.encode("latin-1", "replace"), literal)
         find_quoted_keys(written, literal)
         if self._patterns:
             self._patterns.find(written, literal)
-        return merged(hits + self._settled(written, literal))
+        literal = self._settled(written, literal)
+        return merged(hits + (around_tokens(written, literal) if has_tokens else literal))
 
     def _detect(self, text: str) -> list[Hit]:
         hits: list[Hit] = []
@@ -103,16 +113,21 @@ class Scanner:
             if self._trust_shape and (restored := with_digits_restored(figures)) != figures:
                 self._numbers.find(restored, restored.encode("latin-1", "replace"), hits)
         self._cues.find(text, raw, hits)
-        find_long_words(text, raw, self._scan_inside, hits)
+        find_long_words(text, raw, self.find, hits)
         # A search for one character is almost free, and spares a detector its call.
         if "@" in text:
             find_emails(text, hits)
+        if "(" in text or "[" in text:
+            find_bracketed_emails(text, hits)
         if has_colon:
             if "@" in text:
                 find_url_credentials(text, hits)
-            find_quoted_keys(text, hits)
-        if "<" in text or "=" in text:
-            find_tags_and_queries(text, hits)
+            if '"' in text or "'" in text:
+                find_quoted_keys(text, hits)
+        if "<" in text:
+            find_tags(text, hits)
+        if "=" in text:
+            find_queries(text, hits)
         if "\n" in text:
             find_columns(text, raw, hits)
         if self._people:
@@ -121,17 +136,12 @@ class Scanner:
             self._patterns.find(text, hits)
         return hits
 
-    def _scan_inside(self, decoded: str) -> list[Hit]:
-        return self._scan(f"{EDGE}{_checked(decoded)}{EDGE}", None)
-
     def _settled(self, text: str, hits: list[Hit]) -> list[Hit]:
         if self._kinds is not _ALL_KINDS:
             hits = [hit for hit in hits if hit[2] in self._kinds]
         if self._allowed:
             hits = [hit for hit in hits if not self._allowed.allows(text, hit)]
-        if len(hits) > 1:
-            hits = merged(hits)
-        return around_tokens(text, hits) if "_" in text and has_token(text) else hits
+        return merged(hits) if len(hits) > 1 else hits
 
 
 def _people_finder(*, ner: bool) -> Callable[[str], list[Hit]]:

@@ -13,11 +13,12 @@ _NESTING = lazy(r"""[\[{]\s{0,40}["']""")
 _QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
 # An unquoted value runs to a space, or to whatever closes the JSON or markup that holds it.
 _CLOSERS = r"""</|\\[nrt"]|"[,:}\]]"""
-_BARE = lazy(rf"(?:\\\\|(?!{_CLOSERS})[^\s\0])++")
+_UNQUOTED = rf"(?:[A-Za-z0-9]++|\\\\|(?!{_CLOSERS})[^\s\0])++"
+_BARE = lazy(_UNQUOTED)
 # After "=", it also ends at the next pair of a query or a connection string.
-_PAIRED = lazy(rf"(?:\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
+_PAIRED = lazy(rf"(?:[A-Za-z0-9]++|\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
 _GROUPED_DIGITS = lazy(r"\d{1,4}(?: \d{1,4}){1,5}\b")
-_GAP = lazy(r"[ \t]{0,4}(?:\r?\n[ \t]{0,8}){1,2}|[ \t]{1,8}")
+_NEXT_WORD = lazy(rf"((?>[ \t]{{0,4}}(?:\r?\n[ \t]{{0,8}}){{1,2}}|[ \t]{{1,8}}))({_UNQUOTED})")
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")
 _PLACEHOLDER = lazy(
     r"(?i:null|none|nil|true|false|n/a|undefined|x+)|[*•_\\.?|—-]+|\[[A-Za-z _]*\]?|<[A-Za-z _-]*>?"
@@ -30,6 +31,12 @@ _ORDINARY = lazy(
 )
 
 _COPULAS = frozenset(("is", "was", "to", "of", "es", "era", "será"))
+# The usual case, settled in one step: plain words to the sentence's end, or for as far as a label reaches.
+_PLAIN_WORD = rf" (?!(?i:{'|'.join(sorted(_COPULAS))}) )[A-Za-z]{{1,18}}+"
+_LEADS_NOWHERE = lazy(
+    rf",?(?:(?:{_PLAIN_WORD},?(?= )){{{_MOST_WORDS_BETWEEN + 1}}}"
+    rf"|(?:{_PLAIN_WORD},?(?= ))*+{_PLAIN_WORD}(?<=\w{{3}})[.!?][\s\0])"
+)
 _GRAMMAR = frozenset(
     """a an the and or but not no to for of in on at is are was be has have will must should can may please
     your our their this that it you we if use enter see same as minimum el la los las un una y o que de del
@@ -72,21 +79,21 @@ def value_after(text: str, at: int, sort: str) -> tuple[int, int]:
 
 
 def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
-    at = label_end
+    if _LEADS_NOWHERE().match(text, at := label_end):
+        return at, at
     while text[at] in "*\"'),:" and at < label_end + 4:
         at += 1
     previous = ""
     for _ in range(1 if sort == "any_key" and text[at : at + 4] != " is " else _MOST_WORDS_BETWEEN + 1):
-        gap = _GAP().match(text, at)
-        if not gap or ("\n" in gap[0] and previous and not previous.endswith(":")):
+        found = _NEXT_WORD().match(text, at)
+        if not found:
             break
-        whole = _BARE().match(text, gap.end())
-        if not whole:
+        gap, word = found.groups()
+        if "\n" in gap and previous and not previous.endswith(":"):
             break
-        word = whole[0]
         introduced = previous in _COPULAS or previous.endswith(":")
-        if not word.isalpha() or len(word) >= 20 or introduced:
-            start, end, quoted = _word(text, gap.end(), paired=False)
+        if not word.isalpha() or len(word) >= 20 or (introduced and sort == "password"):
+            start, end, quoted = _word(text, found.start(2), paired=False)
             value = text[start:end]
             stated = introduced or not previous
             if _looks_secret(value, sort, stated=stated) and not is_placeholder(value):
@@ -95,13 +102,16 @@ def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
             closing = (
                 introduced and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
             )
-            remark = value.lower() in _REMARKS or value.endswith(("ed", "ing")) or is_placeholder(value)
-            if sort == "password" and not remark and (closing or (quoted and stated)):
+            if sort == "password" and (closing or (quoted and stated)) and not _is_remark(value):
                 return start, end
             if len(word) > _LONGEST_WORD or (word[-1] in ".!?" and len(word) > 3):
                 break
-        previous, at = word.lower(), whole.end()
+        previous, at = word.lower(), found.end()
     return label_end, label_end
+
+
+def _is_remark(value: str) -> bool:
+    return value.lower() in _REMARKS or value.endswith(("ed", "ing")) or is_placeholder(value)
 
 
 def _word(text: str, at: int, *, paired: bool) -> tuple[int, int, bool]:

@@ -7,9 +7,9 @@ from underprompt.detect.common import Hit, lazy
 from underprompt.detect.secret_values import value_after
 
 STEMS = (
-    "passw|passph|passcode|pass |pwd|contrase|clave |secret|token |key |pin |pincode|cvv|cvc|otp |bearer "
-    "|authorization |cookie |security code|verification code|access code|recovery code|login code|time code"
-    "|codigo de |codigo secreto|credential|security answer|session id|sessionid|begin "
+    "pass|pwd |pwdh|pwdk|pwdv|pwdc|contrase|clave |secret|token |key |pin |pincode|cvv |cvvc|cvvn|cvc |cvcc|cvcn"
+    "|otp |bearer|authorization |cookie |security code|verification code|access code|recovery code|login code"
+    "|time code|codigo de |codigo secreto|credential|security answer|session id|sessionid|begin "
 )
 
 # Matched at a stem, on the lower-case text. The group that matches says what sort of value to expect.

@@ -31,7 +31,7 @@ _NEUTRAL_TAIL = "2".center(TOKEN_LETTERS, "q")
 
 def with_neutral_tokens(text: str) -> str:
     """Gives every token the same letters. Random ones can spell a cue, as "…4mr" and "…2pin" do."""
-    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text) if has_token(text) else text
+    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text)
 
 
 def leading_kind(kinds: Iterable[Kind]) -> Kind:
@@ -55,10 +55,12 @@ def merged(hits: list[Hit]) -> list[Hit]:
 
 def blanked(text: str, hits: list[Hit]) -> str:
     """The text with a mark that no value holds in place of each character of the hits."""
-    characters = list(text)
-    for start, end, _ in hits:
-        characters[start:end] = "~" * (end - start)
-    return "".join(characters)
+    pieces: list[str] = []
+    done = 0
+    for start, end, _ in merged(hits):
+        pieces += text[done:start], "~" * (end - start)
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def around_tokens(text: str, hits: list[Hit]) -> list[Hit]:
