@@ -1,7 +1,13 @@
 """Our statements through the views, beside hand-written SQL with a tenant filter: python -m benchmarks.views [INVOICES]
 
 There are 1,000,000 invoices by default, in 1,000 tenants. Tenant 1 has a tenth of them, and the rest share equally.
-The time is the database's: planning plus execution in pg_stat_statements, which includes checking the signed scope.
+The database's time is measured in two ways, and both are held to the target:
+
+- "plan and run" is planning plus execution in pg_stat_statements. It includes checking the signed scope. It leaves out
+  what both sides spend around that: reading the message, binding (where ours enters its scope), starting and ending
+  the executor, the commit and the reply.
+- "server CPU" is all that the backend spends, from /proc/PID/schedstat, with pg_stat_statements switched off.
+
 Both sides bind their values, are prepared by the same driver setting, and take turns over the same tenants.
 Ours runs under the planner settings that `apply` gives the reader, and the other under the defaults. Neither uses
 JIT or parallel workers. Each figure is the best mean of several rounds, once both sides are seen to give the same rows.
@@ -9,6 +15,8 @@ JIT or parallel workers. Each figure is the best mean of several rounds, once bo
 
 import sys
 import tempfile
+import time
+from itertools import product
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -23,6 +31,8 @@ from underprompt.query.shape import Query
 
 TARGET = 1.3
 ROUNDS = 7
+# A short statement gets more rounds.
+LEAST_SECONDS = 0.3
 SETTINGS = {
     "shared_preload_libraries": "pg_stat_statements",
     "pg_stat_statements.track_planning": "on",
@@ -132,17 +142,45 @@ class Sides:
         expected = [tuple(map(str, row)) for row in self.by_hand(sql, tenant)]
         assert expected and list(zip(*columns, strict=True)) == expected[: query.get("limit", 50)]
 
-    def seconds(self, query, sql, tenants):
-        """The mean for each side."""
-        self.connection.execute("SELECT pg_stat_statements_reset()")
+    def take_turns(self, query, sql, tenants):
         for tenant in tenants:
             self.ours(query, tenant)
             self.by_hand(sql, tenant)
+
+    def plan_and_run(self, query, sql, tenants):
+        """The mean seconds for each side."""
+        self.connection.execute("SELECT pg_stat_statements_reset()")
+        self.take_turns(query, sql, tenants)
         mean = "SELECT sum(total_plan_time + total_exec_time) / sum(calls) / 1000 FROM pg_stat_statements WHERE query"
         tests = "LIKE '%underprompt_reader%'", "~ 'WHERE (i.)?organisation_id'"
         return [
             self.connection.execute(f"{mean} {test} AND query !~ 'pg_stat'").fetchone()[0] for test in tests
         ]
+
+    def server_cpu(self, query, sql, tenants):
+        """The mean seconds for each side."""
+        readers = "SELECT array_agg(pid) FROM pg_stat_activity WHERE usename ~ '_reader$'"
+        backends = self.connection.execute(readers).fetchone()[0], [self.connection.info.backend_pid]
+        before = list(map(cpu_seconds, backends))
+        self.take_turns(query, sql, tenants)
+        return [(cpu_seconds(pids) - was) / len(tenants) for pids, was in zip(backends, before, strict=True)]
+
+    def track(self, statements):
+        self.connection.execute(f"ALTER SYSTEM SET pg_stat_statements.track = '{statements}'")
+        self.connection.execute("SELECT pg_reload_conf()")
+
+
+def cpu_seconds(pids):
+    # The kernel brings the count up to date when a process goes to sleep.
+    time.sleep(0.0005)
+    return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in pids) / 1e9
+
+
+def best(measured, *case):
+    rounds, started = [], time.perf_counter()
+    while len(rounds) < ROUNDS or time.perf_counter() - started < LEAST_SECONDS:
+        rounds.append(measured(*case))
+    return map(min, zip(*rounds, strict=True))
 
 
 def measure(project):
@@ -152,13 +190,15 @@ def measure(project):
         connection.execute("VACUUM")
         connection.execute("SET jit = off; SET max_parallel_workers_per_gather = 0")
         sides = Sides(project, connection)
-        for who, tenants in TENANTS.items():
-            for name, (query, sql) in CASES.items():
+        for how, measured, tracked in (
+            ("plan and run", sides.plan_and_run, "top"),
+            ("server CPU", sides.server_cpu, "none"),
+        ):
+            sides.track(tracked)
+            for (who, tenants), (name, (query, sql)) in product(TENANTS.items(), CASES.items()):
                 sides.check_rows(query, sql, tenants[0])
-                ours, theirs = map(
-                    min, zip(*(sides.seconds(query, sql, tenants) for _ in range(ROUNDS)), strict=True)
-                )
-                met.append(report(f"{name}, {who}", ours, "hand-written SQL", theirs, at_most=TARGET))
+                ours, theirs = best(measured, query, sql, tenants)
+                met.append(report(f"{name}, {who}, {how}", ours, "hand-written SQL", theirs, at_most=TARGET))
     return all(met)
 
 

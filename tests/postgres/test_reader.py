@@ -1,6 +1,8 @@
 """Logged in as the product's own roles, with any SQL."""
 
 import time
+from array import array
+from contextlib import suppress
 from functools import partial
 
 import psycopg
@@ -35,7 +37,7 @@ def signer(shop):
 
 
 def rows(connection, text, scope):
-    """Sets the scope by hand, and not through `enter`."""
+    """Sets the scope by hand, where a worker binds it."""
     connection.execute("SELECT set_config('underprompt.scope', $1, false)", [scope])
     return connection.execute(text).fetchall()
 
@@ -92,6 +94,52 @@ def test_a_valid_scope_is_useless_with_other_sql(reader, signer):
         f"{EMAILS.text}; {EMAILS.text}",
     ):
         assert rows(reader, other, scope) == []
+
+
+def test_a_prepared_plan_checks_its_scope_each_time(reader, signer):
+    text, [valid] = signer.scoped(EMAILS, "1")
+    reader.execute("SET plan_cache_mode = force_generic_plan")
+    found = [
+        reader.execute(text, [scope], prepare=True).fetchall()
+        for scope in (valid, valid[:-1] + "2", "", None, signer.scoped(EMAILS, "2")[1][0])
+    ]
+    assert found == [[("one@example.com",)], [], [], [], [("two@example.com",)]]
+
+
+@pytest.mark.parametrize("view", ["client", "sale", "address"])
+def test_unsigned_sql_reads_no_table(reader, signer, view):
+    reader.execute(
+        "SELECT set_config('underprompt.scope', $1, false)", [signer.scope(EMAILS.text, "1", [view], soon())]
+    )
+    plan = reader.execute(
+        f'EXPLAIN ANALYZE SELECT * FROM underprompt_reader.{view} WHERE "#id" = 1'
+    ).fetchall()
+    assert "One-Time Filter: false" in str(plan)
+    scans = [line for (line,) in plan if "Scan" in line]
+    assert all("never executed" in line for line in scans)
+    assert not scans or reader.info.server_version < 160000
+
+
+@pytest.mark.parametrize("setting", ["debug_print_parse", "debug_print_rewritten", "debug_print_plan"])
+def test_the_signing_key_is_in_nothing_that_the_reader_can_print(reader, signer, setting):
+    heard = []
+    reader.add_notice_handler(lambda notice: heard.append(notice.message_detail or ""))
+    reader.execute(*signer.scoped(EMAILS, "1"))
+    reader.execute(f"SET client_min_messages = debug5; SET {setting} = on")
+    for forget in ("SELECT", "DISCARD PLANS"):
+        reader.execute(forget)
+        with suppress(InsufficientPrivilege):
+            reader.execute(*signer.scoped(EMAILS, "1"))
+    heard += reader.execute(
+        "SELECT p::text FROM pg_proc p WHERE pronamespace = 'underprompt'::regnamespace"
+        " UNION ALL SELECT ev_action::text FROM pg_rewrite UNION ALL SELECT setting FROM pg_settings"
+    ).fetchall()
+    # A plan prints a constant as its bytes, signed or not by the platform.
+    printed = " ".join(" ".join(text if isinstance(text, str) else text[0] or "" for text in heard).split())
+    assert "FUNCEXPR" in printed
+    for pad in signer.pads():
+        for spelling in (pad.hex()[:16], *(" ".join(map(str, array(code, pad[:8]))) for code in "bB")):
+            assert spelling not in printed
 
 
 def test_a_worker_with_a_slow_clock_is_told_so(shop, monkeypatch):
@@ -166,6 +214,8 @@ def test_the_reader_writes_nothing_and_becomes_no_one(shop, reader):
         "CREATE TABLE underprompt_reader.mine ()",
         "CREATE TABLE public.mine ()",
         "SELECT rolpassword FROM pg_authid",
+        "SELECT underprompt.pad(true)",
+        "SELECT underprompt.signed_tenant('')",
     ):
         with pytest.raises(psycopg.errors.InsufficientPrivilege):
             reader.execute(sql)

@@ -30,7 +30,7 @@ def count(connection, table):
 
 @pytest.mark.parametrize(("rls", "seen"), [(True, [(1, 2, 1)]), (False, [(2, 3, 2)])])
 def test_policies_hold_when_the_views_scope_nothing(owned_shop, monkeypatch, rls, seen):
-    monkeypatch.setattr(Views, "scoped_rows", lambda views, name: views._rows(name, None))
+    monkeypatch.setattr(Views, "scoped_rows", lambda views, name: views._rows(name, is_scoped=False))
     counts = ", ".join(f"(SELECT count(*) FROM v.{name}) {name}" for name in ("client", "sale", "address"))
     assert owned_shop.apply(rls=rls).read(f"SELECT {counts}") == seen
 

@@ -15,6 +15,7 @@ from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog
 from underprompt.postgres.connect import Connection
 from underprompt.postgres.names import VIEWERS, quoted, view_schema
+from underprompt.postgres.scope import TENANT
 from underprompt.postgres.step import Step
 from underprompt.postgres.views import HostColumns, table_name
 
@@ -23,7 +24,6 @@ _VIEWS_POLICY = "underprompt_views"
 # On a table that had no row-level security, this keeps every other role's access as it was.
 _AS_BEFORE = "underprompt_as_before"
 _OURS = (SCOPE_POLICY, _VIEWS_POLICY, _AS_BEFORE)
-_TENANT = "underprompt.tenant(NULL)"
 
 _HAND_OVER = """
 DO $$ DECLARE name text; BEGIN
@@ -139,7 +139,7 @@ def adding(
             yield Step(f"ALTER TABLE {table.name} ENABLE ROW LEVEL SECURITY")
             is_unclaimed = f"NOT underprompt.has_own_policies({quote(table.name)})"
             yield Step(f"CREATE POLICY {_AS_BEFORE} ON {table.name} USING ({is_unclaimed})")
-        test = " OR ".join(tests.get(table.name, [f"(SELECT {_TENANT}) IS NOT NULL"]))
+        test = " OR ".join(tests.get(table.name, [f"(SELECT {TENANT}) IS NOT NULL"]))
         is_whole = f"underprompt.hides_no_rows({quote(table.name)})"
         yield Step(f"CREATE POLICY {_VIEWS_POLICY} ON {table.name} FOR SELECT TO {role} USING (true)")
         yield Step(
@@ -181,7 +181,7 @@ def _belongs(catalog: Catalog, columns: HostColumns, name: str, alias: str, dept
     entity, inner = catalog.entities[name], f"route_{depth}"
     if entity.tenant_column:
         base_type = columns[name][entity.tenant_column].base_type
-        return f"{alias}.{quoted(entity.tenant_column)} = (SELECT {_TENANT}::{base_type})"
+        return f"{alias}.{quoted(entity.tenant_column)} = (SELECT {TENANT}::{base_type})"
     steps: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = []
     if entity.tenant_via:
         relation = entity.relations[entity.tenant_via]
@@ -196,4 +196,4 @@ def _belongs(catalog: Catalog, columns: HostColumns, name: str, alias: str, dept
         tests.append(f"({_belongs(catalog, columns, other, inner, depth + 1)})")
         source = table_name(other, catalog.entities[other])
         found.append(f"EXISTS (SELECT FROM {source} {inner} WHERE {' AND '.join(tests)})")
-    return " OR ".join(found) or f"(SELECT {_TENANT}) IS NOT NULL"
+    return " OR ".join(found) or f"(SELECT {TENANT}) IS NOT NULL"

@@ -9,6 +9,7 @@ from psycopg.sql import quote
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import DATES, NUMBERS, Catalog, Entity, Field, FieldType
 from underprompt.postgres.names import Viewer, link_name, quoted, view_name
+from underprompt.postgres.scope import TENANT
 from underprompt.postgres.sources import ROW_IDENTITY
 
 _TIME = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
@@ -71,37 +72,34 @@ class Views:
 
     def scoped_rows(self, name: str) -> str:
         """The FROM and WHERE of an entity's view."""
-        tenant = f"underprompt.tenant({quote(name)})"
-        # PostgreSQL runs this test once, before it reads a row. So without a scope, a caller's own
-        # predicate never meets a row, and can't quote one in an error.
-        return self._rows(
-            name, tenant, "underprompt.has_no_temporary_objects()", f"(SELECT {tenant}) IS NOT NULL"
-        )
+        return self._rows(name, f"underprompt.may_plan({quote(name)})")
 
-    def _rows(self, name: str, tenant: str | None, *tests: str) -> str:
+    def _rows(self, name: str, *tests: str, is_scoped: bool = True) -> str:
         entity = self._catalog.entities[name]
         found = [*tests, *([f"({entity.where}\n)"] if entity.where else [])]
-        if tenant and entity.tenant_column:
+        if is_scoped and entity.tenant_column:
             base_type = self._columns[name][entity.tenant_column].base_type
-            found.append(f"{quoted(entity.tenant_column)} = (SELECT {tenant}::{base_type})")
+            found.append(f"{quoted(entity.tenant_column)} = (SELECT {TENANT}::{base_type})")
+        elif is_scoped and entity.tenant_from:
+            found.append(self._pointed_at(entity))
+        elif is_scoped and not entity.tenant_via:
+            found.append(f"(SELECT {TENANT}) IS NOT NULL")
         for relation_name in dict.fromkeys(filter(None, (entity.tenant_via, entity.part_of))):
             relation = entity.relations[relation_name]
             is_route = relation_name == entity.tenant_via
-            parents = self._rows(relation.to, tenant if is_route else None)
+            parents = self._rows(relation.to, is_scoped=is_scoped and is_route)
             test = f"({_list(relation.columns)}) IN (SELECT {_list(self._catalog.references(relation))} {parents})"
             nullable = [c for c in relation.columns if not is_route and not self._columns[name][c].not_null]
             found.append(f"({' OR '.join([*(f'{quoted(column)} IS NULL' for column in nullable), test])})")
-        if entity.tenant_from and tenant:
-            found.append(self._pointed_at(entity, tenant))
         source = f"FROM {table_name(name, entity)} AS {table_alias(name, entity)}"
         return f"{source} WHERE {' AND '.join(found)}" if found else source
 
-    def _pointed_at(self, entity: Entity, tenant: str) -> str:
+    def _pointed_at(self, entity: Entity) -> str:
         owners: dict[tuple[str, ...], list[str]] = {}
         for route in entity.tenant_from:
             owner, _, relation_name = route.partition(".")
             relation = self._catalog.entities[owner].relations[relation_name]
-            select = f"SELECT {_list(relation.columns)} {self._rows(owner, tenant)}"
+            select = f"SELECT {_list(relation.columns)} {self._rows(owner)}"
             owners.setdefault(self._catalog.references(relation), []).append(select)
         return f"({' OR '.join(f'({_list(key)}) IN ({_union(selects)})' for key, selects in owners.items())})"
 

@@ -1,44 +1,54 @@
 -- A scope is a signature, then an expiry, the readable entities and a tenant, parted by chr(30).
 -- The signature also covers the statement's own text, so a scope is of no use to any other SQL.
 
--- Holds a scope until this transaction ends, which is safe behind a pooler.
-CREATE OR REPLACE FUNCTION underprompt.enter(scope text) RETURNS boolean
-LANGUAGE plpgsql AS $$
+-- A pad of the signing key. It is marked IMMUTABLE so that the table is read once, as a session plans `tenant`.
+-- That plan then holds the key, and debug_print_plan is the one way in which a caller could ask to see it.
+CREATE OR REPLACE FUNCTION underprompt.pad(is_inner boolean) RETURNS bytea
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  -- Otherwise a worker with a slow clock would read no rows and take that for the answer.
-  IF split_part(scope, chr(30), 2)::bigint < date_part('epoch', statement_timestamp()) THEN
-    RAISE EXCEPTION 'the scope has expired' USING ERRCODE = 'UP001';
+  IF current_setting('debug_print_plan')::boolean THEN
+    RAISE EXCEPTION 'the views are closed while debug_print_plan is on' USING ERRCODE = 'insufficient_privilege';
   END IF;
-  RETURN set_config('underprompt.scope', scope, true) IS NOT NULL;
+  RETURN (SELECT CASE WHEN is_inner THEN inner_pad ELSE outer_pad END FROM underprompt.signing_key);
 END $$;
 
--- The tenant whose rows of this entity the running statement may read, or null. A policy names no entity.
-CREATE OR REPLACE FUNCTION underprompt.tenant(entity text) RETURNS text
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-  scope text := current_setting('underprompt.scope', true);
-  signed bytea := convert_to(substr(scope, 66) || chr(30) || current_query(), 'UTF8');
-  pads underprompt.signing_key;
+-- No tenant. A worker, which binds its scope, gets an error: with a slow clock it would take no rows for the answer.
+CREATE OR REPLACE FUNCTION underprompt.expired() RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  SELECT * INTO pads FROM underprompt.signing_key;
-  IF left(scope, 65) = encode(sha256(pads.outer_pad || sha256(pads.inner_pad || signed)), 'hex') || chr(30) THEN
-    IF split_part(scope, chr(30), 2)::bigint >= date_part('epoch', statement_timestamp())
-      AND (entity IS NULL OR strpos(split_part(scope, chr(30), 3), chr(31) || entity || chr(31)) > 0) THEN
-      RETURN split_part(scope, chr(30), 4);
-    END IF;
+  IF strpos(current_query(), '::underprompt.scope') > 0 THEN
+    RAISE EXCEPTION 'the scope has expired' USING ERRCODE = 'UP001';
   END IF;
   RETURN NULL;
 END $$;
 
--- A temporary function or type could run a caller's own code on other tenants' rows, or on their statistics.
--- This is marked IMMUTABLE so that it runs first, as a statement is planned, and costs nothing afterwards.
-CREATE OR REPLACE FUNCTION underprompt.has_no_temporary_objects() RETURNS boolean
+-- The body of `tenant`, which inlines it. Its names are resolved here and now, whatever a caller's search_path.
+CREATE OR REPLACE FUNCTION underprompt.signed_tenant(scope text) RETURNS text RETURN CASE
+  WHEN left(scope, 64) = encode(sha256(underprompt.pad(false) || sha256(
+    underprompt.pad(true) || convert_to(substr(scope, 65) || chr(30) || current_query(), 'UTF8'))), 'hex')
+  THEN CASE
+    WHEN split_part(scope, chr(30), 2)::float8 >= date_part('epoch', statement_timestamp())
+    THEN split_part(scope, chr(30), 4) ELSE underprompt.expired() END
+END;
+
+-- The tenant whose rows the running statement may read, or null. Every read pays for this, so it is one expression.
+-- It sets no search_path, which would cost more than the check. Keep every name in it qualified.
+CREATE OR REPLACE FUNCTION underprompt.tenant(scope text) RETURNS text
+LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$ BEGIN RETURN underprompt.signed_tenant(scope); END $$;
+
+-- Whether the statement that is being planned has a scope for this entity. It is marked IMMUTABLE so that it runs first
+-- and costs nothing afterwards. Unsigned SQL thus gets a plan that reads no table, and its predicates meet no row that
+-- an error could quote. A temporary function or type could run its caller's code in signed SQL.
+CREATE OR REPLACE FUNCTION underprompt.may_plan(entity text) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+  scope pg_catalog.text := pg_catalog.current_setting('underprompt.scope', true);
 BEGIN
   IF pg_catalog.pg_my_temp_schema() OPERATOR(pg_catalog.<>) 0::pg_catalog.oid THEN
     RAISE EXCEPTION 'the views are closed to a session with temporary objects' USING ERRCODE = 'insufficient_privilege';
   END IF;
-  RETURN true;
+  RETURN underprompt.tenant(scope) IS NOT NULL AND pg_catalog.array_position(
+    pg_catalog.string_to_array(pg_catalog.split_part(scope, E'\x1e', 3), E'\x1f'), entity) IS NOT NULL;
 END $$;
 
 -- Lets the policy that `apply --rls` gives everyone else lapse once the host writes its own, which it would override.
@@ -79,8 +89,7 @@ END $$;
 GRANT USAGE ON SCHEMA underprompt TO :reader, :revealer, :keeper;
 GRANT SELECT ON underprompt.turnstile TO :reader, :revealer;
 GRANT EXECUTE ON FUNCTION
-  underprompt.enter, underprompt.tenant, underprompt.has_no_temporary_objects, underprompt.hides_no_rows,
-  underprompt.json_without TO :reader, :revealer;
+  underprompt.tenant, underprompt.may_plan, underprompt.hides_no_rows, underprompt.json_without TO :reader, :revealer;
 GRANT SELECT ON underprompt.install, underprompt.migrations TO :keeper;
 GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.tenants, underprompt.policies TO :keeper;
 GRANT SELECT, INSERT, DELETE ON underprompt.vault, underprompt.conversation_rules TO :keeper;
