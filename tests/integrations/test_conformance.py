@@ -4,10 +4,12 @@ import pkgutil
 from importlib import import_module
 
 import pytest
+from pydantic import BaseModel, Field, create_model
 
 from tests.integrations import conformance
-from tests.integrations.conformance import HIDDEN, show
+from tests.integrations.conformance import HIDDEN, Parts, show
 from tests.parts.provider import SIGNATURE, Reply
+from underprompt import Refusal
 
 DRIVERS = {
     module.name: import_module(f"{conformance.__name__}.{module.name}")
@@ -83,3 +85,61 @@ def test_a_conversation_hides_every_value_and_gives_the_real_answer(scene, name,
         [approval] = session.approvals()
         session.approve(approval.id)
     assert scene.outbox == ["maria.lopez@example.com"]
+
+
+SENDERS = [(name, api) for name, each in DRIVERS.items() if hasattr(each, "sending") for api in each.APIS]
+
+
+class Card(BaseModel):
+    """A card, such as that of María López."""
+
+    holder: str = Field(description="Such as maria.lopez@example.com")
+
+
+def email_maria_lopez(number: int) -> str:
+    """Writes to her."""
+
+
+def points(ruben_castano: int) -> int:
+    """His points."""
+
+
+def send(scene, name, api, parts):
+    def answer(sent):
+        is_tool = name == "langchain" and "Card" in [
+            each.get("function", each)["name"] for each in sent.json["tools"]
+        ]
+        return Reply(calls=[("Card", {"holder": "none"})]) if is_tool else '{"holder": "none"}'
+
+    scene.provider.play(answer)
+    DRIVERS[name].sending(scene, api, parts)
+
+
+@pytest.mark.parametrize(("name", "api"), SENDERS)
+def test_settings_output_schemas_and_called_names_are_masked(scene, name, api):
+    settings = {
+        "user": "ruben.castano@example.net",
+        "metadata": "Ring +34 655 501 011",
+        "stop": "María López:",
+    }
+    send(scene, name, api, Parts(output=Card, called="ruben_castano", **settings))
+    [sent] = scene.provider.requests
+    assert HIDDEN.findall(sent.text) == []
+    assert len(set(sent.tokens("email"))) == 2 and '"unknown"' in sent.text
+    assert all(text in sent.text for text in ("Ring phone_", "such as that of name_", "Such as email_"))
+
+
+@pytest.mark.parametrize(("name", "api"), SENDERS)
+def test_a_name_or_a_setting_that_masking_would_break_is_refused(scene, name, api):
+    for parts in (
+        Parts(tool=email_maria_lopez),
+        Parts(tool=points),
+        Parts(output=create_model("Card", maria_lopez=str)),
+        Parts(extra_body={"service_tier": "María López"}),
+        Parts(extra_body={"thinking": {"maria.lopez@example.com": 1}}),
+    ):
+        with pytest.raises(Refusal, match="Nothing was sent") as refused:
+            DRIVERS[name].sending(scene, api, parts)
+        assert HIDDEN.findall(str(refused.value)) == [] and scene.provider.requests == []
+    send(scene, name, api, Parts(tool=email_maria_lopez, allow=["tools"]))
+    assert "email_maria_lopez" in scene.provider.wire

@@ -2,12 +2,14 @@
 
 import langsmith
 import pytest
-from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
+from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware, wrap_model_call
+from langchain.agents.structured_output import ToolStrategy
 from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.tracers import LangChainTracer
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
+from pydantic import BaseModel
 
 from tests.integrations.conformance import HIDDEN, loyalty_card
 from tests.integrations.conformance.langchain import build, model
@@ -90,3 +92,34 @@ def test_an_unknown_block_is_refused(scene, block):
     with pytest.raises(Refusal, match="can't be masked"):
         ask(scene, build(scene.provider), history=[HumanMessage([block])])
     assert scene.provider.requests == []
+
+
+class Card(BaseModel):
+    """Such as María López's."""
+
+    points: int
+
+
+@pytest.mark.parametrize("strategy", [ToolStrategy, lambda schema: schema], ids=["named", "chosen"])
+def test_an_output_that_is_a_tool_is_masked_and_still_read(scene, strategy):
+    agent = Underprompt(
+        model(scene.provider).model_copy(update={"model_name": "local", "profile": {}}),
+        response_format=strategy(Card),
+    )
+    scene.provider.play(Reply(calls=[("Card", {"points": 3})]))
+    assert ask(scene, agent).result["structured_response"] == Card(points=3)
+    assert scene.provider.wire.count('"name":"Card"') == 1 and "Such as name_" in scene.provider.wire
+    assert HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_settings_that_are_bound_or_that_middleware_adds_are_masked(scene):
+    @wrap_model_call
+    def identify(request, handler):
+        return handler(request.override(model_settings={"user": "maria.lopez@example.com"}))
+
+    spare = model(scene.provider, stop=["Rubén Castaño"])
+    for chosen in (spare.bind(safety_identifier="María López"), spare.with_fallbacks([spare])):
+        scene.provider.play("Done.")
+        ask(scene, Underprompt(chosen, middleware=[identify]))
+        assert scene.provider.requests[-1].json["user"].startswith("email_")
+    assert HIDDEN.findall(scene.provider.wire) == [] and spare.stop == ["Rubén Castaño"]

@@ -9,6 +9,7 @@ from agents import (
     ModelSettings,
     RunHooks,
     SQLiteSession,
+    WebSearchTool,
     function_tool,
     input_guardrail,
     set_trace_processors,
@@ -155,4 +156,31 @@ def test_an_image_in_the_history_is_refused(scene):
     image = {"role": "user", "content": [{"type": "input_image", "image_url": "data:,"}]}
     with pytest.raises(Refusal, match="can't be masked"):
         ask(scene, build(scene.provider), history=[image])
+    assert scene.provider.requests == []
+
+
+def test_an_agent_used_as_a_tool_sends_nothing_that_it_cannot_mask(scene):
+    def desk(cards, **options):
+        tool = cards.as_tool("cards", "Knows cards.", failure_error_function=None, **options)
+        return Underprompt(Agent("Desk", model=model(scene.provider), tools=[tool]))
+
+    cards = Agent("cards", model=model(scene.provider))
+    with pytest.raises(SetupError, match="run_config"):
+        ask(scene, desk(cards, run_config={"workflow_name": "cards"}))
+    for parts in (
+        {"tools": [function_tool(loyalty_card, description_override="Such as María López's.")]},
+        {"model_settings": ModelSettings(metadata={"for": "maria.lopez@example.com"})},
+    ):
+        scene.provider.play(Reply(calls=[("cards", {"input": "Card 1?"})]))
+        with pytest.raises(Exception, match="holds a hidden value"):
+            ask(scene, desk(cards.clone(**parts)))
+    assert len(scene.provider.requests) == 2 and HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_a_hosted_tools_settings_are_checked(scene):
+    search = WebSearchTool(
+        user_location={"type": "approximate", "city": "Calle del Almendro 14, María López"}
+    )
+    with pytest.raises(Refusal, match="user_location"):
+        ask(scene, Underprompt(Agent("Desk", model=model(scene.provider), tools=[search])))
     assert scene.provider.requests == []

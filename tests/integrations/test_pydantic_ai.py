@@ -5,7 +5,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from pydantic_ai import Agent, BinaryContent, InstrumentationSettings, ModelRequest, UserPromptPart
-from pydantic_ai.capabilities import Instrumentation, ProcessHistory
+from pydantic_ai.capabilities import Instrumentation, PrepareTools, ProcessHistory
+from pydantic_ai.models.fallback import FallbackModel
 
 from tests.integrations.conformance import HIDDEN, HOST_TOOLS, INSTRUCTIONS
 from tests.integrations.conformance.pydantic_ai import ReportErrors, model
@@ -102,3 +103,28 @@ def test_structured_output_with_a_retry(scene, is_bare):
         == 7
     )
     assert "response: int_parsing" in scene.provider.requests[-1].text
+
+
+def test_a_models_own_settings_are_masked_and_a_fallbacks_are_refused(scene):
+    own = model(scene.provider, settings={"openai_user": "maria.lopez@example.com"})
+    with pytest.raises(Refusal, match="openai_user"):
+        ask(scene, agent=Agent(FallbackModel(model(scene.provider), own)))
+    scene.provider.play("Hello.")
+    ask(scene, agent=Agent(own))
+    [sent] = scene.provider.requests
+    assert sent.json["user"].startswith("email_")
+
+
+def test_headers_are_checked_unless_they_are_credentials(scene):
+    headers = {"X-Api-Key": "sk-ant-api03-Zk8sQ2m1Xw9LpT4vB7nR0cYd", "anthropic-beta": "tools-2025-05-14"}
+    with pytest.raises(Refusal, match="extra_headers"):
+        ask(scene, model_settings={"extra_headers": headers | {"X-Who": "maria.lopez@example.com"}})
+    scene.provider.play("Hello.")
+    ask(scene, model_settings={"extra_headers": headers})
+    assert headers["X-Api-Key"] in scene.provider.wire
+
+
+def test_the_host_chooses_among_our_tools_too(scene):
+    scene.provider.play("Hello.")
+    ask(scene, PrepareTools(lambda _, tools: [tool for tool in tools if tool.name == "query"]))
+    assert [tool["function"]["name"] for tool in scene.provider.requests[0].json["tools"]] == ["query"]

@@ -7,6 +7,7 @@ from random import Random
 import httpx2
 import pytest
 
+from tests.fixtures import ANA
 from tests.integrations.conformance import HIDDEN
 from tests.integrations.sdk_bodies import BODIES
 from underprompt.core.errors import Refusal
@@ -116,3 +117,27 @@ def test_ordinary_ids_and_models_are_never_refused(session):
         model = random.choice(["gemma3:27b", "Qwen/Qwen3-32B", "mistral-large-latest", "gpt-4o-2024-08-06"])
         body = {"model": model, "messages": messages}
         assert sent(session, "/v1/chat/completions", body) == body
+
+
+def test_a_customers_everyday_name_does_not_refuse_a_schema(business):
+    business.sql("UPDATE contact SET first_name = 'Max', last_name = 'Price' WHERE id = 1 RETURNING id")
+    schema = {"properties": {"max": {"$ref": "#/$defs/Price"}}, "required": ["max"], "$defs": {"Price": {}}}
+    body = {"model": "gpt-5", "response_format": {"json_schema": {"name": "Price", "schema": schema}}}
+    with business.gate.session(ANA) as session:
+        assert session.mask_turns([("system", "Price")]) != ["Price"]
+        assert sent(session, "/v1/chat/completions", body) == body
+
+
+def test_each_result_that_names_its_tool_is_known_for_an_echo(session):
+    guesses = [json.dumps({"who": who}) for who in ("Zenobia Quux", "ruben_castano", "Ann Other")]
+    calls = [
+        {"id": f"call_{number}", "type": "function", "function": {"name": "find", "arguments": guess}}
+        for number, guess in enumerate(guesses)
+    ]
+    results = [
+        {"role": "tool", "tool_call_id": call["id"], "name": "find", "content": guess}
+        for call, guess in zip(calls, guesses, strict=True)
+    ]
+    session.record_model_turn(turn := {"role": "assistant", "tool_calls": calls})
+    body = sent(session, "/v1/chat/completions", {"model": "gpt-5", "messages": [turn, *results]})
+    assert "ruben_castano" in body["messages"][2]["content"]

@@ -1,7 +1,8 @@
 """One person's turn in an agent framework. All that the adapters share goes through it to the session."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,28 +12,26 @@ from pydantic_core import to_jsonable_python
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.history.messages import Turn
-from underprompt.gate.session import RawArguments, Session
+from underprompt.gate.session import RawArguments
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
+from underprompt.integrations.mask import Mask
 from underprompt.integrations.reply import Event, Reply, ToolCall, ToolEnded
 
 T = TypeVar("T")
-
-# Gives a text of this role as the model may get it.
-Mask = Callable[[str, str], str]
 
 # A framework's own message would repeat the name, and masking that would tell the model whether it is a known value.
 NO_SUCH_TOOL = "There is no such tool. Use one of those that you were given."
 
 # Pydantic cuts a long input in the middle, which leaves two halves that no net would know.
 _ECHOED_INPUT = re.compile(r"input_value=.{0,200}?, (?=input_type=)", re.DOTALL)
-_PROVIDER_HISTORY = re.compile(r"(previous_(response|interaction)_id|conversation(_id)?|cached_content)$")
 
 
 class AgentRun:
-    def __init__(self, session: Session, reply: Reply) -> None:
-        self.session = session
+    def __init__(self, reply: Reply, allow: Collection[str]) -> None:
+        self.session = reply.session
         self.reply = reply
+        self.allow = allow
         # For a run that isn't streamed.
         self.events: list[Event] = []
         self.instructions = ""
@@ -56,29 +55,45 @@ class AgentRun:
 
     def masked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         """`rewrite` passes each text through a mask. It runs once to gather them, and again to replace them."""
-        turns: list[Turn] = []
 
         def gather(role: str, text: str) -> str:
-            turns.append((role, _ECHOED_INPUT.sub("", text) if role == "tool" else text))
-            given.append(text)
+            given.append((role, text))
             return text
 
-        given: list[str] = []
-        unchanged = rewrite(gather)
-        texts = self.session.mask_turns(turns)
+        def replace(role: str, text: str) -> str:
+            # The host's objects are shared, so another thread may have changed one between the passes.
+            ready = by_turn[role, text]
+            return ready.popleft() if ready else self._mask([(role, text)])[0]
+
+        given: list[Turn] = []
+        unchanged = rewrite(Mask(gather, self.allow))
+        texts = self._mask(given) if given else []
+        masked = [(role, text) for (role, _), text in zip(given, texts, strict=True)]
         if is_request:
-            sent = [(role, text) for (role, _), text in zip(turns, texts, strict=True)]
-            self.reply.sent = [("system", self.instructions), *sent]
-        remaining = iter(texts)
-        return unchanged if texts == given else rewrite(lambda _role, _text: next(remaining))
+            self.reply.sent = [("system", self.instructions), *masked]
+        if masked == given:
+            return unchanged
+        by_turn = defaultdict[Turn, deque[str]](deque)
+        for turn, text in zip(given, texts, strict=True):
+            by_turn[turn].append(text)
+        return rewrite(Mask(replace, self.allow))
+
+    def _mask(self, turns: list[Turn]) -> list[str]:
+        return self.session.mask_turns(
+            (role, _ECHOED_INPUT.sub("", text) if role == "tool" else text) for role, text in turns
+        )
+
+    def texts_in(self, rewrite: Callable[[Mask], object]) -> list[str]:
+        texts: list[str] = []
+        rewrite(Mask(lambda _, text: texts.append(text) or text, self.allow))
+        return texts
 
     async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
-    def record(self, prose: Iterable[str], arguments: Iterable[str]) -> None:
-        """What the model has just written, before its tools run."""
-        prose = list(prose)
-        self.session.record_model_turn(*prose, *arguments)
+    def record(self, prose: Iterable[str], texts: Iterable[str]) -> None:
+        """Before the model's tools run: what it has just said, and all the texts of its turn."""
+        self.session.record_model_turn(*dict.fromkeys(texts))
         self.events += prose
 
     def call(self, call_id: str, tool: str, arguments: RawArguments) -> str:
@@ -124,21 +139,4 @@ def unknown_content(what: str) -> Refusal:
         "unknown_shape",
         f"{what} holds an image, a file or other content that can't be masked. "
         "Send text only: session.read_document gives a file's.",
-    )
-
-
-def refuse_provider_history(*settings: Any) -> None:
-    """Each is a mapping of a model's settings, or None."""
-    for each in filter(None, settings):
-        for name, value in each.items():
-            if name in ("extra_body", "extra_args", "model_kwargs"):
-                refuse_provider_history(value)
-            elif value and _PROVIDER_HISTORY.search(name):
-                raise provider_history(name)
-
-
-def provider_history(option: str) -> SetupError:
-    return SetupError(
-        "provider_history",
-        f"History that the provider keeps can't be masked. Drop {option}, and pass `history`.",
     )

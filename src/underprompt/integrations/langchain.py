@@ -1,6 +1,6 @@
 """A LangChain agent, which is a LangGraph graph, behind the gate."""
 
-from collections.abc import AsyncGenerator, Generator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Generator, Iterable, Iterator, Sequence
 from contextlib import aclosing, closing
 from typing import Any
 
@@ -17,6 +17,7 @@ from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.langchain_middleware import RUN, GraphRun, around
 from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, StreamedReply, ToolEnded
+from underprompt.integrations.walking.walk import allowed
 
 History = Sequence[Any]
 
@@ -30,19 +31,26 @@ class Underprompt:
     """
 
     def __init__(
-        self, model: Any, tools: Any = None, *, middleware: Sequence[Any] = (), **options: Any
+        self,
+        model: Any,
+        tools: Any = None,
+        *,
+        middleware: Sequence[Any] = (),
+        allow: Iterable[str] = (),
+        **options: Any,
     ) -> None:
         self.agent: Any = create_agent(model, tools, middleware=around(middleware), **options)
+        self._allow = allowed(allow)
 
     def invoke(self, session: Session, words: Any, /, history: History = (), **options: Any) -> Reply:
-        run = GraphRun(session, Reply(session))
+        run = GraphRun(Reply(session), self._allow)
         graph, state = self._begin(run, words, history, options)
         with tracing_context(enabled=False):
             _keep(run, graph.invoke(state, **options))
         return run.reply.finish(run.events)
 
     async def ainvoke(self, session: Session, words: Any, /, history: History = (), **options: Any) -> Reply:
-        run = GraphRun(session, Reply(session))
+        run = GraphRun(Reply(session), self._allow)
         graph, state = await in_thread(self._begin, run, words, history, options)
         with tracing_context(enabled=False):
             _keep(run, await graph.ainvoke(state, **options))
@@ -61,7 +69,7 @@ class Underprompt:
                     yield from _events(run, *item)
 
         reply = StreamedReply(session)
-        reply.events = events(GraphRun(session, reply))
+        reply.events = events(GraphRun(reply, self._allow))
         return reply
 
     def astream(
@@ -79,7 +87,7 @@ class Underprompt:
                         yield event
 
         reply = AsyncStreamedReply(session)
-        reply.events = events(GraphRun(session, reply))
+        reply.events = events(GraphRun(reply, self._allow))
         return reply
 
     def _begin(self, run: GraphRun, words: Any, history: History, options: dict[str, Any]) -> tuple[Any, Any]:

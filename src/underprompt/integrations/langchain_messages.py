@@ -6,7 +6,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from underprompt.integrations.agent_run import Mask, as_text, unknown_content
+from underprompt.integrations.agent_run import as_text, unknown_content
+from underprompt.integrations.mask import Mask
 
 _SIGNED = frozenset({"thinking", "redacted_thinking", "reasoning", "reasoning_content"})
 # Providers keep a copy of each tool call among the content.
@@ -37,16 +38,14 @@ def bare(message: Any) -> Any:
     return _with(message, {"additional_kwargs": extras, "name": name})
 
 
-def written_in(message: AIMessage) -> tuple[list[str], list[str]]:
-    """Its prose, and its tool calls' arguments."""
-    prose: list[str] = []
-    arguments: list[str] = []
-
-    def collect(into: list[str]) -> Mask:
-        return lambda _, text: into.append(text) or text
-
-    _message(message, collect(prose), collect(arguments))
-    return prose, arguments
+def prose_of(message: AIMessage) -> list[str]:
+    content: Any = message.content
+    blocks: list[Any] = [content] if isinstance(content, str) else content
+    return [
+        block if isinstance(block, str) else block[block["type"]]
+        for block in blocks
+        if isinstance(block, str) or block.get("type") in ("text", "refusal")
+    ]
 
 
 def _with(message: BaseMessage, fields: dict[str, Any]) -> BaseMessage:
@@ -63,39 +62,41 @@ def _role(message: BaseMessage) -> str:
     raise unknown_content("A message")
 
 
-def _message(message: Any, mask: Mask, mask_arguments: Mask | None = None) -> BaseMessage:
-    role, content, mask_arguments = _role(message), message.content, mask_arguments or mask
+def _message(message: Any, mask: Mask) -> BaseMessage:
+    role, content = _role(message), message.content
     blocks = [content] if isinstance(content, str) else content
-    masked = [_block(block, role, mask, mask_arguments) for block in blocks]
+    masked = [_block(block, role, mask) for block in blocks]
     fields = {"content": masked[0] if isinstance(content, str) else masked}
     if isinstance(message, AIMessage):
         for name in ("tool_calls", "invalid_tool_calls"):
-            fields[name] = [_call(call, mask_arguments) for call in getattr(message, name)]
+            fields[name] = [_call(call, mask) for call in getattr(message, name)]
+    elif isinstance(message, ToolMessage) and message.name:
+        fields["name"] = mask.answered(message.name)
     return _with(message, fields)
 
 
-def _block(block: Any, role: str, mask: Mask, mask_arguments: Mask) -> Any:
+def _block(block: Any, role: str, mask: Mask) -> Any:
     if isinstance(block, str):
-        return block and mask(role, block)
+        return block and mask.text(role, block)
     kind = block.get("type")
     if kind == "text" and not any(block[key] for key in block.keys() - _TEXT_KEYS):
-        return block | {"text": mask(role, block["text"])}
+        return block | {"text": mask.text(role, block["text"])}
     if role == "assistant" and kind == "refusal":
-        return block | {"refusal": mask(role, block["refusal"])}
+        return block | {"refusal": mask.text(role, block["refusal"])}
     if role == "assistant" and kind in _SIGNED:
         return block
     if role == "assistant" and kind in _CALLS:
-        return _call(block, mask_arguments)
+        return _call(block, mask)
     raise unknown_content("A message")
 
 
 def _call(call: dict[str, Any], mask: Mask) -> dict[str, Any]:
     for key in _ARGUMENTS:
         if given := call.get(key):
-            masked = mask("assistant", text := as_text(given))
+            masked = mask.text("assistant", text := as_text(given))
             if masked != text:
                 call = call | {key: masked if isinstance(given, str) else _as_object(masked)}
-    return call
+    return call | {"name": mask.called(call["name"])} if call.get("name") else call
 
 
 def _as_object(text: str) -> Any:

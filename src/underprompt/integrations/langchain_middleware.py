@@ -2,29 +2,22 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware
 from langchain_core.messages import AIMessage, SystemMessage, ToolMessage
 from langchain_core.messages.tool import ToolOutputMixin
 from langchain_core.tools import StructuredTool
-from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 from pydantic import ValidationError
 
 from underprompt.core.errors import SetupError
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import (
-    NO_SUCH_TOOL,
-    AgentRun,
-    Mask,
-    as_text,
-    refuse_provider_history,
-    without_input,
-)
-from underprompt.integrations.definitions import described
-from underprompt.integrations.langchain_messages import bare, is_summary, rewritten, written_in
+from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, as_text, without_input
+from underprompt.integrations.langchain_messages import bare, is_summary, prose_of, rewritten
+from underprompt.integrations.langchain_request import HostParts
+from underprompt.integrations.mask import Mask
 
 # LangGraph keeps a key with two underscores out of checkpoints and metadata.
 RUN = "__underprompt_run"
@@ -87,41 +80,32 @@ class UnderpromptModel(AgentMiddleware[Any, Any]):
 
 
 def _masked(run: GraphRun, request: Any) -> Any:
-    def rewrite(mask: Mask) -> tuple[list[Any], list[Any]]:
-        tools = [_described(tool, mask) for tool in request.tools]
-        return tools, rewritten([request.system_message or SystemMessage(""), *request.messages], mask)
+    def rewrite(mask: Mask) -> tuple[dict[str, Any], list[Any]]:
+        messages = [request.system_message or SystemMessage(""), *request.messages]
+        return host_parts.rewritten(mask), rewritten(messages, mask)
 
-    refuse_provider_history(
-        request.model_settings, vars(request.model), getattr(request.model, "kwargs", None)
-    )
+    host_parts = HostParts(request)
     run.check_names(getattr(tool, "name", None) for tool in request.tools)
     if run.earlier is not None:
         # A summary that has just been made of masked messages is a model's own words.
         for message in filter(is_summary, request.messages):
             if message.id not in run.earlier:
                 run.session.record_model_turn(str(message.text))
-    tools, masked = run.masked(rewrite, is_request=True)
+    parts, masked = run.masked(rewrite, is_request=True)
     system, *messages = map(bare, masked)
     theirs: Any = system.content
     if isinstance(theirs, str):
         content = f"{theirs}\n\n{run.instructions}".lstrip()
     else:
         content = [*theirs, {"type": "text", "text": run.instructions}]
-    tools += ({"type": "function", "function": tool} for tool in run.tools.values())
-    return request.override(system_message=SystemMessage(content), messages=messages, tools=tools)
-
-
-def _described(tool: Any, mask: Mask) -> Any:
-    """One that changes goes to the model as a definition. The graph still runs the tool itself."""
-    definition: Any = tool if isinstance(tool, dict) else convert_to_openai_tool(tool)  # pyright: ignore[reportUnknownVariableType]
-    masked = described(definition, mask)
-    return tool if masked == definition else masked  # pyright: ignore[reportUnknownVariableType]
+    parts["tools"] += host_parts.our_tools(run)
+    return request.override(system_message=SystemMessage(content), messages=messages, **parts)
 
 
 def _recorded(run: AgentRun, response: Any) -> Any:
     for message in response.result:
         if isinstance(message, AIMessage):
-            run.record(*written_in(message))
+            run.record(prose_of(message), run.texts_in(partial(rewritten, [message])))
     return response
 
 

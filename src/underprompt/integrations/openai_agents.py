@@ -1,6 +1,6 @@
 """An agent of the OpenAI Agents SDK behind the gate."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +11,10 @@ from openai.types.responses import ResponseTextDeltaEvent
 
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import provider_history, refuse_provider_history
+from underprompt.integrations.mask import provider_history, refuse_provider_history
 from underprompt.integrations.openai_agents_run import Recorder, SdkRun
 from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, ToolEnded
+from underprompt.integrations.walking.walk import allowed
 
 History = Sequence[Any]
 
@@ -21,16 +22,17 @@ History = Sequence[Any]
 class Underprompt:
     """It keeps nothing of a person, so one serves them all. `options` go to `Runner`."""
 
-    def __init__(self, agent: Agent[Any]) -> None:
+    def __init__(self, agent: Agent[Any], *, allow: Iterable[str] = ()) -> None:
         self.agent = agent
+        self._allow = allowed(allow)
 
     async def run(self, session: Session, words: str, /, history: History = (), **options: Any) -> Reply:
-        run = SdkRun(session, Reply(session))
+        run = SdkRun(Reply(session), self._allow)
         _keep(run, await Runner.run(**await in_thread(self._begin, run, words, history, options)))
         return run.reply.finish(run.events)
 
     def run_sync(self, session: Session, words: str, /, history: History = (), **options: Any) -> Reply:
-        run = SdkRun(session, Reply(session))
+        run = SdkRun(Reply(session), self._allow)
         _keep(run, Runner.run_sync(**self._begin(run, words, history, options)))
         return run.reply.finish(run.events)
 
@@ -38,7 +40,7 @@ class Underprompt:
         self, session: Session, words: str, /, history: History = (), **options: Any
     ) -> AsyncStreamedReply:
         reply = AsyncStreamedReply(session)
-        reply.events = self._events(SdkRun(session, reply), words, history, options)
+        reply.events = self._events(SdkRun(reply, self._allow), words, history, options)
         return reply
 
     async def _events(
@@ -71,8 +73,9 @@ class Underprompt:
             raise provider_history(type(memory).__name__)
         given: Any = options.get("run_config") or {}
         config = given if isinstance(given, RunConfig) else RunConfig(**given)
-        refuse_provider_history(config.model_settings and vars(config.model_settings))
         run.host_config = config
+        if settings := config.model_settings:
+            config = replace(config, model_settings=run.masked(lambda mask: mask.configured(settings)))
         return options | {
             "input": [*history, {"role": "user", "content": run.begin(words)}],
             "starting_agent": run.equipped(self.agent),

@@ -5,38 +5,54 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 from inspect import isawaitable
+from operator import is_not
 from typing import Any, TypeVar
 
 import orjson
-from agents import Agent, FunctionTool, Handoff, InputGuardrail, ItemHelpers, RunConfig, RunHooks, handoff
+from agents import (
+    Agent,
+    AgentOutputSchema,
+    AgentOutputSchemaBase,
+    CustomTool,
+    FunctionTool,
+    Handoff,
+    InputGuardrail,
+    ItemHelpers,
+    RunConfig,
+    RunContextWrapper,
+    RunHooks,
+    handoff,
+)
 from agents.items import ModelResponse
 from agents.run_config import CallModelData, ModelInputData, ToolErrorFormatterArgs
 from agents.tool_context import ToolContext
 from openai.types.responses import ResponseFunctionToolCall
 
-from underprompt.core.errors import Refusal
+from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
-from underprompt.integrations.agent_run import (
-    NO_SUCH_TOOL,
-    AgentRun,
-    Mask,
-    as_text,
-    provider_history,
-    refuse_provider_history,
-    unknown_content,
-)
-from underprompt.integrations.definitions import with_described
-from underprompt.integrations.sdks.bodies import RESPONSES
-from underprompt.integrations.sdks.replies import ResponsesReply
-from underprompt.integrations.sdks.walk import Walk
+from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, as_text, unknown_content
+from underprompt.integrations.mask import Mask, changed, provider_history
+from underprompt.integrations.walking.bodies import RESPONSES
+from underprompt.integrations.walking.replies import ResponsesReply
+from underprompt.integrations.walking.shapes import definition
 
 T = TypeVar("T")
 
 # Where the SDK keeps a response's model, id and signatures.
 _SDK_KEYS = frozenset({"provider_data"})
-# Of a tool, then of a handoff.
-_DESCRIBING = ("description", "params_json_schema", "tool_description", "input_json_schema")
+_DESCRIBING = {
+    FunctionTool: (
+        "name",
+        "description",
+        "params_json_schema",
+        "output_json_schema",
+        "_tool_namespace",
+        "_tool_namespace_description",
+    ),
+    CustomTool: ("name", "description", "format", "tool_config"),
+    Handoff: ("tool_name", "tool_description", "input_json_schema"),
+}
 _ANY_CALL = ResponseFunctionToolCall(type="function_call", call_id="", name="", arguments="")
 
 
@@ -52,24 +68,46 @@ class SdkRun(AgentRun):
         # `result.last_agent` is an earlier turn's copy, which is bound to that turn's session.
         agent = getattr(agent, "_without_underprompt", agent)
         self.check_names(tool.name for tool in agent.tools)
-        copied: Any = agent.clone(
-            tools=[*self._described(map(_giving_json, agent.tools)), *map(self._tool, self.tools.values())],
-            handoffs=self._described(map(self._handoff, agent.handoffs)),
-            input_guardrails=list(map(self.guardrail, agent.input_guardrails)),
+        self._refuse_own_configs(agent)
+        handoffs = list(map(self._handoff, agent.handoffs))
+        parts = self.masked(
+            partial(_host_parts, agent, list(map(_giving_json, agent.tools)), handoffs, _output_schema(agent))
         )
+        parts["tools"] += map(self._tool, self.tools.values())
+        copied: Any = agent.clone(**parts, input_guardrails=list(map(self.guardrail, agent.input_guardrails)))
         copied._without_underprompt = agent
         if agent.mcp_servers:
             copied.get_mcp_tools = partial(self._served_tools, copied.get_mcp_tools)
         return copied
 
     async def _served_tools(self, listed: Callable[[Any], Awaitable[list[Any]]], context: Any) -> list[Any]:
-        return await in_thread(self._described, await listed(context))
+        tools = await listed(context)
+        return await self.amasked(lambda mask: _described(tools, mask))
 
-    def _described(self, offered: Iterable[T]) -> list[T]:
-        given = list(offered)
-        return given and self.masked(
-            lambda mask: [with_described(each, mask, *_DESCRIBING) for each in given]
-        )
+    def _refuse_own_configs(self, agent: Agent[Any]) -> None:
+        """A config of its own would take the place of the one that masks."""
+        for tool in agent.tools:
+            resolve = getattr(tool, "_resolve_agent_tool_run_config", None)
+            if resolve and resolve(None) and "run_config" not in self.allow:
+                raise SetupError(
+                    "invalid_options",
+                    "An agent that is used as a tool isn't masked if it has a run_config. "
+                    'Give that to the run, or pass allow=["run_config"].',
+                )
+
+    async def _check(self, agent: Agent[Any], context: Any) -> None:
+        """An agent that is used as a tool runs as the host wrote it, so nothing of its own can be replaced."""
+
+        def check(mask: Mask) -> None:
+            mask.refuse(mask.settings(vars(agent.model_settings)))
+            mask.refuse(["tools"] if any(map(is_not, _described(offered, mask), offered)) else ())
+            mask.refuse(["output"] if _output(output, mask) is not output else ())
+
+        self._refuse_own_configs(agent)
+        tools = [*agent.tools, *await agent.get_mcp_tools(RunContextWrapper(context))]
+        offered = [*tools, *map(self._handoff, agent.handoffs)]
+        output = _output_schema(agent)
+        await self.amasked(check)
 
     def _tool(self, tool: ToolDefinition) -> FunctionTool:
         async def invoke(context: ToolContext[Any], arguments: str) -> str:
@@ -99,13 +137,14 @@ class SdkRun(AgentRun):
 
     async def model_input(self, call: CallModelData[Any]) -> ModelInputData:
         """Every model call of the run passes here, an agent's that is used as a tool included."""
-        refuse_provider_history(vars(call.agent.model_settings))
         if call.agent.prompt:
             raise provider_history("the agent's stored prompt")
         given = call.model_data
         if host_filter := self.host_config.call_model_input_filter:
             given = await _settled(host_filter(replace(call, model_data=await self._masked(given))))
         is_equipped = any(isinstance(tool, _OurTool) for tool in call.agent.tools)
+        if not is_equipped:
+            await self._check(call.agent, call.context)
         masked = await self._masked(given, is_request=is_equipped)
         if is_equipped:
             masked.instructions = f"{masked.instructions or ''}\n\n{self.instructions}".lstrip()
@@ -113,14 +152,13 @@ class SdkRun(AgentRun):
 
     async def _masked(self, given: ModelInputData, *, is_request: bool = False) -> ModelInputData:
         def rewrite(mask: Mask) -> ModelInputData:
-            walk = Walk(_SDK_KEYS)
             try:
                 body = orjson.loads(orjson.dumps({"instructions": given.instructions, "input": given.input}))
-                walk.over(RESPONSES, body)
-            except (Refusal, orjson.JSONEncodeError):
+                return ModelInputData(**mask.walked(RESPONSES, body, allow=_SDK_KEYS))
+            except (Refusal, orjson.JSONEncodeError) as error:
+                if getattr(error, "code", None) == "hidden_value":
+                    raise
                 raise unknown_content("A message") from None
-            walk.fill([mask(*turn) for turn in walk.turns])
-            return ModelInputData(**body)
 
         return await self.amasked(rewrite, is_request=is_request)
 
@@ -145,8 +183,44 @@ class Recorder(RunHooks[Any]):
         written = ResponsesReply()
         written.whole({"output": [item.model_dump() for item in response.output]})
         prose = list(filter(None, map(ItemHelpers.extract_text, response.output)))
-        await in_thread(self._run.record, prose, [text for text in written.take() if text not in prose])
+        await in_thread(self._run.record, prose, [*prose, *written.take()])
         await self._theirs.on_llm_end(context, agent, response)
+
+
+def _host_parts(
+    agent: Agent[Any], tools: list[Any], handoffs: list[Any], output: AgentOutputSchemaBase | None, mask: Mask
+) -> dict[str, Any]:
+    """The arguments of `agent.clone`. Naming `model_settings` would end the SDK's defaults for the model."""
+    parts: dict[str, Any] = {"tools": _described(tools, mask), "handoffs": _described(handoffs, mask)}
+    if (settings := mask.configured(agent.model_settings)) is not agent.model_settings:
+        parts["model_settings"] = settings
+    if (masked := _output(output, mask)) is not output:
+        parts["output_type"] = masked
+    return parts
+
+
+def _described(offered: Iterable[T], mask: Mask) -> list[T]:
+    """Tools and handoffs. A tool of another kind is the provider's, and has only settings."""
+
+    def described(each: T, kind: type) -> T:
+        names = next((names for base, names in _DESCRIBING.items() if issubclass(kind, base)), None)
+        return mask.described(each, *names) if names else mask.configured(each)
+
+    return [described(each, type(each)) for each in offered]
+
+
+def _output_schema(agent: Agent[Any]) -> AgentOutputSchemaBase | None:
+    given = agent.output_type
+    if given is None or given is str:
+        return None
+    return given if isinstance(given, AgentOutputSchemaBase) else AgentOutputSchema(given)
+
+
+def _output(given: AgentOutputSchemaBase | None, mask: Mask) -> AgentOutputSchemaBase | None:
+    if given is None or given.is_plain_text():
+        return given
+    schema = mask.changes(definition, {"schema": given.json_schema()}, "output").get("schema")
+    return changed(given, {"json_schema": lambda: schema}) if schema else given
 
 
 def _giving_json(tool: T) -> T:

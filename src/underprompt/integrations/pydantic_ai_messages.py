@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic_ai import messages as ai
 
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, Mask, as_text, unknown_content, without_input
+from underprompt.integrations.agent_run import NO_SUCH_TOOL, as_text, unknown_content, without_input
+from underprompt.integrations.mask import Mask
 
 # Thinking is signed. The others hold names of tools and settings only.
 _UNTOUCHED = (
@@ -22,26 +23,25 @@ def rewritten(messages: Iterable[ai.ModelMessage], mask: Mask) -> list[ai.ModelM
 
 
 def rewritten_instructions(parts: Iterable[ai.InstructionPart], mask: Mask) -> list[ai.InstructionPart]:
-    return [_with(part, "content", mask("system", part.content)) for part in parts]
+    return [_with(part, "content", mask.text("system", part.content)) for part in parts]
 
 
-def written_in(response: ai.ModelResponse) -> tuple[list[str], list[str]]:
-    """Its prose, and its tool calls' arguments."""
-    prose = [part.content for part in response.parts if isinstance(part, ai.TextPart)]
-    return prose, [_arguments(call) for call in response.tool_calls]
+def written_in(response: ai.ModelResponse, mask: Mask) -> None:
+    """Passes its prose and its tool calls through the mask."""
+    for part in response.parts:
+        if isinstance(part, ai.TextPart):
+            mask.text("assistant", part.content)
+    for call in response.tool_calls:
+        _part(call, mask)
 
 
 def _with(holder: Any, name: str, value: object) -> Any:
     return holder if getattr(holder, name) == value else replace(holder, **{name: value})
 
 
-def _arguments(call: ai.ToolCallPart) -> str:
-    return as_text(call.args or "{}")
-
-
 def _message(message: ai.ModelMessage, mask: Mask) -> ai.ModelMessage:
     if isinstance(message, ai.ModelRequest) and message.instructions:
-        message = _with(message, "instructions", mask("system", message.instructions))
+        message = _with(message, "instructions", mask.text("system", message.instructions))
     return _with(message, "parts", [_part(part, mask) for part in message.parts])
 
 
@@ -49,30 +49,40 @@ def _part(part: Any, mask: Mask) -> Any:
     if isinstance(part, _UNTOUCHED):
         return part
     if isinstance(part, ai.ToolCallPart):
-        masked = mask("assistant", arguments := _arguments(part))  # pyright: ignore[reportUnknownArgumentType]
-        return part if masked == arguments else _with(part, "args", masked)  # pyright: ignore[reportUnknownVariableType]
+        return _call(part, mask)
     if isinstance(part, ai.ToolReturnPart):
-        masked = mask("tool", text := _result(part))  # pyright: ignore[reportUnknownArgumentType]
-        # The framework reads the typed results of its own tools, such as its tool search.
-        is_typed = part.tool_kind and part.outcome == "success"
-        return part if is_typed and masked == text else _with(part, "content", masked)  # pyright: ignore[reportUnknownVariableType]
+        return _return(part, mask)
     return _with(part, "content", _content(part, mask))
+
+
+def _call(part: Any, mask: Mask) -> Any:
+    masked = mask.text("assistant", arguments := as_text(part.args or "{}"))
+    part = _with(part, "tool_name", mask.called(part.tool_name))
+    return part if masked == arguments else _with(part, "args", masked)
+
+
+def _return(part: Any, mask: Mask) -> Any:
+    masked = mask.text("tool", text := _result(part))
+    part = _with(part, "tool_name", mask.answered(part.tool_name))
+    # The framework reads the typed results of its own tools, such as its tool search.
+    is_typed = part.tool_kind and part.outcome == "success"
+    return part if is_typed and masked == text else _with(part, "content", masked)
 
 
 def _content(part: Any, mask: Mask) -> object:
     match part:
         case ai.TextPart(content=text, citations=None | []):
-            return mask("assistant", text)
+            return mask.text("assistant", text)
         case ai.SystemPromptPart(content=text):
-            return mask("system", text)
+            return mask.text("system", text)
         case ai.UserPromptPart(content=str(text)):
-            return mask("user", text)
+            return mask.text("user", text)
         case ai.UserPromptPart(content=items):
             return [_item(item, mask) for item in items]
         case ai.RetryFeedbackPart(content=feedback):
-            return mask("tool", feedback if isinstance(feedback, str) else without_input(feedback))
+            return mask.text("tool", feedback if isinstance(feedback, str) else without_input(feedback))
         case ai.CompactionPart(content=text, encrypted_content=encrypted):
-            return text if encrypted or not text else mask("assistant", text)
+            return text if encrypted or not text else mask.text("assistant", text)
         case _:
             raise unknown_content("A message")
 
@@ -82,7 +92,7 @@ def _item(item: object, mask: Mask) -> object:
         case ai.CachePoint():
             return item
         case str(text) | ai.TextContent(content=text):
-            return mask("user", text)
+            return mask.text("user", text)
         case _:
             raise unknown_content("A message")
 

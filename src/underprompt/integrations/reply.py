@@ -38,7 +38,7 @@ class Reply:
         self.question = ""
         self.sent: list[Turn] = []
         self.calls: list[ToolCall] = []
-        self._session = session
+        self.session = session
         self._shown_before = len(session.shown)
         self._shown_by: dict[str, int] = {}
         # A run may be ahead of its stream's reader, so an answer waits here for its call's place in the stream.
@@ -67,7 +67,7 @@ class Reply:
 
     def note_call(self, call_id: str, call: ToolCall) -> None:
         self.calls.append(call)
-        self._shown_by[call_id] = len(self._session.shown)
+        self._shown_by[call_id] = len(self.session.shown)
 
     def add(self, event: Event | None) -> list[Piece]:
         """The pieces that this event completes. None ends the reply."""
@@ -76,7 +76,7 @@ class Reply:
             chunk, self._is_in_prose = event, self._is_in_prose or bool(event)
         else:
             last = self._shown_by.get(event.call_id, 0) if event else None
-            self._due += self._session.shown[self._shown_before + count : last]
+            self._due += self.session.shown[self._shown_before + count : last]
             if event and self._is_in_prose and len(self._due) == count:
                 chunk = "\n\n"
             self._is_in_prose = False

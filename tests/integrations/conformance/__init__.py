@@ -3,7 +3,8 @@
 A driver module has
 - `APIS`: the provider APIs that it is run against, of "chat", "responses" and "messages";
 - `chat(scene, api)`: a context manager that gives `say(words, stream)`. That runs one turn of one conversation to its
-  end, keeps the history, and returns all the text that the person is shown.
+  end, keeps the history, and returns all the text that the person is shown;
+- `sending(scene, api, parts)`, if its host has a model of its own: it sends one request with these `Parts`.
 
 The host uses `scene.session()` for each turn, `INSTRUCTIONS` as its own system prompt, and `HOST_TOOLS` as its own
 tools, whose exceptions it reports to the model. `SEES_THE_HOST = False` marks an integration that sees none of those.
@@ -11,7 +12,7 @@ tools, whose exceptions it reports to the model. `SEES_THE_HOST = False` marks a
 
 import re
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from uuid import uuid4
 
 from tests.fixtures import ANA, Project
@@ -33,6 +34,21 @@ def track_parcel(number: int) -> str:
 
 
 HOST_TOOLS = (loyalty_card, track_parcel)
+
+
+class Parts(NamedTuple):
+    """What a host sends besides messages. Each driver gives them their names in its framework."""
+
+    tool: object = loyalty_card
+    # A Pydantic model.
+    output: type | None = None
+    user: str = "u1"
+    metadata: str = "parcels"
+    stop: str = "END"
+    extra_body: dict | None = None
+    # The name in a call that the history holds.
+    called: str = "loyalty_card"
+    allow: tuple = ()
 
 
 @dataclass

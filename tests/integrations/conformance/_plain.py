@@ -3,6 +3,8 @@
 import json
 from contextlib import contextmanager
 
+from pydantic import TypeAdapter
+
 from tests.integrations.conformance import HOST_TOOLS
 
 _TOOLS = {tool.__name__: tool for tool in HOST_TOOLS}
@@ -11,6 +13,10 @@ _NUMBER = {"type": "object", "properties": {"number": {"type": "integer"}}}
 
 def host_tools(schema_key):
     return [{"name": name, "description": tool.__doc__, schema_key: _NUMBER} for name, tool in _TOOLS.items()]
+
+
+def defined(tool, schema_key):
+    return {"name": tool.__name__, "description": tool.__doc__, schema_key: TypeAdapter(tool).json_schema()}
 
 
 def run_tool(session, name, arguments):

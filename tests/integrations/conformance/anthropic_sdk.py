@@ -5,7 +5,7 @@ import json
 from anthropic import Anthropic
 
 from tests.integrations.conformance import INSTRUCTIONS
-from tests.integrations.conformance._plain import host_tools, hosted, run_tool
+from tests.integrations.conformance._plain import defined, host_tools, hosted, run_tool
 from underprompt.integrations.sdks import anthropic_tools, masked
 
 APIS = ("messages",)
@@ -40,3 +40,19 @@ def _turn(client, session, history, stream):
 
 def chat(scene, api):
     return hosted(scene, Anthropic(base_url=scene.provider.url, api_key="none"), _turn)
+
+
+def sending(scene, api, parts):
+    call = {"type": "tool_use", "id": "call_1", "name": parts.called, "input": {}}
+    output = parts.output and {"type": "json_schema", "schema": parts.output.model_json_schema()}
+    with scene.session() as session, Anthropic(base_url=scene.provider.url, api_key="none") as shared:
+        masked(shared, session, allow=parts.allow).messages.create(
+            model="claude-sonnet-5",
+            max_tokens=99,
+            messages=[{"role": "assistant", "content": [call]}],
+            tools=[defined(parts.tool, "input_schema")],
+            output_config={"format": output},
+            metadata={"user_id": parts.user, "topic": parts.metadata},
+            stop_sequences=[parts.stop],
+            extra_body=parts.extra_body,
+        )

@@ -1,4 +1,6 @@
-from agents import Agent, OpenAIChatCompletionsModel, OpenAIResponsesModel, function_tool
+import asyncio
+
+from agents import Agent, ModelSettings, OpenAIChatCompletionsModel, OpenAIResponsesModel, function_tool
 from openai import AsyncOpenAI
 
 from tests.integrations.conformance import HOST_TOOLS, INSTRUCTIONS
@@ -21,3 +23,21 @@ def build(provider, api="responses", tools=HOST_TOOLS):
 def chat(scene, api):
     agent = build(scene.provider, api)
     return async_turns(scene, agent.run, agent.stream)
+
+
+def sending(scene, api, parts):
+    extra = {"user": parts.user} | ({"stop": [parts.stop]} if api == "chat" else {})
+    agent = Agent(
+        "Accounts",
+        model=model(scene.provider, api),
+        tools=[function_tool(parts.tool)],
+        model_settings=ModelSettings(metadata={"topic": parts.metadata}, extra_args=extra),
+        output_type=parts.output,
+    )
+    history = [
+        {"type": "function_call", "call_id": "call_1", "name": parts.called, "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "call_1", "output": "Done"},
+    ]
+    config = {"model_settings": ModelSettings(extra_body=parts.extra_body)}
+    with scene.session() as session:
+        asyncio.run(Underprompt(agent, allow=parts.allow).run(session, "Hello", history, run_config=config))

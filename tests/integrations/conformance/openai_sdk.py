@@ -3,7 +3,7 @@
 from openai import OpenAI
 
 from tests.integrations.conformance import INSTRUCTIONS
-from tests.integrations.conformance._plain import host_tools, hosted, run_tool
+from tests.integrations.conformance._plain import defined, host_tools, hosted, run_tool
 from underprompt.integrations.sdks import chat_tools, masked, responses_tools
 
 APIS = ("chat", "responses")
@@ -58,3 +58,33 @@ def _responses(client, session, history, stream):
 def chat(scene, api):
     client = OpenAI(base_url=scene.provider.openai_url, api_key="none")
     return hosted(scene, client, _chat if api == "chat" else _responses)
+
+
+def sending(scene, api, parts):
+    request = {"model": "gpt-5", "user": parts.user, "metadata": {"topic": parts.metadata}}
+    request["extra_body"] = parts.extra_body
+    tool, call = defined(parts.tool, "parameters"), {"name": parts.called, "arguments": "{}"}
+    output = parts.output and {"name": "output", "schema": parts.output.model_json_schema()}
+    with scene.session() as session, OpenAI(base_url=scene.provider.openai_url, api_key="none") as shared:
+        client = masked(shared, session, allow=parts.allow)
+        if api == "chat":
+            client.chat.completions.create(
+                messages=[
+                    {
+                        "role": "assistant",
+                        "tool_calls": [{"id": "call_1", "type": "function", "function": call}],
+                    },
+                    {"role": "tool", "tool_call_id": "call_1", "name": parts.called, "content": "Done"},
+                ],
+                tools=[{"type": "function", "function": tool}],
+                response_format=output and {"type": "json_schema", "json_schema": output},
+                stop=[parts.stop],
+                **request,
+            )
+        else:
+            client.responses.create(
+                input=[{"type": "function_call", "call_id": "call_1", **call}],
+                tools=[{"type": "function", **tool}],
+                text=output and {"format": {"type": "json_schema", **output}},
+                **request,
+            )

@@ -1,4 +1,12 @@
-from pydantic_ai import Agent, ToolFailed
+from pydantic_ai import (
+    Agent,
+    ModelRequest,
+    ModelResponse,
+    ToolCallPart,
+    ToolFailed,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
@@ -37,3 +45,21 @@ def build(provider, api="chat", tools=HOST_TOOLS):
 def chat(scene, api):
     agent = build(scene.provider, api)
     return async_turns(scene, agent.run, agent.stream)
+
+
+def sending(scene, api, parts):
+    settings = {"stop_sequences": [parts.stop], "extra_body": parts.extra_body}
+    if api == "messages":
+        settings["anthropic_metadata"] = {"user_id": parts.user, "topic": parts.metadata}
+    else:
+        settings |= {"openai_user": parts.user, "extra_body": {"metadata": {"topic": parts.metadata}}}
+        settings["extra_body"] |= parts.extra_body or {}
+    output = [str, parts.output] if parts.output else str
+    agent = Agent(model(scene.provider, api), tools=[parts.tool], model_settings=settings, output_type=output)
+    history = [
+        ModelRequest([UserPromptPart("Hello")]),
+        ModelResponse([ToolCallPart(parts.called, "{}", "call_1")]),
+        ModelRequest([ToolReturnPart(parts.called, "Done", "call_1")]),
+    ]
+    with scene.session() as session:
+        Underprompt(agent, allow=parts.allow).run_sync(session, "Hello", history)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
+import orjson
+
 from underprompt.core.errors import Refusal
 
 Turn = tuple[str, str]
@@ -19,10 +21,17 @@ ROLES = frozenset(_KEYS)
 _PART_KEYS = {"type", "text", "refusal", "cache_control"}
 _CALL_KEYS = {"id", "type", "function", "index"}
 _FUNCTION_KEYS = {"name", "arguments"}
+# For a called name that holds a hidden value. Refusing it would end the conversation.
+UNKNOWN_NAME = "unknown"
 
 
 class _Unknown(Exception):
     """Its argument says what is wrong, in our words only."""
+
+
+def as_own_name(name: str) -> str:
+    """A called tool's name is the model's text too. As JSON, it stays out of `recall`."""
+    return orjson.dumps([name]).decode()
 
 
 def mask_messages(
@@ -40,6 +49,7 @@ def mask_messages(
             ) from None
     for (holder, key), text in zip(found.places, mask(found.turns), strict=True):
         holder[key] = text
+    found.put_names()
     return copies
 
 
@@ -78,6 +88,23 @@ class _Texts:
     def __init__(self) -> None:
         self.turns: list[Turn] = []
         self.places: list[tuple[Message, str]] = []
+        # By a called tool's name: its masked form, and each call and result that has it.
+        self._named: dict[str, tuple[Message, list[Message]]] = {}
+
+    def _name(self, holder: Message, *, is_call: bool) -> None:
+        """A result's name goes as its call's does. A turn of its own would part the results from their calls."""
+        if not isinstance(name := holder["name"], str):
+            raise _Unknown("a tool's name isn't a string")
+        is_new = name not in self._named
+        masked, holders = self._named.setdefault(name, ({"name": as_own_name(name)}, []))
+        holders.append(holder)
+        if is_call or is_new:
+            self._take(masked, "name", "assistant")
+
+    def put_names(self) -> None:
+        for name, (masked, holders) in self._named.items():
+            for holder in holders if masked["name"] != as_own_name(name) else ():
+                holder["name"] = UNKNOWN_NAME
 
     def _take(self, holder: Message, key: str, role: str) -> None:
         if not isinstance(text := holder.get(key), str):
@@ -103,9 +130,11 @@ class _Texts:
                 self._take(message, "refusal", role)
             if (calls := message.get("tool_calls")) is not None:
                 message["tool_calls"] = [self._call(call) for call in _items(calls, "tool_calls")]
-        # It is often the person's own, and a placeholder isn't valid there. A tool's is the host's constant.
+        # It is often the person's own, and a placeholder isn't valid there.
         if role != "tool":
             message.pop("name", None)
+        elif message.get("name"):
+            self._name(message, is_call=False)
         return message
 
     def _part(self, given: object, role: str) -> Message:
@@ -121,4 +150,6 @@ class _Texts:
         call = _copy(given, _CALL_KEYS, "a tool call")
         function = call["function"] = _copy(call.get("function"), _FUNCTION_KEYS, "a tool call's function")
         self._take(function, "arguments", "assistant")
+        if function.get("name"):
+            self._name(function, is_call=True)
         return call

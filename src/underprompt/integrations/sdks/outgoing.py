@@ -7,9 +7,9 @@ import httpx2
 import orjson
 
 from underprompt.core.errors import Refusal
-from underprompt.integrations.sdks.bodies import CHAT, EMBEDDINGS, MESSAGES, RESPONSES
-from underprompt.integrations.sdks.replies import ChatReply, MessagesReply, Reply, ResponsesReply
-from underprompt.integrations.sdks.walk import Shape, Walk, too_deep
+from underprompt.integrations.walking.bodies import CHAT, EMBEDDINGS, MESSAGES, RESPONSES
+from underprompt.integrations.walking.replies import ChatReply, MessagesReply, Reply, ResponsesReply
+from underprompt.integrations.walking.walk import Shape, Walk, too_deep
 
 MAX_BODY_BYTES = 64_000_000
 

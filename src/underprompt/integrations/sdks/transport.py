@@ -12,7 +12,8 @@ from anyio import CancelScope
 from underprompt.core.errors import UnderpromptError
 from underprompt.gate.session import Session
 from underprompt.integrations.sdks.outgoing import Outgoing
-from underprompt.integrations.sdks.replies import Reply
+from underprompt.integrations.walking.replies import Reply
+from underprompt.integrations.walking.walk import allowed
 
 Client = TypeVar("Client", httpx2.Client, httpx2.AsyncClient)
 
@@ -25,7 +26,7 @@ class _Masking(Generic[Client]):
         """
         self._session = session
         self.through: Client = through
-        self._allow = frozenset([allow] if isinstance(allow, str) else allow)
+        self._allow = allowed(allow)
 
 
 class MaskingTransport(_Masking[httpx2.Client], httpx2.BaseTransport):

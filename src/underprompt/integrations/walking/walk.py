@@ -3,14 +3,14 @@
 Nothing here masks: `over` gathers turns for the session, and `fill` puts back what that gives.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeAlias
 
 import orjson
 
 from underprompt.core.errors import Refusal
 from underprompt.gate.history.messages import Turn
-from underprompt.integrations.sdks.words import UNMASKABLE, plain_words
+from underprompt.integrations.walking.words import UNMASKABLE, plain_words
 
 Shape: TypeAlias = Callable[["Walk", Any, Any], None]
 # Puts a changed text in its place.
@@ -40,13 +40,15 @@ class Unknown(Exception):
 
 
 class Walk:
-    def __init__(self, allow: Collection[str]) -> None:
+    def __init__(self, allow: Collection[str], section: str = "") -> None:
         self.allow = allow
         self.plain = plain_words()
         self.turns: list[Turn] = []
         self.places: list[tuple[Put, Any, Any]] = []
         # The body's key that is being walked.
-        self.section = ""
+        self.section = section
+        # By a called tool's name: where its results repeat it.
+        self.called: dict[str, list[tuple[Any, Any]]] = {}
 
     def over(self, shape: Shape, body: object) -> None:
         """The body is changed in place. Raises `Refusal` unless all of it can be masked or is allowed."""
@@ -68,6 +70,11 @@ class Walk:
         if text not in self.plain and self.section not in self.allow:
             self.take("system", text, _refuse, None, self.section)
 
+    def check_name(self, name: str) -> None:
+        """Alone, the parameter `max` reads as a first name. In a sentence, only a word that is no everyday one does."""
+        is_word = name.isalpha() and name.islower() and name not in self.plain
+        self.check(f"the {name} key" if is_word else name)
+
     def require(self, name: object) -> None:
         if not isinstance(name, str) or name not in self.allow:
             raise Unknown(name)
@@ -78,12 +85,20 @@ class Walk:
                 put(holder, key, after)
 
 
+def allowed(names: Iterable[str]) -> frozenset[str]:
+    return frozenset([names] if isinstance(names, str) else names)
+
+
 def too_deep() -> Refusal:
     return Refusal("too_large", "Nothing was sent: the body is nested too deep. Flatten it.")
 
 
 def _refuse(_: None, section: str, __: str) -> None:
-    raise Refusal(
+    raise hidden_value(section)
+
+
+def hidden_value(section: str) -> Refusal:
+    return Refusal(
         "hidden_value",
         f"Nothing was sent: a name, id or setting in `{section}` holds a hidden value, and masking would break it. "
         f'Change it, or pass allow=["{section}"] to send those as they are.',

@@ -6,8 +6,8 @@ from typing import Any
 
 import orjson
 
-from underprompt.integrations.sdks.shapes import as_own_name
-from underprompt.integrations.sdks.words import plain_words
+from underprompt.gate.history.messages import as_own_name
+from underprompt.integrations.walking.words import plain_words
 
 Json = dict[str, Any]
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from underprompt.integrations.sdks.shapes import (
+from underprompt.integrations.walking.shapes import (
     Text,
+    answered_name,
     called_name,
     closed,
     data,
@@ -16,8 +17,8 @@ from underprompt.integrations.sdks.shapes import (
     tagged,
     unless_empty,
 )
-from underprompt.integrations.sdks.walk import Shape, Walk
-from underprompt.integrations.sdks.words import MODEL, PROVIDER_ID
+from underprompt.integrations.walking.walk import Shape, Walk
+from underprompt.integrations.walking.words import MODEL, PROVIDER_ID
 
 Fields = dict[str, Shape | None]
 
@@ -82,8 +83,8 @@ _CHAT_MESSAGES = {
             "function_call": _FUNCTION,
         },
     ),
-    "tool": _chat_message("tool", {"tool_call_id": _ID, "name": called_name}),
-    "function": _chat_message("tool", {"name": called_name}),
+    "tool": _chat_message("tool", {"tool_call_id": _ID, "name": answered_name}),
+    "function": _chat_message("tool", {"name": answered_name}),
 }
 CHAT = _body(
     {
@@ -123,7 +124,7 @@ _ITEM_MESSAGES = {
     role: _item({"role": None, "content": _item_content(role)})
     for role in ("system", "developer", "user", "assistant")
 }
-_OUTPUT = _item({"name": called_name, "output": _item_content("tool")})
+_OUTPUT = _item({"name": answered_name, "output": _item_content("tool")})
 _ITEMS = {
     "message": tagged("role", _ITEM_MESSAGES),
     "function_call": _item({"name": called_name, "arguments": _OWN}, "parsed_arguments"),

@@ -6,9 +6,14 @@ from typing import Any, cast
 
 import orjson
 
-from underprompt.integrations.definitions import PROSE_KEYS
-from underprompt.integrations.sdks.walk import Shape, Unknown, Walk
+from underprompt.gate.history.messages import UNKNOWN_NAME, as_own_name
+from underprompt.integrations.walking.walk import Shape, Unknown, Walk
 
+_PROSE_KEYS = frozenset({"description", "title", "enum", "const", "default", "examples", "input_examples"})
+# Their keys are the host's names, even one called "title".
+_NAMING_KEYS = ("properties", "$defs")
+# A class called Price is no customer of that name.
+_CLASS_NAME = re.compile(r"(?:#/\$defs/)?([A-Z][a-z]+)")
 # A shorter number can't be a phone, a card or an ID.
 _LONG_NUMBER = 10**8
 _SEAL = re.compile(r"[\w+/=.:-]*", re.ASCII)
@@ -63,21 +68,38 @@ def identifier(plain: re.Pattern[str]) -> Shape:
     return shape
 
 
-def as_own_name(name: str) -> str:
-    """A called tool's name is the model's text too. As JSON, it stays out of `recall`."""
-    return orjson.dumps([name]).decode()
-
-
 def called_name(walk: Walk, holder: Any, key: Any) -> None:
     if type(name := holder[key]) is not str:
         raise Unknown
     if name not in walk.plain and "tools" not in walk.allow:
-        walk.take("assistant", as_own_name(name), _put_no_name, holder, key)
+        places = walk.called.setdefault(name, [])
+        places.append((holder, key))
+        walk.take("assistant", as_own_name(name), _put_no_name, places, None)
 
 
-def _put_no_name(holder: Any, key: Any, _: str) -> None:
-    """The model made the name up, since a defined one is checked. Refusing it would end the conversation."""
-    holder[key] = "unknown"
+def answered_name(walk: Walk, holder: Any, key: Any) -> None:
+    """It goes as its call's does. A turn of its own would part the results from the calls that they may echo."""
+    if type(name := holder[key]) is str and name in walk.called:
+        walk.called[name].append((holder, key))
+    else:
+        called_name(walk, holder, key)
+
+
+def _put_no_name(places: list[tuple[Any, Any]], _key: None, _masked: str) -> None:
+    for holder, key in places:
+        holder[key] = UNKNOWN_NAME
+
+
+def prose(walk: Walk, holder: Any, key: Any) -> None:
+    """Any JSON whose strings are the host's free text."""
+    _scan(walk, holder, key, True, True)
+
+
+def described(walk: Walk, holder: Any, key: Any) -> None:
+    """The attributes of a framework's own object for a tool or an output."""
+    node: dict[str, Any] = holder[key]
+    for name in node:
+        (prose if name.endswith(("description", "template")) else definition)(walk, node, name)
 
 
 def setting(walk: Walk, holder: Any, key: Any) -> None:
@@ -101,20 +123,26 @@ def definition(walk: Walk, holder: Any, key: Any) -> None:
 def _scan(walk: Walk, holder: Any, key: Any, has_prose: bool, is_prose: bool = False) -> None:
     value = holder[key]
     if type(value) is str:
-        if not is_prose:
+        if not has_prose:
             walk.check(value)
+        elif not is_prose:
+            walk.check_name(_unless_class(value) if key in ("name", "$ref") else value)
         elif value not in walk.plain:
             walk.take("system", value, _put, holder, key)
     elif type(value) is dict:
         for name in cast(dict[str, Any], value):
-            walk.check(name)
-            names_prose = has_prose and key != "properties" and name in PROSE_KEYS
+            walk.check_name(_unless_class(name) if key == "$defs" else name)
+            names_prose = has_prose and key not in _NAMING_KEYS and name in _PROSE_KEYS
             _scan(walk, value, name, has_prose, is_prose or names_prose)
     elif type(value) is list:
         for index in range(len(cast(list[Any], value))):
             _scan(walk, value, index, has_prose, is_prose)
     elif value and (number := abs(int(value))) >= _LONG_NUMBER and not _is_type_bound(number):
         walk.check(str(number))
+
+
+def _unless_class(name: str) -> str:
+    return word[1].lower() if (word := _CLASS_NAME.fullmatch(name)) else name
 
 
 def _is_type_bound(number: int) -> bool:
