@@ -10,6 +10,8 @@ from tests.documents import pages
 from tests.documents.pages import Person, column, leaks, pdf, rendered, saved
 from underprompt import Refusal, SetupError
 from underprompt.demo.id_card import specimen_id_card
+from underprompt.documents.findings import examine
+from underprompt.documents.layout import Part, Word
 from underprompt.documents.outline import from_above
 
 NOTE = column(["Please send the parcel today.", "Write to ana.ruiz@example.com first."], left=15)
@@ -67,6 +69,36 @@ def test_an_email_with_spaces_and_a_misread_ending_is_masked(session):
     )
     text = session.read_document(saved(scan))["document"][0]["text"]
     assert "robinson" not in text and "4.20" in text
+
+
+@pytest.mark.parametrize(
+    ("reading", "value"),
+    [
+        ("Hola. Natanaet:~72", "Natanae"),
+        ("Mancela~89 Villanueva", "Villanueva"),
+        ("il~28 Grueme~52 Parkway", "Parkway"),
+        ("the account GB29HMSF? 1 129555507367 next week", "HMSF"),
+        ("your passpon number is K333435.", "K333"),
+        ("su fecha de nacirmento es 26/02/2021", "2021"),
+        ("nacido el 03.12,1977, pido", "1977"),
+        ("or call (0141}4960920.", "4960"),
+        ("sophiemccarthy & yahoo co.uk", "mccarthy"),
+    ],
+)
+def test_a_value_that_ocr_broke_is_not_given(session, monkeypatch, reading, value):
+    """These are Tesseract's readings of worn pages, with its confidence where it is under 96."""
+
+    def row(top, text):
+        words = [each.partition("~") for each in text.split()]
+        return [
+            Word(word, at, top, at + 1, top + 1, int(sure or 96)) for at, (word, _, sure) in enumerate(words)
+        ]
+
+    plain = "Order 4471 of~75 14/03/2026~80 comes~70 to 25.40~85"
+    parts = examine([Part(1, True, [row(0, reading), row(2, plain)])])
+    monkeypatch.setattr("underprompt.gate.documents.read_parts", lambda _: parts)
+    text = session.read_document(b"")["document"][0]["text"]
+    assert value not in text and text.endswith("Order 4471 of 14/03/2026 comes to 25.40")
 
 
 def test_the_measure_of_leaks_sees_them():

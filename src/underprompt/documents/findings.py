@@ -6,36 +6,21 @@ from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.documents import limits
+from underprompt.documents import doubts, limits
 from underprompt.documents.dates import DATE
+from underprompt.documents.doubts import AMOUNT
 from underprompt.documents.identity import Identity, echoes, find_identity
 from underprompt.documents.labels import after_colons, kind_of
 from underprompt.documents.layout import Part, Sheet
 
-_LEGIBLE = 60
-_AMOUNT = r"\d{1,3}(?:[.,]?\d{3})*[.,]\d\d(?!\d)"
 _TOTAL = re.compile(
-    rf"^(?:grand |importe )?total(?: due| a pagar| to pay| amount| factura| eur| usd| gbp)?\W{{1,6}}?(-?{_AMOUNT})",
+    rf"^(?:grand |importe )?total(?: due| a pagar| to pay| amount| factura| eur| usd| gbp)?\W{{1,6}}?(-?{AMOUNT})",
     re.IGNORECASE | re.MULTILINE,
-)
-# What is left of an email whose @ was misread, or that gained spaces.
-_EMAIL = re.compile(
-    r"""(?<!\S)(?:[\w-]+[._]\ ){0,3}(?:
-        (?:\S{1,64}\ (?=\d|\S{1,3}[@©®]))?\S{1,64}[ \t]?[@©®][ \t]?[\w-]+(?:\ ?[.,]\ ?[a-z][\w-]*)+
-      | (?:\S{1,64}[ \t](?:(?:[^a-z\s]{1,2}|[eoq])[ \t])?(?:\d\S{0,9}\ )?)?
-        (?!www|http)[^\s@]{3,99}(?:(?:[.,]\ ?|\ )(?:com|org|net)|\.[a-z]{2})\b(?!\S*@)
-      | (?=\S{0,63}[^\W\d])\S{3,64}[ \t]?[@©®][ \t]?[^\W\d]{3}\S*
-    )""",
-    re.VERBOSE,
 )
 # A line of a postal address has a number and a word, and no amount or label. Another column may stand beside it.
 _ADDRESS_LINES = re.compile(
-    rf"(?:\t.*)?(?:\n(?=[^\n\t]*\d)(?=[^\n\t]*[^\W\d]{{2}})(?!.*{_AMOUNT})[^\n\t:]{{5,60}}(?:\t.*)?(?=\n|$)){{1,3}}"
+    rf"(?:\t.*)?(?:\n(?=[^\n\t]*\d)(?=[^\n\t]*[^\W\d]{{2}})(?!.*{AMOUNT})[^\n\t:]{{5,60}}(?:\t.*)?(?=\n|$)){{1,3}}"
 )
-_LONG_NUMBER = re.compile(r"(?<![\w.,/:])\w*\d(?:[ -]?\w*\d)++\w?(?![.,/:]\d)")
-# A date that lost or gained a mark, in a year when an adult may have been born.
-_BROKEN_DATE = re.compile(r"(?<![\w/.-])[\dOIl][\dOIl/. -]{2,6}(?:19\d|20[01])\d(?!\d|[.,]\d)")
-_SHORTEST_IDENTIFIER = 9
 _SHAPED_BY_DIGITS = (Kind.PHONE, Kind.IBAN, Kind.CARD, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.BIRTH_DATE)
 
 
@@ -89,7 +74,7 @@ def _findings(part: Part, sheet: Sheet, identity: Identity | None, holders: list
         return Findings(page, is_scanned, is_withheld=True)
     if identity and identity.is_whole_sheet:
         return Findings(page, is_scanned, sort=identity.sort, fields=identity.fields)
-    illegible = [(at, at + len(word.text)) for at, word in sheet.words if word.confidence < _LEGIBLE]
+    illegible = doubts.illegible(sheet) if is_scanned else []
     marks = list(_labelled(sheet, is_scanned))
     for holder in holders:
         for start, end, names, kind in echoes(holder, text):
@@ -100,7 +85,7 @@ def _findings(part: Part, sheet: Sheet, identity: Identity | None, holders: list
             fields[name] = text[start:end]
         same = re.finditer(rf"(?<!\d){re.escape(text[start:end])}(?!\d)", text)
         marks += (Mark(*each.span(), None, (f"receipt.{name}",)) for each in same)
-    suspects = list(_suspects(text)) if is_scanned else []
+    suspects = [Mark(*span) for span in doubts.suspects(sheet)] if is_scanned else []
     zones = [(zone.start, zone.end) for zone in identity.zones] if identity else []
     return Findings(
         page, is_scanned, False, sort if fields else None, fields, text, marks, suspects, illegible, zones
@@ -121,17 +106,6 @@ def _receipt(text: str) -> dict[str, tuple[int, int]]:
     totals = [total.span(1) for total in _TOTAL.finditer(text)]
     date = DATE.search(text) if totals else None
     return ({"date": date.span()} if date else {}) | ({"total": totals[-1]} if totals else {})
-
-
-def _suspects(text: str) -> Iterator[Mark]:
-    yield from (Mark(*email.span(), Kind.EMAIL) for email in _EMAIL.finditer(text))
-    undated = DATE.sub(lambda date: "\n" * len(date[0]), text)
-    for date in _BROKEN_DATE.finditer(text):
-        if not (DATE.fullmatch(date[0]) and len(re.findall(r"\d+", date[0])) == 3):
-            yield Mark(*date.span(), Kind.BIRTH_DATE)
-    for number in _LONG_NUMBER.finditer(undated):
-        if sum(map(str.isdigit, number[0])) >= _SHORTEST_IDENTIFIER:
-            yield Mark(*number.span(), Kind.VALUE)
 
 
 def address_under(text: str, start: int, end: int) -> Iterator[Mark]:
