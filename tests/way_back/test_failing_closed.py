@@ -105,6 +105,18 @@ def test_an_expired_token(office, issued):
     assert_unknown_in(office, issued[1], issued[0])
 
 
+@pytest.mark.parametrize(
+    "end", ["UPDATE underprompt.vault SET expires_at = now()", "DELETE FROM underprompt.vault"]
+)
+def test_a_token_that_ends_during_its_own_request(office, customer, end):
+    with office.gate.session(person(), conversation="c") as session:
+        ref = customer.row(session)["ref"]
+        assert shown(session, value(ref, "email")) == customer.email
+        office.sql(end)
+        session.call("query", {"entity": "invoice", "limit": 1})
+        assert_unknown(office, session, ref)
+
+
 def test_an_approval_used_twice_at_once_on_two_workers(office, worker, customer):
     ana, both = person(), threading.Barrier(2, timeout=20)
     armed = []

@@ -117,7 +117,9 @@ class Request:
         assert self._premise
         event.latency_ms = round((time.perf_counter() - started) * 1000, 3)
         batch, note = (self.vault.sealed(), self.note) if event.outcome == "ok" else (None, None)
-        return ledger.commit(self.services.database.keeper.run, self._premise, event, batch, note)
+        presumed = self.vault.presumed()
+        premise = self._premise._replace(batches=presumed) if presumed else self._premise
+        return ledger.commit(self.services.database.keeper.run, premise, event, batch, note)
 
     def start(self, tool: str | None = None) -> None:
         """Takes the policy as this worker last saw it, with no round trip."""

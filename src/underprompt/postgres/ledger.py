@@ -1,5 +1,6 @@
 """The write that comes before any result is released: its log entry, vault entries and history note, in one statement."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import orjson
@@ -27,6 +28,8 @@ class Premise(NamedTuple):
     state: TenantState
     conversation: bytes | None
     conversation_rules: int
+    # A holder, and the first bytes of each vault batch whose tokens the step used without reading it.
+    batches: tuple[bytes, Collection[bytes]] | None = None
 
 
 def commit(
@@ -36,11 +39,10 @@ def commit(
     batch: SealedBatch | None = None,
     noted: SealedNote | None = None,
 ) -> bool:
-    """False if the tenant's policy or keys have changed. Then nothing is written, and nothing may be released."""
-    state, conversation, rules = premise
-    return _append(
-        run, state, event, (state.revision, conversation and conversation.hex(), rules), batch, noted
-    )
+    """False if the premise no longer holds. Then nothing is written, and nothing may be released."""
+    state, conversation, rules, batches = premise
+    checks = state.revision, conversation and conversation.hex(), rules
+    return _append(run, state, event, checks, batch, noted, batches)
 
 
 def note(run: Run, state: TenantState, tool: str, arguments: dict[str, Any], *, channel: str = "cli") -> None:
@@ -57,6 +59,7 @@ def _append(
     checks: tuple[object, ...],
     batch: SealedBatch | None = None,
     noted: SealedNote | None = None,
+    presumed: tuple[bytes, Collection[bytes]] | None = None,
 ) -> bool:
     counts = {entity: len(keys) for entity, keys in event.records.items()}
     arguments = event.arguments | {"reason": True} if event.reason else event.arguments
@@ -73,5 +76,7 @@ def _append(
     step = [*content, *checks, *((batch.holder.hex(), batch.seconds) if batch else (None, None))]
     if noted:
         step += noted.address.person.hex(), noted.address.conversation.hex(), noted.has_words, noted.has_marks
+    if presumed:
+        step.append({"holder": presumed[0].hex(), "batches": [start.hex() for start in presumed[1]]})
     large = records, batch and batch.hints, batch and batch.sealed, noted and noted.sealed
     return run(_APPEND, (orjson.dumps(step).decode(), secret, *large))[0][0]

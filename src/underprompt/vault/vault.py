@@ -19,6 +19,8 @@ from underprompt.vault.mint import mint
 _HINT_LETTERS = 4
 # Past this many tokens, opening every batch is cheaper than searching for hints.
 _MAX_HINTS = 16
+# A sealed batch starts with its key's version and a nonce, which no other batch has.
+_NAME_BYTES = 14
 
 Sort = Literal["ref", "pseudonym", "result"]
 
@@ -64,6 +66,9 @@ class Vault:
         self._pending: list[_Group] = []
         self._kept: list[_Group] = []
         self._released: list[_Group] = []
+        # The batches that this request has stored, by name, and those that the step under way takes to be there still.
+        self._written: dict[bytes, list[_Group]] = {}
+        self._presumed: set[bytes] = set()
 
     def use(self, keyring: Keyring, *, stable_pseudonyms: bool) -> None:
         principal, purpose, conversation, _ = self._scope
@@ -103,18 +108,26 @@ class Vault:
     def look_up(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
         """The entries of the tokens that this person holds here and now. Any other token is left out."""
         wanted = set(tokens)
-        found: dict[str, list[Entry]] = {}
-        for sort, entity, field, issued, keys, held in (*self._kept, *self._pending, *self._stored(wanted)):
-            if wanted.isdisjoint(issued):
-                continue
-            for position, token in enumerate(issued):
-                if token in wanted:
-                    key = keys[position]
-                    entry = Entry(
-                        sort, entity, field, tuple(key) if key else None, held[position] if held else None
-                    )
-                    found.setdefault(token, []).append(entry)
+        return _entries(wanted, (*self._kept, *self._pending, *self._stored(wanted)))
+
+    def presume(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
+        """`look_up`, inside a step of this vault's own request. Its refs and results need no round trip.
+
+        The step's write checks that their batches are `presumed` rightly. A pseudonym may have more origins in the store.
+        """
+        wanted, found, names = set(tokens), dict[str, list[Entry]](), set[bytes]()
+        for name, groups in reversed(self._written.items()):
+            if own := _entries(wanted - found.keys(), [group for group in groups if group[0] != "pseudonym"]):
+                found |= own
+                names.add(name)
+        if len(found) < len(wanted):
+            return self.look_up(wanted)
+        self._presumed |= names
         return found
+
+    def presumed(self) -> tuple[bytes, Collection[bytes]] | None:
+        """The holder, and how each batch starts that must still be in the store."""
+        return (self._holder, self._presumed) if self._presumed else None
 
     def _stored(self, tokens: set[str]) -> list[_Group]:
         if self._request or not tokens:
@@ -134,6 +147,7 @@ class Vault:
             return None
         hints = "".join([token[-_HINT_LETTERS:] for group in self._pending for token in group[3]])
         sealed = self._keyring.seal(orjson.dumps(self._pending), self._holder)
+        self._written[sealed[:_NAME_BYTES]] = self._pending
         return SealedBatch(self._holder, hints, sealed, self._scope.seconds)
 
     def packed(self, entries: Mapping[str, Sequence[Entry]]) -> tuple[str | None, list[_Group]]:
@@ -153,7 +167,10 @@ class Vault:
             self._kept += self._pending
         elif released:
             self._released += self._pending
-        self._pending = []
+        else:
+            # The write may have failed for a batch that has expired, or was erased or sealed again.
+            self._written = {}
+        self._pending, self._presumed = [], set()
 
     def to_release(self) -> list[_Group]:
         """What `take_released` will give if the step under way is released."""
@@ -168,4 +185,19 @@ class Vault:
         self._pending += groups
 
     def close(self) -> None:
-        self._kept, self._released = [], []
+        self._kept, self._released, self._written = [], [], {}
+
+
+def _entries(wanted: set[str], groups: Iterable[_Group]) -> dict[str, list[Entry]]:
+    found: dict[str, list[Entry]] = {}
+    for sort, entity, field, issued, keys, held in groups:
+        if wanted.isdisjoint(issued):
+            continue
+        for position, token in enumerate(issued):
+            if token in wanted:
+                key = keys[position]
+                entry = Entry(
+                    sort, entity, field, tuple(key) if key else None, held[position] if held else None
+                )
+                found.setdefault(token, []).append(entry)
+    return found

@@ -54,7 +54,7 @@ def _by_tenant(request: Request, plan: Plan) -> list[tuple[Request, dict[int, Pa
     missing = {token for part in left.values() for token in tokens_of(part)}
     for tenant in (request, *request.siblings):
         tenant.start()
-        held = tenant.vault.look_up(missing)
+        held = tenant.vault.presume(missing) if tenant is request else tenant.vault.look_up(missing)
         missing -= held.keys()
         if parts := {at: left.pop(at) for at in list(left) if held.keys() >= set(tokens_of(left[at]))}:
             found.append((tenant, parts, held))

@@ -9,6 +9,7 @@ DECLARE
   is_ok boolean := step ->> 6 = 'ok';
   free_chain integer := floor(random() * chains);
   head underprompt.audit_chains;
+  batch_start bytea;
   new_id bigint;
   new_at timestamptz;
   new_link bytea;
@@ -36,6 +37,16 @@ BEGIN
       WHERE tenant = of_tenant AND conversation = of_conversation AND used_at < now() - interval '1 day';
     END IF;
   END IF;
+  FOR presumed IN 1..coalesce(jsonb_array_length(step -> -1 -> 'batches'), 0) LOOP
+    batch_start := decode(step -> -1 -> 'batches' ->> presumed - 1, 'hex');
+    PERFORM FROM underprompt.vault
+    WHERE tenant = of_tenant AND holder = decode(step -> -1 ->> 'holder', 'hex') AND expires_at > now()
+      AND substr(sealed, 1, length(batch_start)) = batch_start
+    ORDER BY id DESC LIMIT 1;
+    IF NOT FOUND THEN
+      RETURN false;
+    END IF;
+  END LOOP;
 
   new_id := nextval('underprompt.audit_log_id_seq');
   new_at := clock_timestamp();
