@@ -105,6 +105,14 @@ def test_who_saw_finds_a_customer_by_one_everyday_word_of_their_name(url, words,
     assert "No record matches" in Client(url, "priya").submit("/log/find", entity="contact", words=words).text
 
 
+def test_who_saw_says_why_a_search_failed_and_still_takes_a_key(url, monkeypatch):
+    monkeypatch.setattr("underprompt.gate.search.index.Indexer.is_built", False)
+    luis = Client(url, "luis")
+    failed = luis.submit("/log/find", entity="contact", words="ask about delivery")
+    assert failed.status_code == 503 and "No record matches" not in failed.text
+    assert luis.submit("/log/find", entity="contact", words="#1").status_code == 303
+
+
 def test_odd_input_is_refused_and_never_fails_a_page(url):
     luis = Client(url, "luis")
     usual = {

@@ -48,12 +48,7 @@ def find(visit: Visit) -> Response:
     entity, words = visit.given("entity"), visit.given("words")[:MAX_WORDS]
     if entity not in _findable(visit):
         raise Refusal("not_found", "That entity isn't available to this account.")
-    found = find_records(visit.session, entity, words) if words else []
-    # A record that was deleted, or that the assistant can't search, still has its key.
-    if words.removeprefix("#").isdecimal() or words.startswith("#"):
-        key = words.removeprefix("#")
-        found.insert(0, Found(entity, tuple(key.split(",")), f"#{key}"))
-    links = [(each, _sealed(visit, each)) for each in found]
+    links = [(each, _sealed(visit, each)) for each in find_records(visit.session, entity, words)]
     if len(links) == 1:
         return visit.screen.redirect("/log", record=links[0][1])
     return visit.page("log_find", links=links, entities=_findable(visit))
