@@ -4,6 +4,7 @@ No rule looks across whitespace, so a stream may be defused a word at a time.
 """
 
 import re
+from collections.abc import Iterator
 
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import is_spanish, message, one_of_kind
@@ -26,12 +27,14 @@ _LETTER = r"[^\x00-@\[-`{-\xbf\s\u2000-\u206f\u20a0-\u20cf\u3000-\u303f\ufffc]"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 # Endings that are common in prose and are no top-level domain.
 _NO_DOMAIN = r"(?:pdf|csv|xlsx?|docx?|txt|png|jpe?g|json|xml|uu)(?![^\s.,;:!?)\"'*])"
+_IN_DOMAIN = "(?<=[a-z0-9].)(?=[a-z]{2})"
+# Each branch opens with a literal, which lets `re` skip the rest of a text quickly.
 _LINK_JOINT = re.compile(
     rf"""
-      :?//
+      :// | //
     | @(?=\S)
     | \.(?:(?<=[^\s.]\.)(?=[*_~]*+(?!{_NO_DOMAIN}){_LETTER}{_LETTER}) | (?<=www\.))
-    | [。．｡](?<=[a-z0-9].)(?=[a-z]{{2}})
+    | 。{_IN_DOMAIN} | ．{_IN_DOMAIN} | ｡{_IN_DOMAIN}
     | \.(?<=\d\.)(?={_OCTET}\.{_OCTET}\.{_OCTET}(?!\d) | \d{{1,3}}\.\d{{1,3}}\.\d{{1,3}}[/:?\#]\S)
     | :(?:(?<=mailto:)|(?<=xmpp:)|(?<=\bsms:)|(?<=\b(?-i:tel):)|(?<=magnet:))(?=[^\s*_\ufffc])
     """,
@@ -63,6 +66,15 @@ def plain_prose(text: str) -> str:
 def could_link(text: str) -> bool:
     """Whether some chat client may make a link of a part of this text."""
     return _LINK_JOINT.search(text) is not None
+
+
+def linked_words(text: str) -> Iterator[tuple[int, int]]:
+    """Where each run between two spaces stands that `could_link`."""
+    end = 0
+    while joint := _LINK_JOINT.search(text, end):
+        start, end = text.rfind(" ", 0, joint.start()) + 1, text.find(" ", joint.end())
+        end = len(text) if end < 0 else end
+        yield start, end
 
 
 def without_markup(text: str) -> str:

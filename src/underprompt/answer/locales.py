@@ -51,6 +51,8 @@ class Patterns:
         self._symbols = str.maketrans({ours: theirs for ours, theirs in symbols.items() if ours != theirs})
         self._money_style = lru_cache(maxsize=256)(self._read_money_style)
         self._grouping = locale.decimal_formats[None].grouping
+        self.months = [dates.format_date(date(2000, month, 1), "MMM", locale) for month in range(1, 13)]
+        self.periods = [dates.format_time(time(hour), "a", locale=locale) for hour in (1, 13)]
         clock, exact_clock = (locale.time_formats[width].pattern for width in ("short", "medium"))
         day = locale.date_formats["medium"].pattern
         both = str(locale.datetime_formats["medium"]).replace("{1}", day)
@@ -117,8 +119,7 @@ class Patterns:
         if not set(re.findall(r"%\((\w+)\)", str(parsed.format))) <= _FIELDS.keys():
             return lambda value: printable(parsed.apply(value, locale))
         template = printable(str(parsed.format) % _FIELDS).format
-        months = [dates.format_date(date(2000, month, 1), "MMM", locale) for month in range(1, 13)]
-        periods = [dates.format_time(time(hour), "a", locale=locale) for hour in (1, 13)]
+        months, periods = self.months, self.periods
 
         def apply(value: Any) -> str:
             hour: int = getattr(value, "hour", 0)

@@ -2,7 +2,7 @@
 
 import re
 
-from underprompt.answer.defuse import could_link
+from underprompt.answer.defuse import could_link, linked_words
 from underprompt.answer.layout import Block, Card, Choice, Prose, Table
 from underprompt.answer.prose import as_lines
 from underprompt.answer.render.text import one_line
@@ -32,12 +32,13 @@ def _code(word: str) -> str:
 def _value(text: str, in_table: bool = False) -> str:
     """An address goes in a code span: clients link it through any escape, but never there."""
     text = one_line(text)
-    if not could_link(text):
-        return _escaped(text)
-    return " ".join(
-        _code(word.replace("|", "\\|") if in_table else word) if could_link(word) else _escaped(word)
-        for word in text.split(" ")
-    )
+    pieces: list[str] = []
+    done = 0
+    for start, end in linked_words(text):
+        word = text[start:end]
+        pieces += _escaped(text[done:start]), _code(word.replace("|", "\\|") if in_table else word)
+        done = end
+    return "".join(pieces) + _escaped(text[done:])
 
 
 def _paragraph(text: str) -> str:
@@ -64,8 +65,15 @@ def _block(block: Block) -> str:
             return "\n".join([block.question, "", *options])
 
 
+def _column(texts: list[str]) -> list[str]:
+    """Most columns hold nothing to escape."""
+    whole = " ".join(texts)
+    is_plain = whole.isprintable() and not _SPECIAL.search(whole) and not could_link(whole)
+    return texts if is_plain else [_value(text, in_table=True) for text in texts]
+
+
 def _table(table: Table) -> str:
-    head, *body = ([_value(text, True) for text in row] for row in (table.labels, *table.rows))
+    head, body = _column(table.labels), zip(*map(_column, table.columns), strict=True)
     rule = ["---:" if numeric else "---" for numeric in table.numeric]
     lines = [f"| {' | '.join(row)} |" for row in (head, rule, *body)]
     return "\n".join([*lines, "", table.note] if table.note else lines)
