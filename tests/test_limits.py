@@ -11,11 +11,12 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import count
+from typing import Annotated
 
 import pytest
 
-from tests.fixtures import installed
-from underprompt import Gate, Masker, Principal
+from tests.fixtures import BUSINESS, installed
+from underprompt import Gate, Masker, Principal, Ref
 from underprompt.core.errors import UnderpromptError
 from underprompt.core.validation import read_toml, settings_from
 from underprompt.gate.log import Log
@@ -28,6 +29,10 @@ CPU_SECONDS = 30
 QUESTION = {"entity": "invoice", "select": ["total"], "limit": 1}
 NOTE = "The part left the warehouse today, and should reach ana@example.com within three working days. "
 LIMITS = {}
+SQL = f"""{BUSINESS}
+CREATE TABLE reading (id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation, amount numeric);
+INSERT INTO reading SELECT n, 1, n / 8.0 FROM generate_series(1, 100000) n;
+"""
 
 
 def limit(most, far=100):
@@ -157,6 +162,67 @@ def characters_in_a_plan(session, size):
     return reveal(session, {"type": "text", "text": ("*[_`<" * size)[:size]})
 
 
+@limit(10_000, far=10)
+def exported_rows(session, size):
+    where = [{"field": "id", "op": "lte", "values": [str(size)]}]
+    csv = session.export(
+        session.call("query", {"entity": "reading", "where": where})["result"], sort="amount"
+    )
+    assert csv.count("\n") == size + 1
+
+
+@limit(60, far=10**20)
+def minutes_of_broken_glass(session, size):
+    return session.break_glass("An outage", minutes=size)
+
+
+@limit(1_000, far=10_000)
+def characters_in_a_reason(session, size):
+    return session.break_glass(prose(size))
+
+
+def cancel(invoices: Annotated[list[int], Ref("invoice")], note: str):
+    """Cancels invoices."""
+
+
+def propose(session, invoices, note):
+    with gate().session(session.request().principal) as request:
+        return request.call(
+            "cancel", {"invoices": [query(request)["rows"][0]["ref"]] * invoices, "note": note}
+        )
+
+
+@limit(200, far=10)
+def tokens_in_an_argument(session, size):
+    result = propose(session, size, "")
+    assert all(session.approve(each.id).error is None for each in session.approvals())
+    return result
+
+
+@limit(100, far=2)
+def waiting_approvals(session, size):
+    results = [propose(session, 1, f"{number} {prose(10_000)}") for number in range(size)]
+    assert len(session.approvals()) == 100
+    return results[-1]
+
+
+@limit(10_080, far=10**20)
+def minutes_that_an_approval_waits(_, size):
+    with Gate.from_config(_config) as another:
+        another.action(minutes=size)(cancel)
+
+
+@limit(200)
+def exposed_records(session, size):
+    grant = {"purpose": "general", "processor": "eu", "fields": ["invoice.total"]}
+    save_policy(session.request(), Policy.model_validate({"grants": [grant]}))
+    try:
+        exposure = session.expose([query(session)["rows"][0]["ref"]] * size, ["total"], processor="eu")
+        assert len(session.approve(exposure.approval.id).value) == size
+    finally:
+        save_policy(session.request(), Policy())
+
+
 @limit(10_000_000, far=10)
 def characters_masked(session, size):
     return session.mask(prose(size))
@@ -228,14 +294,18 @@ def _enter(config):
 
 @cache
 def gate():
-    return Gate.from_config(_config)
+    started = Gate.from_config(_config)
+    started.action(cancel)
+    return started
 
 
 def refusal(name, size):
     """Runs in the capped process. Gives the error's message, or None."""
     resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + CPU_SECONDS, resource.RLIM_INFINITY))
     try:
-        with gate().session(Principal(f"user{next(_users)}", "1", ["owner"]), conversation="c") as session:
+        with gate().session(
+            Principal(f"user{next(_users)}", "1", ["owner", "on_call"]), conversation="c"
+        ) as session:
             result = LIMITS[name][0](session, size)
     except UnderpromptError as error:
         return error.message
@@ -245,9 +315,10 @@ def refusal(name, size):
 @pytest.fixture(scope="module")
 def capped(postgres, tmp_path_factory):
     with (
-        installed(postgres, tmp_path_factory.mktemp("limits")) as project,
+        installed(postgres, tmp_path_factory.mktemp("limits"), SQL) as project,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (project.config,)) as process,
     ):
+        project.edit(append='[roles.on_call]\nread = ["*"]\ncan = ["break_glass"]')
         yield lambda name, size: process.submit(refusal, name, size).result()
 
 

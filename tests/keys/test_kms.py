@@ -1,13 +1,20 @@
+from contextlib import suppress
+from typing import Annotated
+
 import boto3
 import pytest
 from moto.server import ThreadedMotoServer
 
 from tests.fixtures import ANA, OWNER, installed
 from tests.keys.test_rotation import issue, shown, succeeds
-from underprompt import SetupError, Unavailable
+from tests.way_back.office import NOT_AVAILABLE, propose, value, with_reminder
+from underprompt import SetupError, Token, Unavailable
 from underprompt.gate.log import REFUSED, Log, LogFilter
+from underprompt.gate.policies import save_policy
+from underprompt.policy.rules import Policy
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded.process import free_port
+from underprompt.vault.keys import LocalRootKey
 from underprompt.vault.kms import KmsRootKey
 
 
@@ -25,8 +32,8 @@ def kms(monkeypatch, tmp_path):
         "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "none"),
         "no_proxy": "127.0.0.1",
     }
-    for name, value in settings.items():
-        monkeypatch.setenv(name, value)
+    for name, setting in settings.items():
+        monkeypatch.setenv(name, setting)
     monkeypatch.delenv("AWS_PROFILE", raising=False)
     server = ThreadedMotoServer("127.0.0.1", port, verbose=False)
     server.start()
@@ -77,6 +84,50 @@ def test_refusals_without_the_key_are_in_the_log_once_it_is_back(kms, postgres, 
             "UPDATE underprompt.audit_log SET outcome = 'ok' WHERE outcome = 'no_key'"
         )
         assert "inserted" in log.verify().faults[0]
+
+
+def test_every_way_to_a_value_asks_the_key_service_first(business, monkeypatch):
+    sent = with_reminder(business.gate)
+
+    @business.gate.action(approval=False)
+    def ping(to: Annotated[str, Token("email")]):
+        sent.append(to)
+
+    grant = {"purpose": "general", "processor": "eu", "fields": ["contact.email"], "review": False}
+    save_policy(business.gate.operator("1"), Policy.model_validate({"grants": [grant]}))
+    with business.gate.session(OWNER) as session:
+        result = session.call("query", {"entity": "contact", "limit": 1})
+        [row] = result["rows"]
+        propose(session, row)
+        [approval] = session.approvals()
+        ways = {
+            "show": lambda: session.call("show", {"parts": [value(row["email"])]}) and session.shown[-1].text,
+            "model_card": lambda: session.model_card(row["ref"]).text,
+            "export": lambda: session.export(result["result"]),
+            "expose": lambda: session.expose([row["ref"]], ["email"], processor="eu").rows,
+            "approvals": lambda: session.approvals()[0].arguments,
+            "approve": lambda: session.approve(approval.id) and sent,
+            "act": lambda: session.call("ping", {"to": row["email"]}) and sent,
+        }
+        for name, way in ways.items():
+            with monkeypatch.context() as outage, suppress(Unavailable):
+                outage.setattr(LocalRootKey, "unwrap", down)
+                assert way() in ([], NOT_AVAILABLE), name
+            assert sent == [] and way() not in ([], NOT_AVAILABLE), name
+            sent.clear()
+
+
+def test_masked_results_stop_once_the_keys_are_stale(business, monkeypatch):
+    def call():
+        return business.gate.session(ANA).call(
+            "query", {"entity": "contact", "select": ["email"], "limit": 1}
+        )
+
+    call()
+    monkeypatch.setattr(LocalRootKey, "unwrap", down)
+    assert call()["rows"][0]["email"].startswith("email_")
+    monkeypatch.setattr("underprompt.postgres.tenants.KEY_SECONDS", 0)
+    assert call()["error"]["code"] == "unavailable"
 
 
 def down(*_, **__):

@@ -8,7 +8,7 @@ import pytest
 from tests.way_back.office import Customer, person, shown, table, text, value
 from underprompt import Answer, Principal, Refusal
 from underprompt.core.tokens import TOKEN
-from underprompt.postgres.pool import Pool
+from underprompt.postgres.prepared import Statements
 
 
 def test_a_choice_gives_the_ref_in_a_later_request_on_another_worker(office, worker):
@@ -100,24 +100,28 @@ def test_a_plan_may_span_the_persons_tenants(office):
             shown(session, {"type": "value", "refs": refs})
 
 
-@pytest.mark.parametrize("rows", [1, 20])
-def test_round_trips_do_not_grow_with_rows(office, monkeypatch, rows):
-    with office.gate.session(person(), conversation="c") as session:
-        contacts, invoices = (
-            session.call("query", {"entity": e, "limit": rows}) for e in ("contact", "invoice")
-        )
-        parts = [table(invoices, "total", "contact")]
-        for contact, invoice in zip(contacts["rows"], invoices["rows"], strict=True):
-            parts += (
-                value(contact["ref"], "notes"),
-                value(contact["last_name"]),
-                value(invoice["ref"], "contact.email"),
+@pytest.mark.parametrize("conversation", [None, "c"])
+def test_a_plan_takes_one_round_trip_for_each_entity_and_table(office, monkeypatch, conversation):
+    def statements(rows):
+        with office.gate.session(person(), conversation=conversation) as session:
+            contacts, invoices = (
+                session.call("query", {"entity": each, "limit": rows}) for each in ("contact", "invoice")
             )
-        statements, run = [], Pool.run
-        monkeypatch.setattr(Pool, "run", lambda *arguments: statements.append(1) or run(*arguments))
-        assert "not available" not in shown(session, *parts)
-    # The vault, two entities, one table, the log, and the note by which history knows the answer.
-    assert len(statements) <= 6
+            parts = [table(invoices, "total", "contact")]
+            for contact, invoice in zip(contacts["rows"], invoices["rows"], strict=True):
+                parts += (
+                    value(contact["ref"], "notes"),
+                    value(contact["last_name"]),
+                    {"type": "card", "refs": [invoice["ref"]], "fields": ["total", "contact.email"]},
+                )
+            sent, run = [], Statements.run
+            with monkeypatch.context() as counting:
+                counting.setattr(Statements, "run", lambda *arguments: sent.append(1) or run(*arguments))
+                assert "not available" not in shown(session, *parts)
+        return len(sent)
+
+    # Two entities, one table and the log. In a conversation, the pseudonyms' origins are read too.
+    assert statements(1) == statements(20) == 4 + bool(conversation)
 
 
 def test_the_call_command_loads_nothing_of_the_way_back():
