@@ -6,7 +6,9 @@ The database's time is measured in two ways, and both are held to the target:
 - "plan and run" is planning plus execution in pg_stat_statements. It includes checking the signed scope. It leaves out
   what both sides spend around that: reading the message, binding (where ours enters its scope), starting and ending
   the executor, the commit and the reply.
-- "server CPU" is all that the backend spends, from /proc/PID/schedstat, with pg_stat_statements switched off.
+- "server CPU" is all that the backend spends, from /proc/PID/schedstat, with pg_stat_statements switched off. Our
+  statements are compiled beforehand and sent by the same driver, and the sides go first by turns, so that neither
+  always finds its rows in the processor's cache.
 
 Both sides bind their values, are prepared by the same driver setting, and take turns over the same tenants.
 Ours runs under the planner settings that `apply` gives the reader, and the other under the defaults. Neither uses
@@ -16,8 +18,10 @@ JIT or parallel workers. Each figure is the best mean of several rounds, once bo
 import sys
 import tempfile
 import time
-from itertools import product
+from functools import partial
+from itertools import cycle, product
 from pathlib import Path
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import psycopg
@@ -25,7 +29,9 @@ import psycopg
 from benchmarks.harness import report
 from tests.fixtures import installed
 from underprompt import Principal
+from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.embedded import EmbeddedPostgres
+from underprompt.postgres.pool import Pool
 from underprompt.query.guard import check_query
 from underprompt.query.shape import Query
 
@@ -118,8 +124,10 @@ TENANTS = {"small tenants": range(2, 1000, 25), "the large tenant": [1] * 3}
 
 
 class Sides:
-    def __init__(self, project, connection):
+    def __init__(self, project, connection, reader):
         self.gate = project.gate
+        self.reader = reader
+        self.orders = cycle([(0, 1), (1, 0)])
         self.connection = connection
         self.invoices = dict(connection.execute("SELECT organisation_id, max(id) FROM invoice GROUP BY 1"))
 
@@ -131,8 +139,11 @@ class Sides:
             checked = check_query(Query(**query | {"where": where}), request.sight, ZoneInfo("UTC"))
             return request.reads("reader").fetch(checked, list(checked.outputs.values()))
 
+    def values(self, sql, tenant):
+        return [tenant, self.invoices[tenant]][: 1 + ("$2" in sql)]
+
     def by_hand(self, sql, tenant):
-        return self.connection.execute(sql, [tenant, self.invoices[tenant]][: 1 + ("$2" in sql)]).fetchall()
+        return self.connection.execute(sql, self.values(sql, tenant)).fetchall()
 
     def check_rows(self, query, sql, tenant):
         found = self.ours(query, tenant)
@@ -159,21 +170,33 @@ class Sides:
 
     def server_cpu(self, query, sql, tenants):
         """The mean seconds for each side."""
-        readers = "SELECT array_agg(pid) FROM pg_stat_activity WHERE usename ~ '_reader$'"
-        backends = self.connection.execute(readers).fetchone()[0], [self.connection.info.backend_pid]
-        before = list(map(cpu_seconds, backends))
-        self.take_turns(query, sql, tenants)
-        return [(cpu_seconds(pids) - was) / len(tenants) for pids, was in zip(backends, before, strict=True)]
+        connections = self.reader, self.connection
+        turns = [(self.sent(query, tenant), (sql, self.values(sql, tenant))) for tenant in tenants]
+        before = list(map(cpu_seconds, connections))
+        for statements in turns:
+            for side in next(self.orders):
+                connections[side].execute(*statements[side]).fetchall()
+        return [(cpu_seconds(each) - was) / len(turns) for each, was in zip(connections, before, strict=True)]
+
+    def sent(self, query, tenant):
+        """The text and values that a worker sends for the query."""
+        with patch.object(Pool, "run", autospec=True, side_effect=partial(_reads_nothing, Pool.run)) as run:
+            self.ours(query, tenant)
+        return run.call_args.args[1:]
 
     def track(self, statements):
         self.connection.execute(f"ALTER SYSTEM SET pg_stat_statements.track = '{statements}'")
         self.connection.execute("SELECT pg_reload_conf()")
 
 
-def cpu_seconds(pids):
+def _reads_nothing(run, pool, sql, values=()):
+    return [] if "underprompt_reader" in sql else run(pool, sql, values)
+
+
+def cpu_seconds(connection):
     # The kernel brings the count up to date when a process goes to sleep.
     time.sleep(0.0005)
-    return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in pids) / 1e9
+    return int(Path(f"/proc/{connection.info.backend_pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def best(measured, *case):
@@ -186,10 +209,15 @@ def best(measured, *case):
 def measure(project):
     met = []
     options = {"autocommit": True, "prepare_threshold": 2, "cursor_factory": psycopg.RawCursor}
-    with psycopg.connect(project.dsn, **options) as connection:
+    credentials = Credentials(project.folder)
+    login = {"user": credentials.role("reader"), "password": credentials.require(password_name("reader"))}
+    with (
+        psycopg.connect(project.dsn, **options) as connection,
+        psycopg.connect(project.dsn, **options, **login) as reader,
+    ):
         connection.execute("VACUUM")
         connection.execute("SET jit = off; SET max_parallel_workers_per_gather = 0")
-        sides = Sides(project, connection)
+        sides = Sides(project, connection, reader)
         for how, measured, tracked in (
             ("plan and run", sides.plan_and_run, "top"),
             ("server CPU", sides.server_cpu, "none"),

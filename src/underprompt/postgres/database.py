@@ -1,15 +1,33 @@
 """A worker's way into the database: a pool for each role, checked against the install."""
 
+import math
 import os
+import time
+
+import orjson
+from pydantic import ValidationError
 
 from underprompt.core.errors import Unavailable
 from underprompt.policy.catalog import Catalog
+from underprompt.policy.succession import still_holds
 from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.installed import read_install
 from underprompt.postgres.names import Login, Viewer
 from underprompt.postgres.pool import Pool, Rows
 from underprompt.postgres.scope import Signer
 from underprompt.postgres.statement import Statement
+
+_APPLIED_SINCE = (
+    "SELECT xmin::text, catalog::text, not_null::text FROM underprompt.install WHERE xmin::text <> $1"
+)
+_SIZES_SECONDS = 300
+
+
+def _is_upheld(ours: Catalog, applied: str) -> bool:
+    try:
+        return still_holds(ours, Catalog.model_validate_json(applied))
+    except ValidationError:  # A newer release wrote it.
+        return False
 
 
 class Database:
@@ -32,8 +50,28 @@ class Database:
         if credentials.get(password_name("revealer")):
             self._viewers["revealer"] = pool("revealer", primary)
         with self.keeper.connect() as connection:
-            keyring, self.not_null = read_install(connection, catalog, self.root_key)
+            record, keyring = read_install(connection, catalog, self.root_key)
+        self.not_null, self._applied, self._version = record.not_null, record.catalog, ""
         self.signer = Signer(keyring)
+        self._unusual_tenants: set[str | None] = set()
+        self._sized_at = -math.inf
+
+    def follow_install(self) -> None:
+        """Raises if a catalog has been applied that this worker's own no longer follows. `apply` has every tenant
+        loaded again, so that is when to call it.
+        """
+        for version, applied, not_null in self.keeper.run(_APPLIED_SINCE, [self._version]):
+            if applied != self._applied and not _is_upheld(self.catalog, applied):
+                raise Unavailable(
+                    "unavailable",
+                    "A different underprompt.toml has been applied. Restart this worker with it.",
+                )
+            self.not_null, self._version = orjson.loads(not_null), version
+        if time.monotonic() - self._sized_at > _SIZES_SECONDS:
+            self._unusual_tenants = {
+                each for (each,) in self.keeper.run("SELECT underprompt.unusual_tenants()")
+            }
+            self._sized_at = time.monotonic()
 
     def read(self, viewer: Viewer, tenant: str, statement: Statement, *, primary: bool = False) -> Rows:
         """Runs a statement over the views, scoped to one tenant. The reader uses the replica unless told not to."""
@@ -42,7 +80,10 @@ class Database:
                 "unavailable", "This process can't reveal: it has no password for the revealer."
             )
         replica = self._replica if viewer == "reader" and not primary else None
-        return (replica or self._viewers[viewer]).run(*self.signer.scoped(statement, tenant))
+        own_plan = tenant in self._unusual_tenants or None in self._unusual_tenants
+        return (replica or self._viewers[viewer]).run(
+            *self.signer.scoped(statement, tenant, own_plan=own_plan)
+        )
 
     def close(self) -> None:
         for pool in filter(None, (self.keeper, self._replica, *self._viewers.values())):

@@ -16,7 +16,8 @@ INSTALL_CONTEXT = "install"
 SCHEMA_FILES = Path(__file__).parent / "schema"
 RUN_APPLY = "Run `underprompt apply --dsn DSN`."
 _RECORD = """
-SELECT keyring, catalog_fingerprint, not_null, role_prefix, row_security, ARRAY(SELECT name FROM underprompt.migrations)
+SELECT keyring, catalog_fingerprint, not_null, role_prefix, row_security, ARRAY(SELECT name FROM underprompt.migrations),
+  to_jsonb(install) ->> 'catalog'
 FROM underprompt.install
 """
 
@@ -30,6 +31,8 @@ class Record(NamedTuple):
     role_prefix: str
     row_security: bool
     migrations: list[str]
+    # As JSON. An older release kept none.
+    catalog: str | None
 
     def open(self, root_key: RootKey) -> Keyring:
         return open_install_keyring(root_key, self.keyring)
@@ -39,11 +42,6 @@ class Record(NamedTuple):
             raise not_installed("An older release of Underprompt set up this database.")
         if self.catalog_fingerprint != fingerprint(catalog):
             raise not_installed("underprompt.toml has changed since it was applied.")
-
-
-class Installed(NamedTuple):
-    keyring: Keyring
-    not_null: dict[str, list[str]]
 
 
 def not_installed(why: str = "Underprompt isn't installed in this database.") -> SetupError:
@@ -90,7 +88,7 @@ def read_record(connection: Connection) -> Record | None:
     return Record(*row)
 
 
-def read_install(keeper: Connection, catalog: Catalog, root_key: RootKey) -> Installed:
+def read_install(keeper: Connection, catalog: Catalog, root_key: RootKey) -> tuple[Record, Keyring]:
     try:
         record = read_record(keeper)
     except psycopg.Error as error:
@@ -101,4 +99,4 @@ def read_install(keeper: Connection, catalog: Catalog, root_key: RootKey) -> Ins
         raise not_installed()
     keyring = record.open(root_key)
     record.check_is_current(catalog)
-    return Installed(keyring, record.not_null)
+    return record, keyring

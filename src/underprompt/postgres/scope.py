@@ -3,6 +3,7 @@
 import hmac
 import time
 from collections.abc import Iterable
+from hashlib import sha256
 
 from underprompt.postgres.names import TURNSTILE
 from underprompt.postgres.statement import Statement
@@ -31,9 +32,16 @@ class Signer:
         signature.update(f"{claims}\x1e{text}".encode())
         return signature.hexdigest() + claims
 
-    def scoped(self, statement: Statement, tenant: str) -> tuple[str, list[object]]:
-        """One statement that enters its scope and reads. Binding the last value enters it, and `entered` is planned away."""
+    def scoped(
+        self, statement: Statement, tenant: str, *, own_plan: bool = False
+    ) -> tuple[str, list[object]]:
+        """One statement that enters its scope and reads. Binding the last value enters it, and `entered` is planned away.
+
+        With `own_plan` it is planned for this tenant's size, so its text must be this tenant's alone.
+        """
         entered = f"(SELECT ${len(statement.values) + 1}::underprompt.scope FROM {TURNSTILE}) entered"
         text = f"SELECT asked.* FROM {entered}, ({statement.text}) asked"
+        if own_plan:
+            text = f"/* {sha256(tenant.encode()).hexdigest()[:32]} */ {text}"
         scope = self.scope(text, tenant, statement.entities, int(time.time()) + SCOPE_SECONDS)
         return text, [*statement.values, scope]

@@ -103,9 +103,12 @@ class Script:
 
     def _install_rows(self) -> Iterator[Step]:
         not_null = orjson.dumps(not_null_columns(self._columns)).decode()
-        install = (self._wrapped, fingerprint(self._catalog), not_null, self._logins.prefix, self._rls)
+        applied = self._catalog.model_dump_json(by_alias=True, exclude={"database"}, exclude_defaults=True)
+        install = self._wrapped, fingerprint(self._catalog), not_null, self._logins.prefix, self._rls, applied
         # The keyring stays as it is, since a rotation of the root key may be wrapping it anew.
-        yield _upsert("install", install, "catalog_fingerprint not_null role_prefix row_security")
+        yield _upsert("install", install, "catalog_fingerprint not_null role_prefix row_security catalog")
+        # No worker can release a result until it has loaded its tenant again, and with that this catalog.
+        yield Step("UPDATE underprompt.tenants SET revision = DEFAULT")
         yield _upsert("signing_key", Signer(self._keyring).pads(), "inner_pad outer_pad")
         yield _upsert("passwords", self._logins.digests(), " ".join(LOGINS))
 

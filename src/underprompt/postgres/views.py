@@ -79,7 +79,9 @@ class Views:
         found = [*tests, *([f"({entity.where}\n)"] if entity.where else [])]
         if is_scoped and entity.tenant_column:
             base_type = self._columns[name][entity.tenant_column].base_type
-            found.append(f"{quoted(entity.tenant_column)} = (SELECT {TENANT}::{base_type})")
+            column, planned = quoted(entity.tenant_column), "underprompt.planned_tenant()"
+            found.append(f"{column} = (SELECT {TENANT}::{base_type})")
+            found.append(f"({planned} IS NULL OR {column} = {planned}::{base_type})")
         elif is_scoped and entity.tenant_from:
             found.append(self._pointed_at(entity))
         elif is_scoped and not entity.tenant_via:

@@ -51,6 +51,30 @@ BEGIN
     pg_catalog.string_to_array(pg_catalog.split_part(scope, E'\x1e', 3), E'\x1f'), entity) IS NOT NULL;
 END $$;
 
+-- A plan is made for a tenant of average size, and serves them all. A statement that opens with a comment is one
+-- tenant's alone, and this names that tenant to the planner. It can only narrow a view.
+CREATE OR REPLACE FUNCTION underprompt.planned_tenant() RETURNS text
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  RETURN CASE WHEN starts_with(current_query(), '/*')
+    THEN split_part(current_setting('underprompt.scope', true), chr(30), 4) END;
+END $$;
+
+-- The tenants that an average plan would serve badly, by the planner's own statistics: those far larger than the
+-- average, and (as a null) all of them where a large table has only a few.
+CREATE OR REPLACE FUNCTION underprompt.unusual_tenants() RETURNS SETOF text
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+  SELECT DISTINCT CASE WHEN tenants > 16 THEN tenant END
+  FROM underprompt.install, jsonb_each(catalog -> 'entities') listed(name, entity), LATERAL (
+    SELECT * FROM pg_stats WHERE schemaname = coalesce(entity ->> 'schema', 'public')::name
+      AND tablename = coalesce(entity ->> 'table', name)::name AND attname = (entity ->> 'tenant_column')::name OFFSET 0
+  ) known, LATERAL (
+    SELECT reltuples, greatest(n_distinct, -n_distinct * reltuples) AS tenants
+    FROM pg_class WHERE oid = to_regclass(format('%I.%I', schemaname, tablename))
+  ) sized, unnest(most_common_vals::text::text[], most_common_freqs) common(tenant, share)
+  WHERE CASE WHEN tenants > 16 THEN share * tenants > 4 AND share * reltuples > 2000 ELSE reltuples > 50000 END
+$$;
+
 -- Lets the policy that `apply --rls` gives everyone else lapse once the host writes its own, which it would override.
 -- Every role may run it. It is marked IMMUTABLE so that it costs their queries nothing; a new policy plans them again.
 CREATE OR REPLACE FUNCTION underprompt.has_own_policies(host_table regclass) RETURNS boolean
@@ -89,7 +113,9 @@ END $$;
 GRANT USAGE ON SCHEMA underprompt TO :reader, :revealer, :keeper;
 GRANT SELECT ON underprompt.turnstile TO :reader, :revealer;
 GRANT EXECUTE ON FUNCTION
-  underprompt.tenant, underprompt.may_plan, underprompt.hides_no_rows, underprompt.json_without TO :reader, :revealer;
+  underprompt.tenant, underprompt.may_plan, underprompt.planned_tenant, underprompt.hides_no_rows,
+  underprompt.json_without TO :reader, :revealer;
+GRANT EXECUTE ON FUNCTION underprompt.unusual_tenants TO :keeper;
 GRANT SELECT ON underprompt.install, underprompt.migrations TO :keeper;
 GRANT SELECT, INSERT, UPDATE, DELETE ON underprompt.tenants, underprompt.policies TO :keeper;
 GRANT SELECT, INSERT, DELETE ON underprompt.vault, underprompt.conversation_rules TO :keeper;
