@@ -85,6 +85,8 @@ def load_tenant(database: Database, tenant: str) -> TenantState:
             wrapped = keyring.wrapped(root_key_in_use(database, run), keyring_context(tenant))
             run(_CREATE, [tenant, wrapped, [start.state for start in chain_starts(keyring)]])
         state = stored_tenant(database, keeper.run, tenant)
+    # After the load, so that a later `apply` leaves this revision stale.
+    database.follow_install()
     if not state:
         column = database.catalog.tenant
         raise SetupError(
