@@ -1,4 +1,4 @@
-"""What each integration adds to the `Session` calls beneath it.
+"""What each framework's adapter adds to the `Session` calls beneath it.
 
 A turn is a typed name, a query of 20 rows, a table and a closing sentence, from a model that answers at once. An adapter's
 time is that turn's, less the same turn's in the bare framework with the same tools giving canned results.
@@ -11,13 +11,8 @@ import re
 from functools import partial
 from itertools import count
 
-import httpx2
-from anyio.from_thread import start_blocking_portal
-
 from benchmarks.harness import contacts, medians, report
 from tests.fixtures import ANA
-from tests.integrations.serving import serving
-from tests.parts.identity import IdentityProvider
 
 os.environ |= {
     "PYDANTIC_AI_NO_VERSION_CHECK": "1",
@@ -172,48 +167,9 @@ def time_adapters(project, loop):
         report(work, whole - theirs, "the Session calls", beneath, at_most=1.2)
 
 
-def time_servers(project):
-    from mcp import Client
-    from mcp.client.streamable_http import streamable_http_client
-
-    def direct():
-        with project.gate.session(ANA, conversation="c") as session:
-            assert "rows" in str(session.call("query", QUERY))
-
-    def over_http():
-        assert (
-            "rows"
-            in http.post("/v1/call", json={"conversation": "c", "tool": "query", "arguments": QUERY}).text
-        )
-
-    def over_mcp():
-        assert not portal.call(client.call_tool, "query", QUERY).is_error
-
-    with (
-        IdentityProvider() as issuer,
-        serving(
-            project, "mcp", "--http", "--rate", "100000", "--pages-audience", "api", *issuer.options
-        ) as url,
-        httpx2.Client(base_url=url, headers=issuer.headers(aud="api"), trust_env=False) as http,
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(
-            httpx2.AsyncClient(headers=issuer.headers(), trust_env=False)
-        ) as link,
-        portal.wrap_async_context_manager(
-            Client(streamable_http_client(f"{url}/mcp", http_client=link))
-        ) as client,
-    ):
-        beneath, *served = medians(direct, over_http, over_mcp, rounds=ROUNDS)
-    for name, taken in zip(("the HTTP API", "MCP over HTTP"), served, strict=True):
-        report(
-            f"A query of 20 rows through {name}, client included", taken, "Session.call", beneath, at_most=1.2
-        )
-
-
 def main():
     with contacts() as project, asyncio.Runner() as loop:
         time_adapters(project, loop)
-        time_servers(project)
 
 
 if __name__ == "__main__":

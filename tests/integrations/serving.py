@@ -29,12 +29,16 @@ def with_host(project):
     return "--gate", "host:gate"
 
 
-@contextmanager
 def serving(project, *arguments):
+    return listening(project, "underprompt", *arguments, *with_host(project))
+
+
+@contextmanager
+def listening(project, *arguments):
     """Gives the server's URL. What it prints goes to server.log."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    command = [sys.executable, "-m", "underprompt", *arguments, *with_host(project), "--port", str(port)]
+    command = [sys.executable, "-m", *arguments, "--port", str(port)]
     log = project.folder / "server.log"
     with (
         log.open("w") as output,

@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import httpx2
@@ -146,3 +147,15 @@ def test_schemathesis_finds_no_fault(api, tmp_path):
     command += ["--phases", "coverage,fuzzing", "--header", f"Authorization: {api.headers['authorization']}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_a_token_that_was_verified_still_expires(provider, monkeypatch):
+    bearer = Bearer(provider.issuer, AUDIENCE, provider.jwks_url)
+    now = time.time()
+    brief, lasting = provider.token(exp=now + 20), provider.token()
+    assert [bearer.caller(token) for token in (brief, lasting)] == [bearer.known_caller(brief)] * 2
+    assert replace(bearer, audience="other").known_caller(lasting) is None
+    monkeypatch.setattr(time, "time", lambda: now + 21)
+    assert bearer.known_caller(brief) is None and bearer.known_caller(lasting)
+    monkeypatch.setattr(time, "time", lambda: now + 120)
+    assert bearer.known_caller(lasting) is None

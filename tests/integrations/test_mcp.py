@@ -122,3 +122,19 @@ def test_real_values_take_a_token_for_another_audience(business):
                 for headers in (provider.headers(aud="pages"), provider.headers())
             ]
             assert statuses[0] == 200 != statuses[1]
+
+
+def test_a_call_counts_once_against_the_rate(business):
+    async def run():
+        async with (
+            httpx2.AsyncClient(headers=provider.headers(), trust_env=False, timeout=60) as http,
+            Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
+        ):
+            await client.list_tools()
+            return [(await call(client, "query", **MARIA)).get("error", {}).get("code") for _ in range(4)]
+
+    with (
+        IdentityProvider() as provider,
+        serving(business, "mcp", "--http", "--rate", "4", *provider.options) as url,
+    ):
+        assert anyio.run(run) == [None, None, None, "rate_limited"]

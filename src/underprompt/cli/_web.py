@@ -7,13 +7,14 @@ import pkgutil
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlsplit
 
 from typer import Option
 
+from underprompt.cli._person import Person
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.principal import Principal
 from underprompt.core.validation import Closed
@@ -29,9 +30,6 @@ DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8400
 _SETTINGS = "UNDERPROMPT_WORKER_SETTINGS"
 
-Host = Annotated[str, Option(help="The address to listen on.")]
-Port = Annotated[int, Option(min=1, max=65535)]
-Workers = Annotated[int, Option(min=1, help="How many processes.")]
 Url = Annotated[
     str | None, Option(envvar="UNDERPROMPT_URL", help="Where people reach this server, for links.")
 ]
@@ -39,23 +37,59 @@ GateName = Annotated[
     str | None,
     Option("--gate", metavar="MODULE:NAME", help="Your own Gate, with its actions and authorizer."),
 ]
-Issuer = Annotated[str | None, Option(envvar="UNDERPROMPT_ISSUER", help="Who signs the bearer tokens.")]
-Audience = Annotated[str | None, Option(envvar="UNDERPROMPT_AUDIENCE", help="Whom the tokens must be for.")]
-JwksUrl = Annotated[str | None, Option(envvar="UNDERPROMPT_JWKS_URL", help="Where the issuer's keys are.")]
-TenantClaim = Annotated[str, Option(envvar="UNDERPROMPT_TENANT_CLAIM")]
-RolesClaim = Annotated[str, Option(envvar="UNDERPROMPT_ROLES_CLAIM")]
-Rate = Annotated[int, Option(min=1, help="Requests a minute, for one person on one worker.")]
 ModelName = Annotated[str | None, Option("--model", help="The playground's model, such as openai:gpt-5.")]
 BaseUrl = Annotated[
     str | None, Option(help="An OpenAI-compatible server. Its key, if any, is UNDERPROMPT_MODEL_KEY.")
 ]
 
 
+@dataclass(kw_only=True)
+class Guest(Person):
+    user: Annotated[str, Option(help="The person's id.", show_default=False)] = ""
+
+
+@dataclass(kw_only=True)
+class Server:
+    host: Annotated[str, Option(help="The address to listen on.")] = DEFAULT_HOST
+    port: Annotated[int, Option(min=1, max=65535)] = DEFAULT_PORT
+    workers: Annotated[int, Option(min=1, help="How many processes.")] = 1
+    url: Url = None
+    gate: GateName = None
+    issuer: Annotated[
+        str | None, Option(envvar="UNDERPROMPT_ISSUER", help="Who signs the bearer tokens.")
+    ] = None
+    audience: Annotated[
+        str | None, Option(envvar="UNDERPROMPT_AUDIENCE", help="Whom the tokens must be for.")
+    ] = None
+    jwks_url: Annotated[
+        str | None, Option(envvar="UNDERPROMPT_JWKS_URL", help="Where the issuer's keys are.")
+    ] = None
+    tenant_claim: Annotated[str, Option(envvar="UNDERPROMPT_TENANT_CLAIM")] = "tenant"
+    roles_claim: Annotated[str, Option(envvar="UNDERPROMPT_ROLES_CLAIM")] = "roles"
+    rate: Annotated[int, Option(min=1, help="Requests a minute, for one person on one worker.")] = 600
+
+    @property
+    def address(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return self.url or f"http://{host}:{self.port}"
+
+    def bearer(self) -> "Bearer | None":
+        """Without one there is no API."""
+        from underprompt.integrations.bearer import Bearer
+
+        if not (self.issuer or self.audience or self.jwks_url):
+            return None
+        if not (self.issuer and self.audience and self.jwks_url):
+            raise SetupError("no_authentication", "Give all three of --issuer, --audience and --jwks-url.")
+        return Bearer(
+            self.issuer, self.audience, self.jwks_url, self.tenant_claim, self.roles_claim, self.rate
+        )
+
+
 class Settings(Closed):
-    url: str
-    gate: str | None
-    # The arguments of a `Bearer`. Without them there is no API.
-    bearer: dict[str, Any] | None
+    """What each worker is handed."""
+
+    server: Server
     with_mcp: bool = False
     # With MCP, real values take a token for this audience. A client may show its own token to the model.
     pages_audience: str | None = None
@@ -73,22 +107,6 @@ def needs_extra(extra: str) -> Generator[None]:
         ) from None
 
 
-def bearer_settings(
-    issuer: str | None,
-    audience: str | None,
-    jwks_url: str | None,
-    tenant_claim: str,
-    roles_claim: str,
-    rate: int,
-) -> dict[str, Any] | None:
-    if not (issuer or audience or jwks_url):
-        return None
-    if not (issuer and audience and jwks_url):
-        raise SetupError("no_authentication", "Give all three of --issuer, --audience and --jwks-url.")
-    named = {"issuer": issuer, "audience": audience, "jwks_url": jwks_url, "requests_per_minute": rate}
-    return named | {"tenant_claim": tenant_claim, "roles_claim": roles_claim}
-
-
 def load_gate(name: str | None) -> Gate:
     if name is None:
         return Gate.from_config()
@@ -104,16 +122,11 @@ def load_gate(name: str | None) -> Gate:
     return gate
 
 
-def _bearer(settings: Settings) -> "Bearer | None":
-    from underprompt.integrations.bearer import Bearer
-
-    return Bearer(**settings.bearer) if settings.bearer else None
-
-
 def _forwarded(bearer: "Bearer", request: "Request") -> "Caller | None":
     """The person whose token an authenticating proxy passed on."""
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    token = token if scheme.lower() == "bearer" else request.headers.get("x-forwarded-access-token", "")
+    from underprompt.integrations.bearer import token_in
+
+    token = token_in(request.headers) or request.headers.get("x-forwarded-access-token", "")
     try:
         caller = bearer.caller(token)
     except Refusal:
@@ -122,12 +135,19 @@ def _forwarded(bearer: "Bearer", request: "Request") -> "Caller | None":
     return caller
 
 
-def playground_model(name: str | None, base_url: str | None) -> "Model | None":
-    if name is None:
-        return None
+@contextmanager
+def needs_chat() -> Generator[None]:
+    """Pydantic AI would otherwise ask its makers for its newest version, and print a banner."""
     os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
     os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
     with needs_extra("chat"):
+        yield
+
+
+def playground_model(name: str | None, base_url: str | None) -> "Model | None":
+    if name is None:
+        return None
+    with needs_chat():
         from underprompt.integrations.assistant import assistant, run_turn
     from underprompt.console import Model
 
@@ -147,19 +167,18 @@ def print_link(gate: Gate, principal: Principal, url: str) -> None:
 
 def worker_app() -> Any:
     """Uvicorn calls this in each worker process."""
-    from starlette.applications import Starlette
-    from starlette.routing import Route
+    from starlette.routing import Route, Router
 
     from underprompt.console import console_app
     from underprompt.integrations.api import api_app
 
     settings = Settings.model_validate_json(os.environ[_SETTINGS])
-    gate, bearer = load_gate(settings.gate), _bearer(settings)
-    app = Starlette()
+    gate, bearer = load_gate(settings.server.gate), settings.server.bearer()
+    app = Router()
     if bearer and settings.with_mcp:
         from underprompt.integrations.mcp import http_app
 
-        app = http_app(gate, bearer, url=settings.url)
+        app = http_app(gate, bearer, url=settings.server.address)
     if bearer:
         paths = ["/healthz", "/readyz"]
         if settings.pages_audience:
@@ -175,24 +194,30 @@ def worker_app() -> Any:
     return app
 
 
-def run(settings: Settings, host: str, port: int, workers: int, guest: Principal | None = None) -> None:
+def run(settings: Settings, guest: Principal | None = None) -> None:
     """`guest` gets a link to sign in with."""
     import uvicorn
 
     # What would stop every worker is said once here, in one line.
-    _bearer(settings)
+    server = settings.server
+    if not (server.bearer() or guest):
+        other = "" if settings.with_mcp else ", or --user for a sign-in link"
+        raise SetupError(
+            "no_authentication",
+            f"It never runs without authentication. Give --issuer, --audience and --jwks-url{other}.",
+        )
     playground_model(settings.model, settings.base_url)
-    with load_gate(settings.gate) as gate:
+    with load_gate(server.gate) as gate:
         if guest:
-            print_link(gate, guest, settings.url)
+            print_link(gate, guest, server.address)
     os.environ[_SETTINGS] = settings.model_dump_json()
     # An access log would hold the links.
     uvicorn.run(
         f"{__name__}:worker_app",
         factory=True,
-        host=host,
-        port=port,
-        workers=workers,
+        host=server.host,
+        port=server.port,
+        workers=server.workers,
         access_log=False,
-        root_path=urlsplit(settings.url).path.rstrip("/"),
+        root_path=urlsplit(server.address).path.rstrip("/"),
     )

@@ -1,9 +1,9 @@
 """`underprompt chat`."""
 
 import asyncio
-import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 from uuid import uuid4
@@ -11,10 +11,11 @@ from uuid import uuid4
 from typer import Abort, Option, confirm, echo, secho
 
 from underprompt.answer import Answer
+from underprompt.answer.defuse import printable
 from underprompt.cli import _web as web
-from underprompt.cli._person import Locale, Purpose, Roles, Tenant, Timezone
+from underprompt.cli._groups import with_groups
+from underprompt.cli._person import Person, Purpose, User
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.principal import Principal
 from underprompt.core.results import to_json
 from underprompt.gate.gate import DEFAULT_PURPOSE
 from underprompt.gate.session import Session
@@ -24,32 +25,30 @@ if TYPE_CHECKING:
     from underprompt.integrations.reply import Reply
 
 
+@dataclass(kw_only=True)
+class _Me(Person):
+    user: User = "me"
+
+
+@with_groups
 def chat(
+    person: _Me,
     model: Annotated[
         str, Option(help="Such as openai:gpt-6.1-sol or ollama:qwen3. With --base-url, just its name.")
     ],
-    base_url: Annotated[
-        str | None, Option(help="An OpenAI-compatible server. Its key, if any, is UNDERPROMPT_MODEL_KEY.")
-    ] = None,
+    base_url: web.BaseUrl = None,
     show_model: Annotated[bool, Option("--show-model", help="Also print all that the model gets.")] = False,
-    user: Annotated[str, Option(help="The person's id.")] = "me",
-    tenant: Tenant = None,
-    role: Roles = None,
     purpose: Purpose = DEFAULT_PURPOSE,
-    locale: Locale = "en",
-    timezone: Timezone = "UTC",
     gate: web.GateName = None,
 ) -> None:
     """Talk to your database through a model that sees no hidden value."""
-    os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
-    os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
-    with web.needs_extra("chat"):
+    with web.needs_chat():
         from underprompt.integrations.assistant import assistant, model_errors
 
     # It gives `input` its line editing.
     with suppress(ImportError):
         __import__("readline")
-    principal = Principal(user, tenant, role or ["member"], locale=locale, timezone=timezone)
+    principal = person.principal()
     with (
         web.load_gate(gate) as opened,
         asyncio.Runner() as loop,
@@ -108,7 +107,7 @@ class _Talk:
         for role, text in reply.sent if self._show_model else ():
             if (role, text) not in self._printed:
                 self._printed.add((role, text))
-                lines = (_printable(line) for line in f"{role}: {text}".splitlines())
+                lines = printable(f"{role}: {text}").splitlines()
                 secho("\n" + "\n".join(f"  │ {line}" for line in lines), dim=True)
 
     def ask_for_approvals(self) -> None:
@@ -124,8 +123,3 @@ class _Talk:
                 else:
                     session.decline(approval.id)
                     echo("Not run.")
-
-
-def _printable(line: str) -> str:
-    """A record or a model could otherwise send the terminal commands."""
-    return "".join(each if each.isprintable() else "\ufffd" for each in line)

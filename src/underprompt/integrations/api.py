@@ -1,25 +1,24 @@
 # pyright: reportUnusedFunction=false
 """The HTTP API, for hosts in other languages. Every endpoint but the health checks needs a bearer token."""
 
-import logging
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
+from underprompt.core.errors import Refusal, UnderpromptError
 from underprompt.core.results import to_json
 from underprompt.gate.gate import Gate
 from underprompt.gate.history.messages import texts_of
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations import api_shapes as shapes
-from underprompt.integrations.bearer import Bearer
+from underprompt.integrations.bearer import Bearer, token_in
+from underprompt.integrations.failures import safe_error
 
 MAX_BODY_BYTES = 2_000_000
 
@@ -38,8 +37,6 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": shapes.ErrorOut},
     "503": {"model": shapes.ErrorOut},
 }
-
-Token = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 def _json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -63,12 +60,25 @@ async def _problem(_: Request, error: Exception) -> Response:
     return _json(Refusal("invalid_request", message).as_result(), 422)
 
 
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """A dependency on `HTTPBearer` would say the same, at a cost to every request."""
+        document = super().openapi()
+        document["components"]["securitySchemes"] = {"HTTPBearer": {"type": "http", "scheme": "bearer"}}
+        return document
+
+
 def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
-    app = FastAPI(title="Underprompt", version=version("underprompt"), docs_url=None, redoc_url=None)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app = _Api(
+        title="Underprompt",
+        version=version("underprompt"),
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+    )
     for kind in (UnderpromptError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _problem)
-    app.include_router(_endpoints(gate, bearer), prefix="/v1", responses=_ERRORS)
+    _add_endpoints(app, gate, bearer)
 
     @app.get("/healthz")
     async def alive() -> dict[str, bool]:
@@ -83,14 +93,15 @@ def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
     return app
 
 
-def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
-    router = APIRouter()
+def _add_endpoints(app: FastAPI, gate: Gate, bearer: Bearer) -> None:
+    guarded: dict[str, Any] = {"responses": _ERRORS, "openapi_extra": {"security": [{"HTTPBearer": []}]}}
+    get, post = partial(app.get, **guarded), partial(app.post, **guarded)
 
-    async def serve(token: Token, conversation: str | None, work: Callable[[Session], object]) -> Response:
+    async def serve(http: Request, conversation: str | None, work: Callable[[Session], object]) -> Response:
         """One hop to a thread for all of it: the token, the session and the reply's JSON."""
 
         def run() -> Response:
-            principal, purpose = bearer.caller(token.credentials if token else "")
+            principal, purpose = bearer.caller(token_in(http.headers))
             bearer.count_request(principal)
             with gate.session(
                 principal, purpose=purpose, conversation=conversation, channel="http"
@@ -99,34 +110,30 @@ def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
 
         try:
             return await in_thread(run)
-        except UnderpromptError:
-            raise
         except Exception as error:
-            # The server would log the exception's text, which can hold a value.
-            logging.getLogger("underprompt").error("An HTTP request failed with %s.", type(error).__name__)
-            raise Unavailable("unavailable", "The request failed. Try again later.") from None
+            raise safe_error(error, "An HTTP request") from None
 
-    @router.get("/tools", response_model=shapes.ToolsOut)
-    async def tools(token: Token) -> Response:
+    @get("/v1/tools", response_model=shapes.ToolsOut)
+    async def tools(http: Request) -> Response:
         """The system prompt and the tools, for the model."""
         return await serve(
-            token, None, lambda session: {"instructions": session.instructions, "tools": session.tools}
+            http, None, lambda session: {"instructions": session.instructions, "tools": session.tools}
         )
 
-    @router.post("/mask", response_model=shapes.TextOut)
-    async def mask(token: Token, body: shapes.MaskIn) -> Response:
+    @post("/v1/mask", response_model=shapes.TextOut)
+    async def mask(http: Request, body: shapes.MaskIn) -> Response:
         """The person's words as the model may get them."""
-        return await serve(token, body.conversation, lambda session: {"text": session.mask(body.text)})
+        return await serve(http, body.conversation, lambda session: {"text": session.mask(body.text)})
 
-    @router.post("/history", response_model=shapes.HistoryOut)
-    async def history(token: Token, body: shapes.HistoryIn) -> Response:
+    @post("/v1/history", response_model=shapes.HistoryOut)
+    async def history(http: Request, body: shapes.HistoryIn) -> Response:
         """A whole history as the model may get it."""
         return await serve(
-            token, body.conversation, lambda session: {"messages": session.mask_history(body.messages)}
+            http, body.conversation, lambda session: {"messages": session.mask_history(body.messages)}
         )
 
-    @router.post("/model-turn", response_model=shapes.ProseOut)
-    async def model_turn(token: Token, body: shapes.ModelTurnIn) -> Response:
+    @post("/v1/model-turn", response_model=shapes.ProseOut)
+    async def model_turn(http: Request, body: shapes.ModelTurnIn) -> Response:
         """Records what the model wrote, so that `history` knows it for the model's own."""
 
         def work(session: Session) -> object:
@@ -134,34 +141,34 @@ def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
             prose = texts_of([body.message | {"tool_calls": None}])
             return {"for_person": "".join(piece.text for piece in session.stream(prose))}
 
-        return await serve(token, body.conversation, work)
+        return await serve(http, body.conversation, work)
 
-    @router.post("/call", response_model=shapes.CallOut)
-    async def call(token: Token, body: shapes.CallIn) -> Response:
+    @post("/v1/call", response_model=shapes.CallOut)
+    async def call(http: Request, body: shapes.CallIn) -> Response:
         """One tool call."""
 
         def work(session: Session) -> object:
             result = session.call(body.tool, body.arguments)
             return {"for_model": result, "for_person": list(map(shapes.answer_out, session.shown))}
 
-        return await serve(token, body.conversation, work)
+        return await serve(http, body.conversation, work)
 
-    @router.post("/reveal", response_model=shapes.AnswerOut)
-    async def reveal(token: Token, body: shapes.RevealIn) -> Response:
+    @post("/v1/reveal", response_model=shapes.AnswerOut)
+    async def reveal(http: Request, body: shapes.RevealIn) -> Response:
         """The model's plan, filled with what this person may see now."""
         return await serve(
-            token, body.conversation, lambda session: shapes.answer_out(session.reveal(body.plan))
+            http, body.conversation, lambda session: shapes.answer_out(session.reveal(body.plan))
         )
 
-    @router.post("/choose", response_model=shapes.TextOut)
-    async def choose(token: Token, body: shapes.ChooseIn) -> Response:
+    @post("/v1/choose", response_model=shapes.TextOut)
+    async def choose(http: Request, body: shapes.ChooseIn) -> Response:
         """The ref of the option that the person picked, for the model."""
         return await serve(
-            token, body.conversation, lambda session: {"text": session.choose(body.choice, body.position)}
+            http, body.conversation, lambda session: {"text": session.choose(body.choice, body.position)}
         )
 
-    @router.get("/approvals", response_model=list[shapes.ApprovalOut])
-    async def approvals(token: Token) -> Response:
+    @get("/v1/approvals", response_model=list[shapes.ApprovalOut])
+    async def approvals(http: Request) -> Response:
         """The actions that await this person, with their real text."""
 
         def work(session: Session) -> object:
@@ -171,20 +178,18 @@ def _endpoints(gate: Gate, bearer: Bearer) -> APIRouter:
                 for each in session.approvals()
             ]
 
-        return await serve(token, None, work)
+        return await serve(http, None, work)
 
-    @router.post("/approvals/{approval}/approve", response_model=shapes.OutcomeOut)
-    async def approve(token: Token, approval: str) -> Response:
+    @post("/v1/approvals/{approval}/approve", response_model=shapes.OutcomeOut)
+    async def approve(http: Request, approval: str) -> Response:
         """Runs exactly what was shown, once."""
 
         def work(session: Session) -> object:
             outcome = session.approve(approval)
             return {"for_model": outcome.for_model, "error": outcome.error}
 
-        return await serve(token, None, work)
+        return await serve(http, None, work)
 
-    @router.post("/approvals/{approval}/decline")
-    async def decline(token: Token, approval: str) -> Response:
-        return await serve(token, None, lambda session: session.decline(approval) or {})
-
-    return router
+    @post("/v1/approvals/{approval}/decline")
+    async def decline(http: Request, approval: str) -> Response:
+        return await serve(http, None, lambda session: session.decline(approval) or {})

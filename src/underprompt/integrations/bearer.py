@@ -1,15 +1,16 @@
 """Who is calling: a principal from a bearer token that the host's identity provider signed."""
 
+import threading
+import time
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import jwt
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.principal import Principal
@@ -19,12 +20,32 @@ from underprompt.gate.gate import DEFAULT_PURPOSE
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _CLOCK_SKEW_SECONDS = 30
+# Between them, a key that the issuer withdraws is trusted for five more minutes at most.
+_KEYS_SECONDS, _VERIFIED_SECONDS = 240, 60
+_MAX_VERIFIED = 10_000
 
 
 class Caller(NamedTuple):
     principal: Principal
     # From the token, since a caller who could choose it would choose what is revealed.
     purpose: str
+
+
+class _Minute:
+    """Each person's requests since the minute began."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._ends = 0.0
+        self._counts = Counter[tuple[str | None, str]]()
+
+    def count(self, principal: Principal) -> int:
+        with self._lock:
+            if (now := time.monotonic()) >= self._ends:
+                self._ends = now + 60
+                self._counts.clear()
+            self._counts[person := (principal.tenant, principal.user)] += 1
+            return self._counts[person]
 
 
 @dataclass(frozen=True)
@@ -38,6 +59,11 @@ class Bearer:
     roles_claim: str = "roles"
     # For one person, on one worker.
     requests_per_minute: int = 600
+    _minute: _Minute = field(default_factory=_Minute, init=False, repr=False, compare=False)
+    # By a token's digest: its caller, and the time until which that stands.
+    _verified: dict[bytes, tuple[Caller, float]] = field(
+        default_factory=dict[bytes, Any], init=False, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         keys = urlsplit(self.jwks_url)
@@ -50,14 +76,17 @@ class Bearer:
 
     @cached_property
     def _keys(self) -> jwt.PyJWKClient:
-        return jwt.PyJWKClient(self.jwks_url, timeout=5)
+        return jwt.PyJWKClient(self.jwks_url, timeout=5, lifespan=_KEYS_SECONDS)
 
-    @cached_property
-    def _limiter(self) -> FixedWindowRateLimiter:
-        return FixedWindowRateLimiter(MemoryStorage())
+    def known_caller(self, token: str) -> Caller | None:
+        """Of a token that was verified lately and hasn't expired since. It never waits."""
+        caller, until = self._verified.get(_digest(token), (None, 0))
+        return caller if time.time() < until else None
 
     def caller(self, token: str) -> Caller:
         """It may fetch the keys, so call it in a thread. Every bad token gets the same refusal."""
+        if caller := self.known_caller(token):
+            return caller
         try:
             claims = jwt.decode(
                 token,
@@ -68,13 +97,17 @@ class Bearer:
                 leeway=_CLOCK_SKEW_SECONDS,
                 options={"require": ["exp", "sub"]},
             )
-            return Caller(self.principal(claims), str(claims.get("purpose") or DEFAULT_PURPOSE))
+            caller = Caller(self.principal(claims), str(claims.get("purpose") or DEFAULT_PURPOSE))
         except jwt.PyJWKClientConnectionError:
             raise Unavailable(
                 "unavailable", "The identity provider's keys can't be fetched. Try again later."
             ) from None
         except (jwt.PyJWTError, SetupError, TypeError, ValueError, AttributeError):
             raise Refusal("unauthenticated", "Send a valid bearer token for this audience.") from None
+        if len(self._verified) >= _MAX_VERIFIED:
+            self._verified.clear()
+        self._verified[_digest(token)] = caller, min(int(claims["exp"]), time.time() + _VERIFIED_SECONDS)
+        return caller
 
     def principal(self, claims: Mapping[str, Any]) -> Principal:
         tenants: dict[str, list[str]] = claims.get("tenants") or {}
@@ -90,11 +123,17 @@ class Bearer:
         )
 
     def count_request(self, principal: Principal) -> None:
-        limit = RateLimitItemPerMinute(self.requests_per_minute)
-        if not self._limiter.hit(limit, str(principal.tenant), principal.user):
-            raise Refusal(
-                "rate_limited", f"A person may make {limit.amount} requests a minute. Wait, then retry."
-            )
+        if self._minute.count(principal) > (limit := self.requests_per_minute):
+            raise Refusal("rate_limited", f"A person may make {limit} requests a minute. Wait, then retry.")
+
+
+def token_in(headers: Mapping[str, str]) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _digest(token: str) -> bytes:
+    return sha256(token.encode(errors="replace")).digest()
 
 
 def _claim(claims: Any, path: str) -> Any:

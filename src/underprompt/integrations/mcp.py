@@ -1,6 +1,5 @@
 """The tools over MCP. All that it sends may reach the model, so real values stay behind links."""
 
-import logging
 import secrets
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 
-from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
+from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.principal import Principal
 from underprompt.core.results import ToolResult
 from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
@@ -23,6 +22,7 @@ from underprompt.gate.links import link_to
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.bearer import Bearer, Caller
+from underprompt.integrations.failures import safe_error
 
 CONVERSATION_HEADER = "Underprompt-Conversation"
 MAX_BODY_BYTES = 1_000_000
@@ -58,12 +58,8 @@ def _server(gate: Gate, pages: str, instructions: str, identify: Callable[[_Cont
     async def call_tool(context: _Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = await in_thread(call, context, params.name, params.arguments)
-        except UnderpromptError as error:
-            result = ToolResult(error.as_result())
         except Exception as error:
-            # The SDK would send and log the exception's text, which can hold a value.
-            logging.getLogger("underprompt").error("An MCP call failed with %s.", type(error).__name__)
-            result = ToolResult(Unavailable("unavailable", "The call failed. Try again later.").as_result())
+            result = ToolResult(safe_error(error, "An MCP call").as_result())
         return types.CallToolResult(content=[types.TextContent(text=str(result))], is_error="error" in result)
 
     async def list_tools(context: _Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
@@ -81,7 +77,12 @@ def _server(gate: Gate, pages: str, instructions: str, identify: Callable[[_Cont
 
     pages = pages.rstrip("/")
     return Server(
-        "underprompt", instructions=instructions + _LINKS, on_list_tools=list_tools, on_call_tool=call_tool
+        "underprompt",
+        instructions=instructions + _LINKS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        # No tool has a parameter that goes in a header. To find that out, the SDK would list them for each call.
+        get_tool_input_schema=lambda _: None,
     )
 
 
@@ -109,7 +110,7 @@ class _Verifier:
 
     async def verify_token(self, token: str) -> AccessToken | None:
         try:
-            caller = await in_thread(self._bearer.caller, token)
+            caller = self._bearer.known_caller(token) or await in_thread(self._bearer.caller, token)
         except (Refusal, Unavailable):
             return None
         # The SDK keeps this object, so it doesn't get the token.

@@ -1,0 +1,91 @@
+"""What the HTTP API and the MCP server add to the `Session` call beneath them, for a query of 20 rows.
+
+The end-to-end time includes the client, the socket or pipe and the web framework. A server's own time is that, less the
+same request to the same framework with none of our code, which answers with a canned result of the same size. So the
+bearer token, the rate limit, validation and the hop to a thread all count as ours.
+"""
+
+import os
+import sys
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import httpx2
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from benchmarks.harness import contacts, medians, report
+from tests.fixtures import ANA
+from tests.integrations.serving import listening, serving
+from tests.parts.identity import IdentityProvider
+
+ROUNDS = 100
+QUERY = {"entity": "contact", "limit": 20}
+CANNED = Path(__file__).with_name("_canned.py")
+
+
+class Clients(ExitStack):
+    """Each method gives a job that makes the call."""
+
+    def __init__(self, project, issuer):
+        super().__init__()
+        self.project, self.headers = project, issuer.headers()
+        self.portal = self.enter_context(start_blocking_portal())
+
+    def api(self, server):
+        url = self.enter_context(server)
+        http = self.enter_context(httpx2.Client(base_url=url, headers=self.headers, trust_env=False))
+        body = {"conversation": "c", "tool": "query", "arguments": QUERY}
+        return lambda: _check(http.post("/v1/call", json=body).text)
+
+    def mcp_over_http(self, server):
+        http = self._entered(httpx2.AsyncClient(headers=self.headers, trust_env=False))
+        return self._mcp(streamable_http_client(f"{self.enter_context(server)}/mcp", http_client=http))
+
+    def mcp_over_stdio(self, *arguments):
+        place = {"cwd": self.project.folder, "env": dict(os.environ)}
+        return self._mcp(StdioServerParameters(command=sys.executable, args=arguments, **place))
+
+    def _mcp(self, transport):
+        client = self._entered(Client(transport))
+        return lambda: _check(self.portal.call(client.call_tool, "query", QUERY).content[0].text)
+
+    def _entered(self, manager):
+        return self.enter_context(self.portal.wrap_async_context_manager(manager))
+
+
+def _check(result):
+    assert '"rows"' in result
+    return result
+
+
+def main():
+    def direct():
+        with project.gate.session(ANA, conversation="c") as session:
+            return _check(str(session.call("query", QUERY)))
+
+    def ours(*command):
+        return serving(project, *command, "--rate", "100000", *issuer.options)
+
+    with contacts() as project, IdentityProvider() as issuer, Clients(project, issuer) as clients:
+        (project.folder / "canned.json").write_text(direct())
+        bare = partial(listening, project, "uvicorn", "--no-access-log", "--app-dir", str(CANNED.parent))
+        pairs = {
+            "the HTTP API": (clients.api(ours("serve")), clients.api(bare("_canned:api"))),
+            "MCP over HTTP": map(clients.mcp_over_http, (ours("mcp", "--http"), bare("_canned:mcp"))),
+            "MCP over stdio": (
+                clients.mcp_over_stdio("-m", "underprompt", "mcp", "--user", "ana", "--tenant", "1"),
+                clients.mcp_over_stdio(str(CANNED)),
+            ),
+        }
+        for name, jobs in pairs.items():
+            whole, theirs, beneath = medians(*jobs, direct, rounds=ROUNDS)
+            report(f"A query through {name}, end to end", whole, "Session.call", beneath, at_most=1.2)
+            work = f"A query through {name}, less the client's and framework's {theirs * 1000:.1f} ms"
+            report(work, whole - theirs, "Session.call", beneath, at_most=1.2)
+
+
+if __name__ == "__main__":
+    main()
