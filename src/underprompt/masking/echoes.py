@@ -1,47 +1,127 @@
-"""The model's own arguments, where a host's tool gives them back. Masked as outside text, they would test a guess."""
+"""The model's own arguments, where a host's tool gives them back. Masked as outside text, they would test a guess.
+
+Nothing tells an echo from a right guess at what the tool returns anyway. So once the model has written what may be a
+personal value, its guesses and all that the nets find read alike, and none gets a token.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any, cast
 
+from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
 from underprompt.core.words import Words
+from underprompt.detect.people import lexicon
+from underprompt.detect.people.words import CALENDAR_WORDS, is_common_word
 from underprompt.masking.hits import Hit, merged
+from underprompt.masking.seen import SeenValues
 from underprompt.policy.treatment import REDACT
 
-# A call with more strings could be a list of names, sent to match whatever a tool returns.
+# Calls with more strings could be a list, sent to match whatever a tool returns.
 MAX_STRINGS = 32
+
+_LETTERS = re.compile(r"[^\W\d]{3,}")
+# Shorter words that no list holds are mostly abbreviations, such as "desc" or "json".
+_SHORTEST_RARE = 5
+_HEX = frozenset("abcdef")
+_SHORTEST_PART = 4
+
+# Each string of the model's calls to the host's tools, with those of its words that may be a personal value.
+Arguments = Mapping[str, Collection[str]]
+
+
+@dataclass(repr=False)
+class Exchange:
+    """What one request knows of the words that have passed between the model and the host."""
+
+    arguments: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
+    # Turns, each list with what it was masked to. To repeat a word that it was given is no guess.
+    histories: list[tuple[Sequence[tuple[str, str]], Sequence[str]]] = field(default_factory=list[Any])
+    # The values in results that may hold a guess. Other text must not be masked by them.
+    seen: SeenValues | None = None
+
+
+def strings_of(calls: Iterable[object]) -> dict[str, bool]:
+    """Each with whether it is only ever a key. `calls` are arguments, as data or as the model wrote them."""
+    waiting, keys, values = list(calls), set[str](), set[str]()
+    for item in waiting:
+        if isinstance(item, Mapping):
+            members = cast(Mapping[Any, Any], item)
+            keys.update(map(str, members))
+            waiting += members.values()
+        elif isinstance(item, list):
+            waiting += cast(list[object], item)
+        elif item is not None and not isinstance(item, bool):
+            values.add(str(item))
+    return {text: text not in values for text in sorted(keys | values) if not TOKEN.fullmatch(text)}
+
+
+def guesses_in(text: str, undetected: str, is_key: bool, was_given: Callable[[str], bool]) -> list[str]:
+    """The words of one string that may be a personal value. `undetected` is the string, less what detectors find."""
+    words = Words(TOKEN.sub(" ", text)).words
+    detected = set(words).difference(Words(undetected).words, [""]) if undetected != text else set[str]()
+    named = {word for word in _LETTERS.findall(" ".join(words)) if _may_be_name(word, is_key)}
+    return sorted(detected.union(word for word in named if not was_given(word)))
+
+
+def _may_be_name(word: str, is_key: bool) -> bool:
+    flags = lexicon.flags_of(word)
+    if flags & (lexicon.EVERYDAY | lexicon.CITY | lexicon.COUNTRY) or word in CALENDAR_WORDS:
+        return False
+    if flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME):
+        return True
+    # A schema's own keys are often no words, and come with every call.
+    if is_key or len(word) < _SHORTEST_RARE or is_common_word(word) or _HEX.issuperset(word):
+        return False
+    return bool(flags & (lexicon.GIVEN | lexicon.SURNAME)) or not flags & (
+        lexicon.PLACE | lexicon.CAPITALISED
+    )
+
+
+def _spellings(strings: Iterable[str]) -> list[Words]:
+    """An error message may quote a string with its escapes."""
+    return [Words(each) for text in strings for each in {text, json.dumps(text), repr(text)}]
 
 
 class Echoes:
-    """`calls` are the arguments of the calls being answered, as data or as the model wrote them."""
+    """`calls` are the arguments of the calls being answered."""
 
     def __init__(self, calls: Iterable[object]) -> None:
-        self._calls = list(calls)
+        self.answered = strings_of(calls)
+        self.follow({})
 
-    @cached_property
-    def _strings(self) -> set[str]:
-        return {text for text in _strings(self._calls) if not TOKEN.fullmatch(text)}
+    def follow(self, arguments: Arguments) -> None:
+        """Takes in the whole conversation's, before any text is sifted."""
+        self._arguments = {**dict.fromkeys(self.answered, ()), **arguments}
+        self._guesses = {word for words in arguments.values() for word in words}
 
-    @cached_property
-    def _spellings(self) -> list[Words]:
-        """An error message may quote a string with its escapes."""
-        return [Words(each) for text in self._strings for each in {text, json.dumps(text), repr(text)}]
+    @property
+    def has_guesses(self) -> bool:
+        return bool(self._guesses)
 
     @cached_property
     def _words(self) -> set[str]:
-        return {"", *(word for each in self._spellings for word in each.words)}
+        return {"", *(word for each in _spellings(self._arguments) for word in each.words)}
+
+    @cached_property
+    def _wholes(self) -> set[str]:
+        strings = self.answered if len(self.answered) <= MAX_STRINGS else ()
+        return {each.letters for each in _spellings(strings)} - {""}
 
     def may_be(self, value: str) -> bool:
-        """Whether the model wrote every word of it, so that it must get no pseudonym."""
-        return self._words.issuperset(Words(value).words)
+        """Whether it must get no pseudonym, since the model may have written it."""
+        return self.has_guesses or self._words.issuperset(Words(value).words)
 
     def sifted(self, text: str, hits: list[Hit], detected: list[Hit]) -> list[Hit]:
         """A whole argument meets only the detectors. A value that reaches beyond one is hidden as ever."""
-        if not hits:
+        if not (hits or self.has_guesses):
             return hits
-        echoed = self._echoed(text)
+        words = Words(text)
+        echoed = self._echoed(words)
 
         def is_echo(hit: Hit) -> bool:
             return all(echoed[at] or not text[at].isalnum() for at in range(hit.start, hit.end))
@@ -50,12 +130,14 @@ class Echoes:
         for hit in hits:
             if not is_echo(hit):
                 kept.append(hit._replace(treatment=REDACT) if self.may_be(text[hit.start : hit.end]) else hit)
+        if self.has_guesses:
+            spans = [*((hit.start, hit.end) for hit in kept), *self._alike(words, kept)]
+            kept = [Hit(*span, Kind.VALUE, REDACT) for span in spans]
         return merged(text, kept)
 
-    def _echoed(self, text: str) -> bytearray:
-        words, echoed = Words(text), bytearray(len(text))
-        wanted = {each.letters for each in self._spellings} if len(self._strings) <= MAX_STRINGS else ()
-        for letters in filter(None, wanted):
+    def _echoed(self, words: Words) -> bytearray:
+        echoed = bytearray(len(words.text))
+        for letters in self._wholes:
             at = words.letters.find(letters)
             while at >= 0:
                 first, after = words.word_after(at), words.word_after(at + len(letters))
@@ -65,14 +147,27 @@ class Echoes:
                 at = words.letters.find(letters, at + (1 if first is None or after is None else len(letters)))
         return echoed
 
+    def _alike(self, words: Words, hits: list[Hit]) -> Iterator[tuple[int, int]]:
+        """Each hit and each guess, with the model's words beside it: a known value could reach over those."""
+        hidden = bytearray(len(words.text))
+        for hit in hits:
+            hidden[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
+        guessed = set(filter(self._is_guessed, set(words.words)))
+        placed = [(word, *words.span(at, at + 1)) for at, word in enumerate(words.words) if word]
+        marked = [
+            (word, start, end, word in guessed or any(hidden[start:end])) for word, start, end in placed
+        ]
+        for _, group in groupby(marked, lambda each: each[3] or each[0] in self._words):
+            run = list(group)
+            if any(each[3] for each in run):
+                yield run[0][1], run[-1][2]
 
-def _strings(calls: list[object]) -> Iterator[str]:
-    waiting = list(calls)
-    for item in waiting:
-        if isinstance(item, Mapping):
-            members = cast(Mapping[str, Any], item)
-            waiting += *members, *members.values()
-        elif isinstance(item, list):
-            waiting += cast(list[object], item)
-        elif item is not None and not isinstance(item, bool):
-            yield str(item)
+    @cached_property
+    def _guessed_letters(self) -> str:
+        """A tool may cut a string short, or close up its spaces."""
+        return " ".join(Words(text).letters for text, guesses in self._arguments.items() if guesses)
+
+    def _is_guessed(self, word: str) -> bool:
+        if word in self._guesses or len(word) < _SHORTEST_PART:
+            return word in self._guesses
+        return word in self._guessed_letters and not (word in self._words and is_common_word(word))
