@@ -15,6 +15,7 @@ from underprompt.core.principal import Principal, checked_id
 from underprompt.gate.services import Services
 from underprompt.gate.telemetry import observed
 from underprompt.masking.batch import Batch
+from underprompt.masking.echoes import Exchange
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
 from underprompt.policy.roles import Permission
@@ -67,6 +68,7 @@ class Request:
         store = StoredVault(services.database.keeper, self.tenant)
         self.vault = Vault(Scope(principal, occasion.purpose, occasion.conversation, seconds), store)
         self._seen = SeenValues()
+        self.exchange = Exchange()
         # What the step under way adds to its conversation, to be written with its log entry.
         self.note: SealedNote | None = None
         self._tightenings: tuple[str, ...] = ()
