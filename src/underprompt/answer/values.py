@@ -1,6 +1,6 @@
 """A cell as the text that a person reads, in their locale and time zone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -68,27 +68,31 @@ class Wording:
         types = set(map(type, values)) - {NoneType}
         if types == {str} and "".join(filter(None, values)).isprintable():
             texts = [value.strip() if value else "" for value in values]
-        elif types == {date}:
-            texts = [self.patterns.date(value) if value else "" for value in values]
+        elif len(types) == 1 and not any(cells.currencies or ()) and (word := self._plain(*types)):
+            texts = ["" if value is None else word(value) for value in values]
         else:
             texts = list(map(self._value, values, cells.currencies or repeat(None)))
         for row in cells.denied:
             texts[row] = self.cell(DENIED)
         return texts
 
+    def _plain(self, type_: type) -> Callable[[Any], str] | None:
+        """How the commonest types are worded, with no currency."""
+        if type_ is int:
+            return str
+        return self.patterns.date if type_ is date else self.patterns.number if type_ is Decimal else None
+
     def _value(self, value: object, currency: str | None) -> str:
         if isinstance(value, str):
             return printable(value).strip()
         if value is None:
             return ""
-        if type(value) is Decimal and value.is_finite():
-            return self.patterns.money(value, currency) if currency else self.patterns.number(value)
-        if type(value) is date:
-            return self.patterns.date(value)
+        if type(value) is Decimal and currency and value.is_finite():
+            return self.patterns.money(value, currency)
+        if not (currency and type(value) is int) and (word := self._plain(type(value))):
+            return word(value)
         if isinstance(value, bool):
             return message("yes" if value else "no", self.locale)
-        if isinstance(value, int) and not currency:
-            return str(value)
         if isinstance(value, (int, float)):
             return self._value(Decimal(repr(value).removesuffix(".0")), currency)
         if isinstance(value, datetime):

@@ -49,9 +49,8 @@ class CellReader:
     def want(self, path: str) -> None:
         """Raises `invalid_plan` for what the catalog alone shows to be wrong, so the model may hear it."""
         checked = self._checked
-        output = checked.outputs.get(path) if checked.is_grouped else None
         try:
-            output = output or self._paths.column(path, "A field of the plan")
+            output = checked.outputs.get(path) or self._paths.column(path, "A field of the plan")
         except Refusal as refusal:
             raise Refusal("invalid_plan", refusal.message) from None
         if isinstance(output, Column) and not self._checked.is_one_per_row(output):
@@ -59,8 +58,8 @@ class CellReader:
             raise Refusal(
                 "invalid_plan", f"A table's fields are its result's, or those of a grouped record: {names}."
             )
-        if isinstance(output, Column) and output not in checked.groups:
-            output = output._replace(as_text=False)
+        if isinstance(output, Column) and output.as_text and output not in checked.groups:
+            output = Column(output.source, output.field, output.bucket)
         outputs = (
             self._title(output.source, path) if isinstance(output, Column) and not output.field else [output]
         )
