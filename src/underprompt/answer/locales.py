@@ -116,18 +116,16 @@ class Patterns:
 
     def _compiled(self, pattern: str) -> Callable[[Any], str]:
         parsed, locale = dates.parse_pattern(pattern), self._locale
-        if not set(re.findall(r"%\((\w+)\)", str(parsed.format))) <= _FIELDS.keys():
+        fields = set(re.findall(r"%\((\w+)\)", str(parsed.format)))
+        if not fields <= _FIELDS.keys():
             return lambda value: printable(parsed.apply(value, locale))
         template = printable(str(parsed.format) % _FIELDS).format
-        months, periods = self.months, self.periods
-
-        def apply(value: Any) -> str:
-            hour: int = getattr(value, "hour", 0)
-            return template(
-                value, months[getattr(value, "month", 1) - 1], hour % 12 or 12, periods[hour > 11]
-            )
-
-        return apply
+        months, periods = self.months if "MMM" in fields else None, self.periods
+        if fields.isdisjoint("ha"):
+            return lambda value: template(value, months and months[value.month - 1])
+        return lambda value: template(
+            value, months and months[value.month - 1], value.hour % 12 or 12, periods[value.hour > 11]
+        )
 
 
 patterns_of = lru_cache(maxsize=64)(Patterns)

@@ -39,7 +39,8 @@ def marks_of(answer: Answer) -> list[Mark]:
 
 
 def _letters(texts: list[str]) -> list[str]:
-    return list(filter(None, map(str.lower, squeeze_all(texts))))
+    letters = list(filter(None, squeeze_all(texts)))
+    return letters if "".join(letters).isascii() else list(map(str.lower, letters))
 
 
 def _forms(answer: Answer) -> list[str]:
