@@ -146,9 +146,9 @@ def test_every_entity_answers_through_the_door(odd):
     assert {name: result for name, result in results.items() if not result.get("rows")} == {}
 
 
-def test_infinite_dates_read_as_the_ends_of_the_calendar(odd):
+def test_infinite_dates_read_as_no_date(odd):
     ((until, end),) = odd.read(f'SELECT until, "end" FROM {ODD}', tenant="acme")
-    assert (until.year, end.year) == (9999, 1)
+    assert (until, end) == (None, None)
 
 
 def test_a_longer_tenant_id_is_not_cut_to_anothers(odd):

@@ -21,9 +21,6 @@ from underprompt.query.checked import (
     Source,
 )
 
-# The dates that Python can hold: as they are, and when they must still move to another time zone.
-_LOADABLE = {False: "'0001-01-01' AND '9999-12-31 23:59:59.999999'", True: "'0001-01-03' AND '9999-12-30'"}
-
 
 class Compiler:
     """Compiles one statement. It casts no column: a failed cast would tell something of a row."""
@@ -39,6 +36,7 @@ class Compiler:
         salt: str,
     ) -> None:
         self._checked = checked
+        self._entities = catalog.entities
         self._viewer = viewer
         self._zone = zone
         self._salt = salt
@@ -60,14 +58,31 @@ class Compiler:
         if checked.offset:
             tail += f" OFFSET {self._statement.bind(checked.offset)}"
         inner = [sql for each in selected for sql in each]
-        loaded = [output for output, each in zip(outputs, selected, strict=True) for _ in each]
-        # Values are made ready to load only for the rows of the page.
+        forms = [form for output in outputs for form in self._forms(output)]
+        # Values are made ready to load only for the rows of the page. Where all are ready, `page` is planned away.
         self._statement.text = (
-            f"SELECT {', '.join(_as_loaded(f'c{n}', output) for n, output in enumerate(loaded))} "
+            f"SELECT {', '.join(f'c{n}{form}' for n, form in enumerate(forms))} "
             f"FROM (SELECT {', '.join(f'{sql} AS c{n}' for n, sql in enumerate(inner))} "
             f"{self._from_where(checked.root)}{tail}) page"
         )
         return self._statement, [len(each) for each in selected]
+
+    def _forms(self, output: Output) -> list[str]:
+        """What follows each of its columns so that it loads: a key as text or an integer, and UTC as UTC."""
+        if isinstance(output, Column) and output.field is None:
+            entity = self._entities[output.source.entity]
+            integers = {
+                f.column or name
+                for name, f in entity.fields.items()
+                if f.type is FieldType.INTEGER and not f.sql
+            }
+            return ["" if column in integers else "::text" for column in entity.key]
+        column = output.column if isinstance(output, Measure) and output.fn in ("min", "max") else output
+        if isinstance(column, Column) and column.field and not (column.as_text or column.bucket):
+            return [
+                " AT TIME ZONE 'UTC'" if column.field.spec.utc and column.field.spec.type in DATES else ""
+            ]
+        return [""]
 
     def _from_where(self, anchor: Source) -> str:
         tests = [self._condition(condition) for condition in anchor.conditions]
@@ -202,21 +217,3 @@ class Compiler:
         is_exact = op in ("eq", "ne") or (op not in COMPARISONS and names_a_token)
         type_ = FieldType.TEXT if target.as_text else target.field.spec.type
         return value_test(statement, self._as_seen(target, comparable=not is_exact), type_, condition)
-
-
-def _as_loaded(sql: str, output: Output) -> str:
-    """Keys come as text, and dates only if Python can hold them."""
-    if isinstance(output, Column) and output.field is None:
-        return f"{sql}::text"
-    column = output.column if isinstance(output, Measure) and output.fn in ("min", "max") else output
-    if (
-        not isinstance(column, Column)
-        or column.as_text
-        or not column.field
-        or column.field.spec.type not in DATES
-    ):
-        return sql
-    spec = column.field.spec
-    is_absolute = (spec.utc or spec.type is FieldType.TIMESTAMPTZ) and not column.bucket
-    held = f"CASE WHEN {sql} BETWEEN {_LOADABLE[is_absolute]} THEN {sql} END"
-    return f"({held} AT TIME ZONE 'UTC')" if spec.utc and is_absolute else held

@@ -1,6 +1,7 @@
 """Scoped reads for one tenant, as one role."""
 
 from collections.abc import Sequence
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from underprompt.core.audit import Key
@@ -13,6 +14,8 @@ from underprompt.postgres.names import Viewer, quoted
 from underprompt.postgres.sources import Sources
 from underprompt.postgres.statement import Statement
 from underprompt.query.checked import CheckedQuery, Column, Output, Source
+
+_PLAIN = ascii_letters + digits
 
 
 class Fetched(NamedTuple):
@@ -73,8 +76,13 @@ class Reads:
         test = f"wanted LIKE {pattern}"
         if field.kind is Kind.PHONE:
             test = f"strpos(replace({pattern}, '%', ''), wanted) > 0 OR {test}"
-        letters = statement.bind([squeeze(value) for value in wanted])
-        test = f"EXISTS (SELECT FROM unnest({letters}::text[]) wanted WHERE {test})"
+        letters = [squeeze(value) for value in wanted]
+        test = f"EXISTS (SELECT FROM unnest({statement.bind(letters)}::text[]) wanted WHERE {test})"
+        # That is slow for each row, and most rows start or end with the wrong letter. A phone's start may be its country's.
+        for end, at in (("right", -1), ("left", 0))[: 1 if field.kind is Kind.PHONE else 2]:
+            right = {each[at] for each in letters if each}
+            wrong = statement.bind("".join(char for char in _PLAIN if char.lower() not in right))
+            test = f'strpos({wrong} COLLATE "C", {end}({{}}, 1)) = 0 AND {test}'
         value, rows = self._rows(statement, source, field, test)
         return [
             found
@@ -94,4 +102,7 @@ class Reads:
 
 
 def _keys(columns: list[tuple[Any, ...]]) -> list[Key | None]:
-    return [None if None in key else key for key in zip(*columns, strict=True)]
+    """Each part as text: an integer comes as it is, since PostgreSQL is slower to cast it than we are."""
+    if len(columns) == 1:
+        return [None if part is None else (str(part),) for part in columns[0]]
+    return [None if None in key else tuple(map(str, key)) for key in zip(*columns, strict=True)]
