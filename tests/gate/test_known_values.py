@@ -1,4 +1,5 @@
 import re
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ from underprompt import Principal
 from underprompt.core.errors import Unavailable
 from underprompt.core.kinds import Kind
 from underprompt.gate import known
+from underprompt.postgres.known import ahead
 from underprompt.postgres.known import index as known_index
 from underprompt.postgres.known import lookups as known_lookups
 
@@ -183,6 +185,29 @@ def test_workers_catch_up_at_once_and_a_large_tenant_is_never_loaded(project, mo
         assert set(masked) == {"<address>; <address>; plot 7000 west"}
     assert project.sql("SELECT count(*) FROM underprompt.known_records WHERE tenant = '1'") == [(6005,)]
     assert all(gate.services.known.weight < 1000 for gate in gates)
+
+
+def test_a_large_tenant_is_checked_ahead_of_requests_until_it_is_idle(project, monkeypatch):
+    def wait_until(holds):
+        assert any(holds() or time.sleep(0.05) for _ in range(600))
+
+    def postings():
+        return project.sql("SELECT count(*) FROM underprompt.known_values")[0][0]
+
+    def checkers():
+        return [thread for thread in threading.enumerate() if thread.name == "underprompt-known"]
+
+    monkeypatch.setattr(known_index, "LARGE_RECORDS", 1)
+    monkeypatch.setattr(ahead, "LINGER_SECONDS", 60)
+    mask(project, "warm")
+    # Keeps a slow machine from deciding that it can't stay ahead.
+    monkeypatch.setattr(known_index, "_MOST_NOTICE", 60)
+    before = postings()
+    project.sql("INSERT INTO client (id, team_id, first_name, last_name) VALUES (6, 1, 'Honey', 'Baker')")
+    wait_until(lambda: postings() > before)
+    monkeypatch.setattr(ahead, "LINGER_SECONDS", 0)
+    mask(project, "warm")
+    wait_until(lambda: not checkers())
 
 
 def test_memory_is_bounded_over_many_tenants(project, monkeypatch):

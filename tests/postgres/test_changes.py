@@ -3,7 +3,9 @@ import pytest
 
 from tests.fixtures import installed
 from underprompt.core.errors import SetupError
+from underprompt.postgres import changes as changes_module
 from underprompt.postgres.changes import Changes, Feed
+from underprompt.postgres.feed import FeedReads
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);
@@ -42,9 +44,10 @@ def changes_of(project):
 
 def follow(project, feed=CLIENTS):
     changes, pages = changes_of(project), []
-    was_behind = bool(changes.behind(changes.positions([feed])[1]))
-    list(changes.follow(feed, lambda _, page: pages.append(page)))
-    assert was_behind == bool(pages)
+    moment, positions = changes.positions([feed])
+    for lead in changes.behind(positions).values():
+        list(changes.follow(feed, lambda _, page: pages.append(page), lead=lead))
+    changes.vouch([feed], moment)
     assert not changes.behind(changes.positions([feed])[1])
     written = {key: values for page in pages for key, values in page.written.items()}
     return written, [key for page in pages for key in page.removed]
@@ -107,23 +110,17 @@ def test_following_resumes_after_a_failed_page(project):
     assert sorted([*stored, *follow(project)[0]]) == sorted((str(n),) for n in (1, 2, *range(10, 510)))
 
 
-def test_counted_writes_spare_the_scan_until_one_commits(project):
-    project.edit("[entities.visit]\n", "[entities.visit]\ncount_writes = true\n")
-    visits, changes = Feed("test", "visit", ("notes",)), changes_of(project)
-
-    def is_quiet():
-        return changes.positions([visits])[1][visits].is_quiet
-
-    with psycopg.connect(project.dsn) as slow:
-        slow.execute("UPDATE client SET team_id = 1")
-        moment, _ = changes.positions([visits])
-        follow(project, visits)
-        changes.vouch([visits], moment)
-        assert is_quiet()
-    assert not is_quiet()
-    assert follow(project, visits) == ({("2",): ("other",)}, [])
-    project.edit("count_writes = true\n", "")
-    assert project.sql("SELECT tgname FROM pg_trigger WHERE tgname LIKE 'underprompt%'") == []
+def test_a_large_feed_takes_new_rows_by_key_and_still_notices_the_rest(project, monkeypatch):
+    monkeypatch.setattr(changes_module, "LARGE_RECORDS", 1)
+    follow(project)
+    project.sql(
+        "UPDATE client SET email = 'new@x.example' WHERE id = 1; INSERT INTO client VALUES (4, 1, 'd')"
+    )
+    with monkeypatch.context() as patched:
+        patched.delattr(FeedReads, "bucket_sums")
+        assert follow(project) == ({("1",): ("new@x.example",), ("4",): ("d",)}, [])
+    project.sql("UPDATE client SET email = 'e' WHERE id = 1; DELETE FROM client WHERE id = 2")
+    assert follow(project) == ({("1",): ("e",)}, [("2",)])
 
 
 def test_writes_to_a_view_cannot_be_counted(project):

@@ -72,8 +72,8 @@ def erase(request: Request, records: Mapping[str, set[Key]]) -> int:
         for known in held
     }
     before = index.store.count(numbers)
-    for _ in index.follow(held):
-        pass
+    for known in held:
+        list(index.follow(known))
     return max(before - index.store.count(numbers), 0)
 
 

@@ -7,14 +7,12 @@ from underprompt.policy.catalog import Catalog, Entity
 from underprompt.postgres.connect import Connection
 from underprompt.postgres.names import quoted, view_name
 from underprompt.postgres.views import HostColumns, Views, table_alias, table_name
-from underprompt.postgres.write_counts import trigger_statements
+from underprompt.postgres.write_queue import BUCKETS, PLAIN_TYPES, bucket_sql, trigger_statements
 
-BUCKETS = 1024
 # A withheld value gives this many letters to a digest of two bytes, which says where in a text to try it.
 WITHHELD_HEAD = 4
 
 _HAS_XMIN = "SELECT relkind IN ('r', 'm', 'p') FROM pg_class WHERE oid = %s::regclass"
-_HASHED_AS_THEY_ARE = {"smallint", "integer", "bigint", "uuid"}
 # These three spell a value as `core.normalise.squeeze` does.
 _ASCII_SEPARATORS = r"\x01-\x2f\x3a-\x60\x7b-\x7f"
 _OTHER_SEPARATORS = r"\x80-\xbf\u0300-\u036f\u2000-\u2bff"
@@ -34,6 +32,11 @@ def is_withheld(entity: Entity, name: str) -> bool:
     return is_secret(entity, name) or entity.fields[name].is_cut
 
 
+def key_column(place: int) -> str:
+    """A part of the key, in a type that the host's index serves."""
+    return quoted(f"#key {place}")
+
+
 def digests_column(entity: Entity, name: str) -> str:
     return quoted(f"#digests {list(entity.fields).index(name)}")
 
@@ -46,21 +49,22 @@ def change_view_statements(connection: Connection, catalog: Catalog, columns: Ho
         values = dict(_values(views, name, entity, is_unicode))
         content = f"hashtextextended(ROW({', '.join(values.values())})::text, 0)"
         hashed = [
-            quoted(column) + ("" if columns[name][column].base_type in _HASHED_AS_THEY_ARE else "::text")
+            quoted(column) + ("" if columns[name][column].base_type in PLAIN_TYPES else "::text")
             for column in entity.key
         ]
-        identity = f"hash_record_extended(ROW({', '.join(hashed)}), 0)" if hashed else content
         (has_xmin,) = connection.execute(_HAS_XMIN, [table_name(name, entity)]).fetchone() or (False,)
-        written = f"{table_alias(name, entity)}.xmin" if has_xmin and hashed else content
+        xmin = f"{table_alias(name, entity)}.xmin" if has_xmin and hashed else None
         key = [f"{quoted(column)}::text" for column in entity.key] or [f"{content}::text"]
         values |= {
             '"#key"': f"ARRAY[{', '.join(key)}]",
-            '"#bucket"': f"({identity} & {BUCKETS - 1})::int",
-            '"#version"': f"hash_record_extended(ROW({', '.join([*hashed, written])}), 0)",
+            '"#bucket"': bucket_sql(hashed) if hashed else f"({content} & {BUCKETS - 1})::int",
+            '"#xmin"': xmin or "NULL::xid",
+            '"#version"': f"hash_record_extended(ROW({', '.join([*hashed, xmin or content])}), 0)",
         }
+        values |= {key_column(place): sql for place, sql in enumerate(hashed)}
         selected = ", ".join(f"{sql} AS {column}" for column, sql in values.items())
         view = f"CREATE VIEW {change_view(name)} AS SELECT {selected}\n{views.scoped_rows(name)}"
-        triggers = trigger_statements(connection, catalog, name) if entity.count_writes else ()
+        triggers = trigger_statements(connection, catalog, columns, name) if entity.count_writes else ()
         yield ";\n".join((view, *triggers))
 
 

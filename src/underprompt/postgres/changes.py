@@ -3,35 +3,40 @@
 A row's version is a hash of its key and `xmin`, or of its content where it has no `xmin`. Rows fall into buckets,
 and a feed stores each bucket's sum of versions. So one scan tells whether anything differs, for whatever reason:
 a late commit, a delete, a parent that moved to another tenant, a `where` that has come true.
+Where the keys of the written rows are known, from the queue or from that scan, only those rows are read.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from hashlib import blake2s
 from typing import Any, NamedTuple
 
 import orjson
 
 from underprompt.core.audit import Key
-from underprompt.policy.catalog import FieldType
-from underprompt.postgres.change_views import BUCKETS, change_view, digests_column
 from underprompt.postgres.database import Database
-from underprompt.postgres.names import quoted
-from underprompt.postgres.pool import Rows, Run
-from underprompt.postgres.statement import Statement
+from underprompt.postgres.feed import Feed as Feed
+from underprompt.postgres.feed import FeedReads
+from underprompt.postgres.feed import number_for as number_for
+from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import TenantState
-from underprompt.postgres.write_counts import COMPACT
+from underprompt.postgres.write_queue import BUCKETS, function_name
 
 PAGE_ROWS = 5_000
+# From this many records, a scan is most of a check.
+LARGE_RECORDS = 10_000
+# Reading past this many of the others' entries in the queue costs as much as the commit that moves past them.
+_ENTRIES_A_COMMIT = 500
+# Each may open a bucket of its own.
+_KEYS_A_PAGE = 200
 _MODULUS = 2**63
-_DEEPEST = 200
 _CONTEXT = b"feed"
-_ROW_VERSION = '"#version"'
 
 _POSITIONS = """
-SELECT now(), feed, (SELECT sum(statements)::bigint FROM underprompt.writes WHERE entity = wanted.counted),
-  mark, checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
-FROM unnest($2::bigint[], $3::text[]) wanted(feed, counted)
+SELECT now(), pg_current_snapshot()::text, feed,
+  CASE WHEN function IS NOT NULL THEN to_jsonb(underprompt.queued_writes(entity_name, function, $1, snapshot)) END,
+  mark, pg_snapshot_xmin(snapshot)::xid::text,
+  checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
+FROM unnest($2::bigint[], $3::text[], $4::text[]) wanted(feed, entity_name, function)
 LEFT JOIN (SELECT * FROM underprompt.feeds WHERE tenant = $1) stored USING (feed)
 """
 _ADD = "INSERT INTO underprompt.feeds (tenant, feed, name, entity) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING"
@@ -50,30 +55,19 @@ WHERE tenant = $1 AND feed = $2
 """
 # A feed that someone is writing is skipped, so that this never waits.
 _VOUCH = """
-UPDATE underprompt.feeds SET current_at = greatest(current_at, $3), mark = ($4::bigint[])[array_position($2, feed)]
+UPDATE underprompt.feeds SET current_at = greatest(current_at, $3), mark = ($4::bigint[])[array_position($2, feed)],
+  snapshot = $5::pg_snapshot
 WHERE tenant = $1 AND feed IN (
   SELECT feed FROM underprompt.feeds WHERE tenant = $1 AND feed = ANY($2::bigint[]) FOR UPDATE SKIP LOCKED)
 """
+_CLAIM = """
+UPDATE underprompt.feeds SET claimed_until = now() + $3 * interval '1 second' WHERE tenant = $1 AND feed IN (
+  SELECT feed FROM underprompt.feeds WHERE tenant = $1 AND feed = $2 AND (claimed_until > now()) IS NOT TRUE
+  FOR UPDATE SKIP LOCKED) RETURNING true
+"""
 
-
-def number_for(*labels: object) -> int:
-    """A positive bigint that names the labels."""
-    return int.from_bytes(blake2s(orjson.dumps(labels), digest_size=8).digest()) >> 1
-
-
-class Feed(NamedTuple):
-    """One index's interest in one entity. If its fields or its `edition` change, every row counts as written."""
-
-    name: str
-    entity: str
-    fields: tuple[str, ...]
-    # Secrets and cut fields. A row gives their digests after its `fields`.
-    withheld: tuple[str, ...] = ()
-    edition: str = ""
-
-    @property
-    def id(self) -> int:
-        return number_for(self.name, self.entity)
+# By bucket.
+Keys = dict[int, set[Key]]
 
 
 class Page(NamedTuple):
@@ -86,6 +80,9 @@ class Page(NamedTuple):
         return f"<{len(self.written)} written, {len(self.removed)} removed>"
 
 
+Store = Callable[[Run, Page], object]
+
+
 class Position(NamedTuple):
     checksum: int
     # Changes only with the pages for which `store` returned something true.
@@ -93,62 +90,82 @@ class Position(NamedTuple):
     records: int
     # Seconds since someone vouched for it.
     age: float
-    # Its entity's writes are counted, and there has been none since then.
+    # The oldest transaction that was running then.
+    horizon: str | None
+    # Every row that may have been written since, if the queue can tell.
+    queued: Keys | None
+    # There is none, and vouching would gain nothing.
     is_quiet: bool
 
 
 class Moment(NamedTuple):
-    """The database's clock, and the counts of writes."""
+    """The database's clock and snapshot, and the marks of the feeds whose writes are queued."""
 
     at: datetime
+    snapshot: str
     marks: dict[Feed, int]
 
 
+class Lead(NamedTuple):
+    """Rows that were written. They are all that changed if there is no checksum, or if they bring the feed to it."""
+
+    keys: Keys
+    checksum: int | None
+
+
 class Changes:
-    """One tenant's feeds. They cover every live row, whoever may read it."""
+    """One tenant's feeds."""
 
     def __init__(self, database: Database, state: TenantState) -> None:
         self._database = database
+        self._reads = FeedReads(database, state.tenant)
         self._tenant = state.tenant
         self._keyring = state.keyring
 
     def positions(self, feeds: Sequence[Feed]) -> tuple[Moment, dict[Feed, Position]]:
         """The present moment, and where each feed stands."""
         by_id = {feed.id: feed for feed in feeds}
-        counted = [feed.entity if self._is_counted(feed) else None for feed in by_id.values()]
-        rows = self._database.keeper.run(_POSITIONS, [self._tenant, list(by_id), counted])
-        moment, positions = Moment(rows[0][0], {}), dict[Feed, Position]()
-        for _, feed_id, writes, mark, checksum, revision, records, age in rows:
-            feed = by_id[feed_id]
-            if writes is not None:
-                moment.marks[feed] = (writes + self._salt(feed)) % _MODULUS
-            is_quiet = writes is not None and mark == moment.marks[feed]
-            positions[feed] = Position(checksum or 0, revision or 0, records or 0, age, is_quiet)
+        entities = [feed.entity if self._reads.is_queued(feed) else None for feed in by_id.values()]
+        functions = [entity and function_name(entity) for entity in entities]
+        rows = self._database.keeper.run(_POSITIONS, [self._tenant, list(by_id), entities, functions])
+        moment, positions = Moment(rows[0][0], rows[0][1], {}), dict[Feed, Position]()
+        for _, _, feed_id, queue, mark, horizon, checksum, revision, records, age in rows:
+            feed, queued = by_id[feed_id], None
+            if queue and queue["epoch"] is not None:
+                moment.marks[feed] = (queue["epoch"] + self._salt(feed)) % _MODULUS
+                if mark == moment.marks[feed] and queue["keys"] is not None:
+                    queued = _by_bucket([bucket, *key] for bucket, key in queue["keys"])
+            is_quiet = queued == {} and queue["entries"] < _ENTRIES_A_COMMIT
+            positions[feed] = Position(
+                checksum or 0, revision or 0, records or 0, age, horizon, queued, is_quiet
+            )
         return moment, positions
 
-    def behind(self, positions: dict[Feed, Position]) -> list[Feed]:
-        """The feeds that have changes waiting, found in one statement."""
-        if not (feeds := [feed for feed, position in positions.items() if not position.is_quiet]):
-            return []
-        selects = (
-            f"SELECT {index}, count(*), sum({self._version(feed)}) FROM {change_view(feed.entity)}"
-            for index, feed in enumerate(feeds)
-        )
-        sums = self._read(Statement(), " UNION ALL ".join(selects), *feeds)
-        live: dict[Feed, tuple[int, Any]] = {feeds[index]: (count, total) for index, count, total in sums}
-        return [
-            feed for feed in feeds if _checksum(*live[feed], self._salt(feed)) != positions[feed].checksum
-        ]
+    def behind(self, positions: Mapping[Feed, Position]) -> dict[Feed, Lead]:
+        """The feeds that may have changes waiting, each with a lead for `follow`. It takes one statement at most."""
+        leads = {feed: Lead(at.queued, None) for feed, at in positions.items() if at.queued}
+        horizons = {
+            feed: at.horizon if at.records >= LARGE_RECORDS else None
+            for feed, at in positions.items()
+            if at.queued is None
+        }
+        sums = self._reads.sums(horizons) if horizons else ()
+        for feed, (count, total, recent) in zip(horizons, sums, strict=True):
+            if (checksum := _checksum(count, total, self._salt(feed))) != positions[feed].checksum:
+                leads[feed] = Lead(_by_bucket(recent or ()), checksum)
+        return leads
+
+    def claim(self, feed: Feed, seconds: float) -> bool:
+        """False if another worker has said that it will scan and vouch."""
+        return bool(self._database.keeper.run(_CLAIM, [self._tenant, feed.id, seconds]))
 
     def vouch(self, feeds: Sequence[Feed], moment: Moment) -> None:
         """Tells other workers that these feeds hold all that was committed before a moment from `positions`."""
-        run, marks = self._database.keeper.run, list(map(moment.marks.get, feeds))
-        run(_VOUCH, [self._tenant, [feed.id for feed in feeds], moment.at, marks])
-        if counted := [feed.entity for feed in feeds if feed in moment.marks]:
-            run(COMPACT, [counted])
+        ids, marks = [feed.id for feed in feeds], list(map(moment.marks.get, feeds))
+        self._database.keeper.run(_VOUCH, [self._tenant, ids, moment.at, marks, moment.snapshot])
 
     def follow(
-        self, feed: Feed, store: Callable[[Run, Page], object], size: int = PAGE_ROWS
+        self, feed: Feed, store: Store, size: int = PAGE_ROWS, *, lead: Lead | None = None
     ) -> Iterator[int]:
         """Gives `store` each page inside the keeper's transaction that moves the position past it.
 
@@ -156,31 +173,33 @@ class Changes:
         and workers that follow one feed at once take turns.
         """
         keeper, salt, ids = self._database.keeper, self._salt(feed), [self._tenant, feed.id]
+        if lead and lead.keys:
+            total = None
+            yield (left := sum(map(len, lead.keys.values())))
+            for page in _pages({bucket: len(keys) for bucket, keys in lead.keys.items()}, _KEYS_A_PAGE):
+                with keeper.transaction() as run:
+                    total = self._turn_page(run, feed, {bucket: lead.keys[bucket] for bucket in page}, store)
+                yield (left := left - sum(page.values()))
+            if lead.checksum in (None, total):
+                return
         keeper.run(_ADD, [*ids, feed.name, feed.entity])
-        sums = f'SELECT "#bucket", count(*), sum({self._version(feed)}) FROM {change_view(feed.entity)} GROUP BY 1'
-        live = {
-            bucket: (count, _checksum(count, total, salt))
-            for bucket, count, total in self._read(Statement(), sums, feed)
-        }
+        sums = self._reads.bucket_sums(feed)
+        live = {bucket: _checksum(count, total, salt) for bucket, count, total in sums}
+        counts = {bucket: count for bucket, count, _ in sums}
         stored: dict[int, int] = dict(keeper.run(_CHECKSUMS, ids))
         waiting = {
-            bucket: found
-            for bucket in sorted(live.keys() | stored.keys())
-            if (found := live.get(bucket, (0, 0)))[1] != stored.get(bucket, 0)
+            bucket: counts.get(bucket, 0)
+            for bucket in range(BUCKETS)
+            if live.get(bucket, 0) != stored.get(bucket, 0)
         }
-        yield (left := sum(count for count, _ in waiting.values()))
-        while waiting:
-            wanted, rows = dict[int, int](), 0
-            while waiting and rows < size:
-                bucket, (count, wanted[bucket]) = waiting.popitem()
-                rows += count
+        yield (left := sum(waiting.values()))
+        for page in _pages(waiting, size):
             with keeper.transaction() as run:
-                self._turn_page(run, feed, wanted, store)
-            yield (left := left - rows)
+                self._turn_page(run, feed, {bucket: live.get(bucket, 0) for bucket in page}, store)
+            yield (left := left - sum(page.values()))
 
-    def _turn_page(
-        self, run: Run, feed: Feed, wanted: dict[int, int], store: Callable[[Run, Page], object]
-    ) -> None:
+    def _turn_page(self, run: Run, feed: Feed, wanted: Mapping[int, int | set[Key]], store: Store) -> int:
+        """Brings each bucket to a checksum, or reads some of its keys again. Returns the feed's checksum."""
         ids, salt = [self._tenant, feed.id], self._salt(feed)
         # The rows are read under the lock, so an older reading never replaces a newer one.
         [(total,)] = run(_LOCK, ids)
@@ -189,57 +208,35 @@ class Changes:
         }
         buckets = [bucket for bucket, checksum in wanted.items() if stored.get(bucket, (0,))[0] != checksum]
         if not buckets:
-            return
+            return total
+        keys = {key for each in wanted.values() if isinstance(each, set) for key in each}
         before: dict[Key, int] = {}
-        for checksum, sealed in filter(None, map(stored.get, buckets)):
-            total -= checksum
-            before |= {
-                tuple(key): version for key, version in orjson.loads(self._keyring.open(sealed, _CONTEXT))
-            }
         versions: dict[int, list[tuple[Key, int]]] = {bucket: [] for bucket in buckets}
+        for bucket in filter(stored.__contains__, buckets):
+            checksum, sealed = stored[bucket]
+            total -= checksum
+            for key, version in orjson.loads(self._keyring.open(sealed, _CONTEXT)):
+                if keys and tuple(key) not in keys:
+                    versions[bucket].append((key, version))
+                else:
+                    before[tuple(key)] = version
         written: dict[Key, tuple[Any, ...]] = {}
-        for row in self._rows(feed, buckets):
+        present: set[Key] = set()
+        for row in self._reads.with_keys(feed, keys) if keys else self._reads.in_buckets(feed, versions):
             key, version = tuple(row[1]), (row[2] + salt) % _MODULUS
             versions[row[0]].append((key, version))
+            present.add(key)
             if before.get(key) != version:
                 written[key] = row[3:]
-        present = {key for rows in versions.values() for key, _ in rows}
-        has_changed = store(run, Page(written, [key for key in before if key not in present]))
         checksums = [sum(version for _, version in rows) % _MODULUS for rows in versions.values()]
-        blobs = [self._keyring.seal(orjson.dumps(rows), _CONTEXT) for rows in versions.values()]
         total = (total + sum(checksums)) % _MODULUS
-        run(_SAVE, [*ids, buckets, checksums, blobs, total, len(present) - len(before), bool(has_changed)])
-
-    def _rows(self, feed: Feed, buckets: list[int]) -> Rows:
-        entity, statement = self._database.catalog.entities[feed.entity], Statement()
-        values = [_loadable(name, entity.fields[name].type) for name in feed.fields]
-        values += (digests_column(entity, name) for name in feed.withheld)
-        columns = ", ".join(['"#bucket"', '"#key"', self._version(feed), *values])
-        # As a string of flags, the test costs the same for any number of buckets.
-        chosen = set(buckets)
-        flags = statement.bind(bytes(bucket in chosen for bucket in range(BUCKETS)))
-        text = f'SELECT {columns} FROM {change_view(feed.entity)} WHERE get_byte({flags}, "#bucket") = 1'
-        return self._read(statement, text, feed)
-
-    def _read(self, statement: Statement, text: str, *feeds: Feed) -> Rows:
-        # The offset keeps it a subquery, which starts only once its scope is entered.
-        statement.text = f"{text} OFFSET 0"
-        statement.entities.update(feed.entity for feed in feeds)
-        return self._database.read("reader", self._tenant, statement, primary=True)
-
-    def _is_counted(self, feed: Feed) -> bool:
-        entity = self._database.catalog.entities[feed.entity]
-        return entity.count_writes and self._version(feed) == _ROW_VERSION
-
-    def _version(self, feed: Feed) -> str:
-        """A computed field can change while its row stays as it is, so its value counts too."""
-        entity = self._database.catalog.entities[feed.entity]
-        computed = [
-            digests_column(entity, name) if name in feed.withheld else quoted(name)
-            for name in (*feed.fields, *feed.withheld)
-            if entity.fields[entity.json_root(name) or name].sql
-        ]
-        return f'hashtextextended(ROW({", ".join(computed)})::text, "#version")' if computed else _ROW_VERSION
+        if checksums != [stored.get(bucket, (0,))[0] for bucket in buckets]:
+            has_changed = store(run, Page(written, [key for key in before if key not in present]))
+            blobs = [self._keyring.seal(orjson.dumps(rows), _CONTEXT) for rows in versions.values()]
+            run(
+                _SAVE, [*ids, buckets, checksums, blobs, total, len(present) - len(before), bool(has_changed)]
+            )
+        return total
 
     def _salt(self, feed: Feed) -> int:
         fields = self._database.catalog.entities[feed.entity].fields
@@ -250,14 +247,26 @@ class Changes:
         return int.from_bytes(self._keyring.derive("feed", str(number_for(*feed, specs)))[:8])
 
 
-def _loadable(field: str, type_: FieldType) -> str:
-    """One row that Python can't load, such as a date of `infinity`, must not stop a tenant's feed for good."""
-    column = quoted(field)
-    if type_ is not FieldType.JSON:
-        return f"{column}::text"
-    return (
-        f"CASE WHEN NOT jsonb_path_exists(to_jsonb({column}), 'strict $.**{{{_DEEPEST}}}') THEN {column} END"
-    )
+def _by_bucket(rows: Iterable[Sequence[Any]]) -> Keys:
+    """From rows of a bucket and the parts of a key."""
+    keys: Keys = {}
+    for bucket, *key in rows:
+        # A null equals nothing, so only a scan finds its row.
+        if None not in key:
+            keys.setdefault(int(bucket), set()).add(tuple(key))
+    return keys
+
+
+def _pages(counts: Mapping[int, int], size: int) -> Iterator[dict[int, int]]:
+    """Whole buckets with their counts of rows, about `size` rows at a time."""
+    page, rows = dict[int, int](), 0
+    for bucket, count in counts.items():
+        page[bucket] = count
+        if (rows := rows + count) >= size:
+            yield page
+            page, rows = {}, 0
+    if page:
+        yield page
 
 
 def _checksum(count: int, total: Any, salt: int) -> int:

@@ -1,17 +1,19 @@
 """Known values for a worker: each tenant's index, brought up to date before a text meets it."""
 
+import os
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.words import Words
 from underprompt.masking.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.changes import Changes, Feed, Position, number_for
+from underprompt.postgres.changes import LARGE_RECORDS, Changes, Feed, Lead, Position, number_for
 from underprompt.postgres.database import Database
+from underprompt.postgres.known.ahead import Ahead
 from underprompt.postgres.known.feeds import KnownFeed, KnownPlan
 from underprompt.postgres.known.lookups import StoredLookups
 from underprompt.postgres.known.store import Digests, KnownStore, view_key
@@ -20,10 +22,9 @@ from underprompt.postgres.tenants import TenantState
 FRESH_SECONDS = 1.0
 # A request that has caught up for this long gives way. What it did is kept.
 PATIENCE_SECONDS = 10.0
-# A check that took this long is worth a commit, to spare other workers theirs.
-_SLOW_CHECK_SECONDS = 0.02
-# And one is written this often in any case, to show that the feed is in use.
+# A check is written down this often in any case, to show that the feed is in use.
 _IN_USE_SECONDS = 3600
+_LEAST_NOTICE, _MOST_NOTICE = 0.1, 0.6
 _CACHED_PLANS = 256
 _MOST_WEIGHT = 600_000
 _WEIGHT_OF_A_TENANT = 100
@@ -31,8 +32,13 @@ _USES_BETWEEN_WEIGHINGS = 16
 
 
 class TenantIndex:
-    def __init__(self, database: Database, state: TenantState, plan: KnownPlan, key: bytes | None) -> None:
+    def __init__(
+        self, database: Database, state: TenantState, plan: KnownPlan, key: bytes | None, ahead: Ahead
+    ) -> None:
         self.plan = plan
+        self._ahead = ahead
+        self._is_large = False
+        self._check_seconds = 0.0
         self.store = KnownStore(database, state)
         self.digests = Digests(state, key)
         self._changes = Changes(database, state)
@@ -54,6 +60,8 @@ class TenantIndex:
         """Holds every value that was committed over a second ago. Raises `Unavailable` if it can't."""
         if (asked := time.monotonic()) >= self._fresh_until:
             self._refresh(asked, FRESH_SECONDS)
+        if self._is_large:
+            self._ahead.keep(self)
         lookups = self._lookups
         if (trimmed := lookups.trimmed()) is not lookups:
             with self._lock:
@@ -65,11 +73,29 @@ class TenantIndex:
         """Takes in every value that has been committed by now."""
         self._refresh(time.monotonic(), 0)
 
+    @property
+    def due(self) -> float:
+        """When a check must start so that no request waits for it. Never, if checks would run back to back."""
+        return self._fresh_until - self._notice if self._notice < _MOST_NOTICE else float("inf")
+
+    @property
+    def _notice(self) -> float:
+        return self._check_seconds * 1.25 + _LEAST_NOTICE
+
+    def check_early(self) -> None:
+        """Does nothing while another worker is scanning, and takes its word afterwards."""
+        trusted_seconds = FRESH_SECONDS - self._notice
+        _, positions = self._changes.positions(list(self.plan.feeds))
+        feed, at = max(positions.items(), key=lambda each: (each[1].queued is None) * each[1].records)
+        needs_no_scan = at.queued is not None or at.age < trusted_seconds
+        if needs_no_scan or self._changes.claim(feed, min(self._notice, trusted_seconds)):
+            self._refresh(time.monotonic(), trusted_seconds)
+
     def _refresh(self, asked: float, trusted_seconds: float) -> None:
         if not self._lock.acquire(timeout=PATIENCE_SECONDS):
             raise _behind()
         try:
-            if asked >= self._fresh_until or not trusted_seconds:
+            if asked - trusted_seconds >= self._fresh_until - FRESH_SECONDS:
                 for left in self._catch_up(trusted_seconds):
                     if left and time.monotonic() > asked + PATIENCE_SECONDS:
                         raise _behind()
@@ -99,26 +125,31 @@ class TenantIndex:
         oldest = max((at.age for feed, at in positions.items() if feed not in unsure), default=0)
         if unsure:
             behind = changes.behind(unsure)
-            yield from self.follow(self.plan.feeds[feed] for feed in behind)
-            is_slow = time.monotonic() - started > _SLOW_CHECK_SECONDS
-            is_unused = any(at.records and at.age > _IN_USE_SECONDS for at in unsure.values())
-            is_recounted = any(feed in now.marks and not at.is_quiet for feed, at in unsure.items())
-            if vouches or is_slow or is_unused or is_recounted:
-                changes.vouch(list(unsure), now)
+            self._check_seconds = time.monotonic() - started
+            for feed, lead in behind.items():
+                yield from self.follow(self.plan.feeds[feed], lead)
             if behind:
                 _, positions = changes.positions(feeds)
+            if vouches or any(_is_worth_vouching(positions[feed], feed in now.marks) for feed in unsure):
+                changes.vouch(list(unsure), now)
         self._adopt(positions, started - oldest + FRESH_SECONDS)
 
-    def follow(self, feeds: Iterable[KnownFeed]) -> Iterator[int]:
-        for known in feeds:
-            yield from self._changes.follow(known.feed, partial(known.store, self.store, self.digests))
+    def follow(self, known: KnownFeed, lead: Lead | None = None) -> Iterator[int]:
+        return self._changes.follow(known.feed, partial(known.store, self.store, self.digests), lead=lead)
 
     def _adopt(self, positions: dict[Feed, Position], fresh_until: float) -> None:
         revisions = {feed: at.revision for feed, at in positions.items()}
         if revisions != self._revisions:
             records = sum(at.records for at in positions.values())
+            self._is_large = records >= LARGE_RECORDS
             self._revisions, self._lookups = revisions, StoredLookups(self.store, self.digests, records)
         self._fresh_until = fresh_until
+
+
+def _is_worth_vouching(at: Position, is_queued: bool) -> bool:
+    """It takes a commit, and spares other workers a scan or a stretch of the queue."""
+    saves_work = not at.is_quiet and (is_queued or at.records >= LARGE_RECORDS)
+    return saves_work or (at.records > 0 and at.age > _IN_USE_SECONDS)
 
 
 def _behind() -> Unavailable:
@@ -134,8 +165,9 @@ class KnownIndexes:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        self._indexes: OrderedDict[tuple[str, str, KnownPlan], TenantIndex] = OrderedDict()
+        self._indexes: OrderedDict[tuple[int, str, str, KnownPlan], TenantIndex] = OrderedDict()
         self._uses = 0
+        self._ahead = Ahead()
         self.plan = lru_cache(_CACHED_PLANS)(KnownPlan)
 
     @cached_property
@@ -151,10 +183,12 @@ class KnownIndexes:
 
     def of(self, state: TenantState, rulebook: Rulebook) -> TenantIndex:
         plan = self.plan(rulebook)
-        key, name = self._view_key if plan.has_withheld else None, (state.tenant, state.revision, plan)
+        key = self._view_key if plan.has_withheld else None
+        # By process: a fork may copy an index whose lock is held.
+        name = os.getpid(), state.tenant, state.revision, plan
         with self._lock:
             if name not in self._indexes:
-                self._indexes[name] = TenantIndex(self._database, state, plan, key)
+                self._indexes[name] = TenantIndex(self._database, state, plan, key, self._ahead)
                 self._uses += _USES_BETWEEN_WEIGHINGS
             self._indexes.move_to_end(name)
             index = self._indexes[name]
@@ -164,6 +198,9 @@ class KnownIndexes:
                 self._uses = 0
                 self._evict()
             return index
+
+    def close(self) -> None:
+        self._ahead.stop()
 
     @property
     def weight(self) -> int:
