@@ -132,6 +132,7 @@ class Gate:
         return erase_user(self.services.database, self.operator, user, tenant)
 
     def close(self) -> None:
+        self.services.known.close()
         self.services.database.close()
 
     def __enter__(self) -> Self:
