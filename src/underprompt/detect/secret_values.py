@@ -4,11 +4,14 @@ from underprompt.detect.common import lazy
 
 _MOST_WORDS_BETWEEN = 6
 _LONGEST_WORD = 60
+_SHORTEST = {"password": 5, "any_key": 16}
+_SYMBOLS = frozenset("!@#$%^&*+=~")
 
 _ASSIGNMENT = lazy(
     r"""[*"'`\]]{0,3}(?: ?\([^)\n\0]{1,30}\))?[ \t]{0,20}(?:=>|:=|[:=|]|>(?!<)|</t[hd]>\s{0,20}<td>)"""
     r"""(?:\*\*(?=\s))?[ \t]{0,40}(?:\r?\n[ \t]{0,8}){0,2}(?P<scheme>"?(?i:bearer|basic) )?"""
 )
+_DIGIT = lazy(r"[\d¹²³]")
 _NESTING = lazy(r"""[\[{]\s{0,40}["']""")
 _QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
 # An unquoted value runs to a space, or to whatever closes the JSON or markup that holds it.
@@ -18,7 +21,11 @@ _BARE = lazy(_UNQUOTED)
 # After "=", it also ends at the next pair of a query or a connection string.
 _PAIRED = lazy(rf"(?:[A-Za-z0-9]++|\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
 _GROUPED_DIGITS = lazy(r"\d{1,4}(?: \d{1,4}){1,5}\b")
-_NEXT_WORD = lazy(rf"((?>[ \t]{{0,4}}(?:\r?\n[ \t]{{0,8}}){{1,2}}|[ \t]{{1,8}}))({_UNQUOTED})")
+# Any plain words, which can't be a secret, then a gap and the next word.
+_NEXT_WORD = lazy(
+    rf"((?: [A-Za-zÀ-ÿ]{{1,19}}+(?= )){{0,{_MOST_WORDS_BETWEEN + 1}}}+)"
+    rf"((?>[ \t]{{0,4}}(?:\r?\n[ \t]{{0,8}}){{1,2}}|[ \t]{{1,8}}))({_UNQUOTED})"
+)
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")
 _PLACEHOLDER = lazy(
     r"(?i:null|none|nil|true|false|n/a|undefined|x+)|[*•_\\.?|—-]+|\[[A-Za-z _]*\]?|<[A-Za-z _-]*>?"
@@ -31,12 +38,6 @@ _ORDINARY = lazy(
 )
 
 _COPULAS = frozenset(("is", "was", "to", "of", "es", "era", "será"))
-# The usual case, settled in one step: plain words to the sentence's end, or for as far as a label reaches.
-_PLAIN_WORD = rf" (?!(?i:{'|'.join(sorted(_COPULAS))}) )[A-Za-z]{{1,18}}+"
-_LEADS_NOWHERE = lazy(
-    rf",?(?:(?:{_PLAIN_WORD},?(?= )){{{_MOST_WORDS_BETWEEN + 1}}}"
-    rf"|(?:{_PLAIN_WORD},?(?= ))*+{_PLAIN_WORD}(?<=\w{{3}})[.!?][\s\0])"
-)
 _GRAMMAR = frozenset(
     """a an the and or but not no to for of in on at is are was be has have will must should can may please
     your our their this that it you we if use enter see same as minimum el la los las un una y o que de del
@@ -79,33 +80,32 @@ def value_after(text: str, at: int, sort: str) -> tuple[int, int]:
 
 
 def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
-    if _LEADS_NOWHERE().match(text, at := label_end):
-        return at, at
+    at = label_end
     while text[at] in "*\"'),:" and at < label_end + 4:
         at += 1
+    left = 1 if sort == "any_key" and text[at : at + 4] != " is " else _MOST_WORDS_BETWEEN + 1
     previous = ""
-    for _ in range(1 if sort == "any_key" and text[at : at + 4] != " is " else _MOST_WORDS_BETWEEN + 1):
-        found = _NEXT_WORD().match(text, at)
-        if not found:
-            break
-        gap, word = found.groups()
-        if "\n" in gap and previous and not previous.endswith(":"):
+    while found := _NEXT_WORD().match(text, at):
+        plain, gap, word = found.groups()
+        if plain:
+            previous = plain.rpartition(" ")[2].lower()
+        left -= plain.count(" ") + 1
+        if left < 0 or ("\n" in gap and previous and previous[-1] != ":"):
             break
         introduced = previous in _COPULAS or previous.endswith(":")
-        if not word.isalpha() or len(word) >= 20 or (introduced and sort == "password"):
-            start, end, quoted = _word(text, found.start(2), paired=False)
+        may_be_plain = introduced and sort == "password"
+        if may_be_plain or len(word) >= 20 or not word.rstrip(".,;:").isalpha():
+            start, end, quoted = _word(text, found.start(3), paired=False)
             value = text[start:end]
             stated = introduced or not previous
             if _looks_secret(value, sort, stated=stated) and not is_placeholder(value):
                 return start, end
             # A plain word is a password only in quotes, or as in "my password is sunshine."
-            closing = (
-                introduced and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
-            )
-            if sort == "password" and (closing or (quoted and stated)) and not _is_remark(value):
+            closing = may_be_plain and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
+            if (closing or (quoted and stated and sort == "password")) and not _is_remark(value):
                 return start, end
-            if len(word) > _LONGEST_WORD or (word[-1] in ".!?" and len(word) > 3):
-                break
+        if len(word) > _LONGEST_WORD or (word[-1] in ".!?" and len(word) > 3):
+            break
         previous, at = word.lower(), found.end()
     return label_end, label_end
 
@@ -122,7 +122,7 @@ def _word(text: str, at: int, *, paired: bool) -> tuple[int, int, bool]:
         return *quoted.span(1), True
     bare = (_PAIRED if paired else _BARE)().match(text, at)
     value = bare[0].rstrip(".,;\"'") if bare else ""
-    for opener, closer in ("()", "{}", "[]"):
+    for opener, closer in ("()", "{}", "[]") if value.endswith((")", "}", "]")) else ():
         if value.endswith(closer) and opener not in value:
             value = value[:-1].rstrip(".,;\"'")
     return at + value.startswith(("'", '"')), at + len(value), False
@@ -134,11 +134,13 @@ def _looks_secret(value: str, sort: str, *, stated: bool) -> bool:
         if sort == "digits":
             return (3 if stated else 4) <= len(value) <= 12
         return stated and sort != "any_key" and len(value) > 3
-    shortest = {"password": 5, "any_key": 16}.get(sort, 6 if stated else 12)
+    shortest = _SHORTEST.get(sort, 6 if stated else 12)
     if len(value) < shortest or '="' in value or (sort == "digits" and not stated):
         return False
-    if (not stated or sort == "any_key") and len(value) < 100 and _ORDINARY().fullmatch(value):
+    if not (
+        _DIGIT().search(value)
+        or not _SYMBOLS.isdisjoint(value.strip("*")[:-1])
+        or (len(value) >= 20 and " " not in value and sum(map(str.isupper, value)) > 4)
+    ):
         return False
-    has_symbol = not set("!@#$%^&*+=~").isdisjoint(value.strip("*")[:-1])
-    jumbled = len(value) >= 20 and sum(map(str.isupper, value)) > 4 and " " not in value
-    return has_symbol or jumbled or any(map(str.isdigit, value))
+    return (stated and sort != "any_key") or len(value) >= 100 or not _ORDINARY().fullmatch(value)

@@ -27,27 +27,8 @@ _LABEL = lazy(
     ) (?:[_-]?(?:key|hash|base|value|confirmation|\d)|[ _-]?(?:number|code))? (?![a-z])""",
     re.VERBOSE,
 )
-_KEY_OWNERS = tuple(
-    owner + gap
-    for owner in (
-        "api",
-        "access",
-        "secret",
-        "private",
-        "auth",
-        "license",
-        "licence",
-        "account",
-        "encryption",
-        "signing",
-    )
-    for gap in ("", " ", "_", "-")
-)
-_NOT_CREDENTIALS = tuple(
-    word + gap
-    for word in ("page", "next", "idempotency", "public", "palabra", "palabras")
-    for gap in ("", " ", "_", "-")
-)
+_KEY_OWNERS = tuple("api access secret private auth license licence account encryption signing".split())  # noqa: SIM905
+_NOT_CREDENTIALS = ("page", "next", "idempotency", "public", "palabra", "palabras")
 _COOKIES = lazy(r": ([\w.-]+=[^\s\0;\"'\\]*+(?:; ?[\w.-]{1,64}=[^\s\0;\"'\\]*+)*+)")
 # A colon with only digits after it opens a port, not a password.
 _URL_CREDENTIALS = lazy(
@@ -69,11 +50,12 @@ def read_secret(text: str, lower: str, at: int, hits: list[Hit]) -> int:
             return key.end()
         return at
     sort = label.lastgroup or ""
-    if sort == "any_key" and lower.endswith(_KEY_OWNERS, 0, at):
+    word_before_ends = at - (lower[at - 1] in " _-")
+    if sort == "any_key" and lower.endswith(_KEY_OWNERS, 0, word_before_ends):
         sort = "key"
     # "pin" ends "spin", but opens a word in "cardPin".
     inside_a_word = sort in ("digits", "any_key") and lower[at - 1].isalpha() and text[at].islower()
-    if inside_a_word or lower.endswith(_NOT_CREDENTIALS, 0, at):
+    if inside_a_word or lower.endswith(_NOT_CREDENTIALS, 0, word_before_ends):
         return at
     if sort == "cookies":
         cookies = _COOKIES().match(text, label.end())
