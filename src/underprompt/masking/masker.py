@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from underprompt.core.kinds import Span
+from underprompt.core.kinds import Kind, Span
 from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner
 from underprompt.masking.replace import spliced
@@ -24,17 +24,22 @@ class Masker:
         allow: Sequence[str] = (),
     ) -> None:
         self._scanner = Scanner(region=region, ner=ner, patterns=patterns, allow=allow)
-        self._locale = locale
+        self._placeholders = {kind: placeholder(kind, locale) for kind in Kind}
 
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Where values stand. `label` is the key or header that the text stood under."""
         return self._scanner.find(text, label)
 
+    def find_many(self, texts: Sequence[str]) -> list[list[Span]]:
+        """What `find` gives for each text, in one pass."""
+        return self._scanner.find_many(texts)
+
     def mask(self, text: str, label: str | None = None) -> str:
         return self.replace(text, self.find(text, label))
 
     def mask_many(self, texts: Sequence[str]) -> list[str]:
-        return list(map(self.replace, texts, self._scanner.find_many(texts)))
+        found = zip(texts, self.find_many(texts), strict=True)
+        return [self.replace(text, spans) if spans else text for text, spans in found]
 
     def replace(self, text: str, spans: Iterable[Span]) -> str:
-        return spliced(text, [(start, end, placeholder(kind, self._locale)) for start, end, kind in spans])
+        return spliced(text, [(start, end, self._placeholders[kind]) for start, end, kind in spans])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, TextIO, cast
 
-from underprompt.masking.files.source import BOM, chunks_of, lines_of, unreadable
+from underprompt.masking.files.source import BATCH, BOM, chunks_of, lines_of, unreadable
 from underprompt.masking.masker import Masker
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -12,12 +12,20 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 def annotate_lines(file: TextIO, masker: Masker) -> Iterator[str]:
     """`text` comes out masked, and `spans` point into the text that went in. Other keys are left out."""
+    records: list[tuple[object, str]] = []
+    size = 0
     for number, line in enumerate(lines_of(chunks_of(file)), 1):
-        if not (line := line.removeprefix(BOM).strip()):
-            continue
-        identifier, text = _record(line, number)
-        spans = masker.find(text)
-        found = [span._asdict() for span in spans]
+        if line := line.removeprefix(BOM).strip():
+            records.append(_record(line, number))
+        if (size := size + len(line)) > BATCH:
+            yield from _annotated(records, masker)
+            records, size = [], 0
+    yield from _annotated(records, masker)
+
+
+def _annotated(records: list[tuple[object, str]], masker: Masker) -> Iterator[str]:
+    for (identifier, text), spans in zip(records, masker.find_many([text for _, text in records]), strict=True):
+        found = [{"start": start, "end": end, "kind": kind} for start, end, kind in spans]
         yield _encode({"id": identifier, "text": masker.replace(text, spans), "spans": found}) + "\n"
 
 

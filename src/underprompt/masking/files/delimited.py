@@ -7,11 +7,10 @@ from itertools import chain, repeat
 from underprompt.core.spreadsheet import inert
 from underprompt.detect.labels import telling
 from underprompt.masking.files.layout import layout_of
-from underprompt.masking.files.source import CHUNK, MAX_RECORD, lines_of, too_long, unreadable
+from underprompt.masking.files.source import BATCH, MAX_RECORD, lines_of, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
 
-_BATCH = CHUNK // 4
 _VALUE_HEADINGS = ("value", "valor")
 
 
@@ -92,7 +91,7 @@ def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
         values += zip(cells, chain(above, repeat(None)), strict=False)
         if not labels and cells == header:
             labels = list(map(telling, header))
-        if (size := size + len(text)) > _BATCH:
+        if (size := size + len(text)) > BATCH:
             yield _masked_rows(rows, mask_values(values, masker))
             rows, values, size = [], [], 0
     yield _masked_rows(rows, mask_values(values, masker))

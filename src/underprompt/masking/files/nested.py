@@ -16,12 +16,14 @@ from underprompt.masking.replace import spliced
 MAX_DEPTH = 1000
 _SAMPLE = 4096
 _MAX_LABEL = 200
+_SPACE = " \t\r\n"
 
 # Every character belongs to a token, so none can pass unread. An unclosed string runs to the end.
+# A comma or colon straight after a token is read with it, which halves the number of matches.
 _TOKEN = re.compile(
-    r"""[ \t\r\n]*+(?:("(?:[^"\\]++|\\.?)*+"?)|([,:\[\]{}])|([^ \t\r\n",:\[\]{}]++)|\Z)""", re.DOTALL
+    r"""[ \t\r\n]*+(?:("([^"\\\0-\x1f]*+)"|"(?:[^"\\]++|\\.?)*+"?|[^ \t\r\n",:\[\]{}]++)|([,:\[\]{}])|\Z)([,:])?""",
+    re.DOTALL,
 )
-_STRING, _PUNCTUATION = 1, 2
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _CONSTANTS = frozenset({"true", "false", "null", "NaN", "Infinity", "-Infinity"})
 _FIRST_KEY = re.compile(r'[\s\[]*+\{\s*"')
@@ -66,21 +68,21 @@ class _Walk:
     def read(self, text: str, last: bool) -> int:
         """Where it stopped: before the last token, when the next chunk may continue that."""
         self.values, self.places = [], []
-        end = len(text)
+        end = length = len(text)
         for token in _TOKEN.finditer(text):
-            group = token.lastindex
-            if group is None:
-                break
-            if not last and token.end() == len(text):
-                end = token.start(group)
+            scalar, unescaped, mark, separator = token.groups()
+            if not last and token.end() == length:
+                end = length - len(token[0].lstrip(_SPACE))
                 break
             try:
-                if group == _PUNCTUATION:
-                    self._punctuation(token[group])
-                else:
-                    self._scalar(token[group], group == _STRING, token.end())
+                if scalar:
+                    self._scalar(scalar, unescaped, token.end(1))
+                elif mark:
+                    self._punctuation(mark)
+                if separator:
+                    self._punctuation(separator)
             except ValueError:
-                raise self._invalid(text.count("\n", 0, token.start(group))) from None
+                raise self._invalid(text.count("\n", 0, token.start(1 if scalar else 3))) from None
         self._line += text.count("\n", 0, end)
         if len(text) - end > MAX_RECORD:
             raise too_long(f"The value on line {self._line}")
@@ -111,9 +113,10 @@ class _Walk:
         else:
             raise ValueError
 
-    def _scalar(self, spelling: str, quoted: bool, end: int) -> None:
+    def _scalar(self, spelling: str, unescaped: str | None, end: int) -> None:
         expected, inner = self._next, self._open[-1]
-        value: str = _decode(spelling)[0] if quoted else spelling
+        quoted = spelling[0] == '"'
+        value: str = unescaped or (_decode(spelling)[0] if quoted else spelling)
         if expected is _VALUE or expected is _VALUE_OR_END:
             self._next = _COMMA_OR_END if inner.closer else _VALUE
             if quoted or _NUMBER.fullmatch(spelling):

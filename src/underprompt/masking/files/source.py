@@ -8,6 +8,8 @@ from underprompt.core.errors import UnderpromptError
 
 BOM = "\ufeff"
 CHUNK = 256 * 1024
+# How much of a file's rows or records is scanned in one pass.
+BATCH = CHUNK // 4
 # The longest JSON string, CSV row or --jsonl line, in characters.
 MAX_RECORD = 8_000_000
 
