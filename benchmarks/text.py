@@ -23,6 +23,8 @@ from underprompt.detect import Scanner
 PEERS = ("presidio_analyzer", "en_core_web_lg", "datafog", "datafog_core")
 # Characters in a text, and how many different texts of that size are timed.
 SIZES = {"200 B": (200, 100), "2 KB": (2_000, 20), "100 KB": (100_000, 1)}
+# Of the core's default entities, SSN is a national ID; DATE is what datafog calls DOB; and API_KEY, BEARER_TOKEN,
+# CREDENTIAL_URI, JWT and PRIVATE_KEY are secrets. It finds no IBAN or passport unless given a German locale.
 SHARED_KINDS = {Kind.EMAIL, Kind.PHONE, Kind.CARD, Kind.NATIONAL_ID, Kind.IP, Kind.SECRET, Kind.BIRTH_DATE}
 HOSTILE = {
     "digits": "7",

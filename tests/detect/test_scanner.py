@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.kinds import Kind, Span
-from underprompt.detect import MAX_TEXT_LENGTH, Scanner, plain_value
+from underprompt.detect import MAX_TEXT_LENGTH, Scanner, birth_dates, emails, plain_value, secrets
 
 IDENTIFIERS = set(Kind) - {Kind.NAME, Kind.ADDRESS}
 EXAMPLES = [
@@ -206,6 +206,19 @@ def test_threads_share_a_scanner():
     scanner, texts = Scanner(region="PT"), list(map(unmarked, EXAMPLES))
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(scanner.find, texts)) == scanner.find_many(texts)
+
+
+def test_the_stems_fit_the_quick_search():
+    stems = "|".join(module.STEMS for module in (birth_dates, emails, secrets)).split("|")
+    assert len(stems) <= 64
+    assert min(map(len, stems)) >= 4
+
+
+@pytest.mark.parametrize("gap", ["", " ", " ¿qué? ", " " * 19, " " * 21])
+def test_disguises_of_different_sorts_stand_side_by_side(gap):
+    values = ["ana%40example.com", "ana&#64;exаmple.com", "６１２ 3\xad45\xa0678", "ana\\u0040example.com"]
+    text = f"привет{gap} " + f"; {gap} ".join(values)
+    assert [value for value, _ in found(text, kinds=IDENTIFIERS)] == values
 
 
 def test_the_import_is_light():

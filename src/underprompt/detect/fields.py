@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from ahocorasick_rs import BytesAhoCorasick
+
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import Hit, Memo, byte_table, lazy
@@ -35,6 +37,8 @@ _LINES = byte_table(
 _HEADER = re.compile(rb"\n(?:a{0,64}+,)++a{0,64}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
 # Columns that are lined up with spaces are read as if tabs parted them.
 _ALIGNMENT = lazy(r"  (?<=[^\s\0,;|]  )(?= *+[^\s\0,;|])")
+# Many times faster than `in`, which stops at every single space.
+_double_spaces = BytesAhoCorasick([b"  "]).find_matches_as_indexes
 _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 
 
@@ -100,7 +104,7 @@ def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
 
 
 def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
-    if "  " in text:
+    if _double_spaces(raw):
         text = _ALIGNMENT().sub("\t ", text)
         raw = text.encode("latin-1", "replace")
     lines = raw.translate(_LINES)

@@ -30,7 +30,7 @@ _LEADS_A_CODE = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZxyz")
 
 # Six or more digits and separators, or the digits of a code. `re` is fastest with a literal first.
 _RUN = re.compile(
-    rb"0(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ .-](?:[0a]{4}[ .-]?){1,2}[0a]{0,3}0)))"
+    rb"0(?<!00)(?:[0 ./()-]{4,}0|(?<=a0)(?:[0a]{3,}|(?<=aa0)0(?=[ .-](?:[0a]{4}[ .-]?){1,2}[0a]{0,3}0)))"
 )
 _LINE_BREAK = re.compile(rb"\n00(?:(?<=0\n00)|(?<=0[ _]\n00))0{0,2}+(?:[ -]0{2,6}+){0,4}")
 
@@ -53,7 +53,7 @@ class Numbers:
                 continue
             shape = shapes[start - 2 : end + 2]
             if start >= done and (
-                shape[1] == _LETTER or (shape[1] in b" -" and raw[start - 2] in _LEADS_A_CODE)
+                shape[1] == _LETTER or (raw[start - 2] in _LEADS_A_CODE and shape[1] in b" -")
             ):
                 if found := code_before(text, raw, shapes, start, hits, check=self._check):
                     hits.append(found)

@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from heapq import merge
+from operator import methodcaller
 
 from underprompt.detect.common import Hit, lazy
 
@@ -29,15 +31,13 @@ _TWINS = "аеорсухіјѕԁһӏАВЕКМНОРСТХУІЈЅοινΑΒΕΖ
 _LATIN = str.maketrans(_TWINS, "aeopcyxijsdhlABEKMHOPCTXYIJSoivABEZHIKMNOPTYX")
 _TWIN_RUN = lazy(f"(?<=[A-Za-z0-9])[{_TWINS}]+|(?<![{_TWINS}])[{_TWINS}]++(?=[A-Za-z0-9])")
 _MARKED = lazy(r"[A-Za-z0-9][\u0300-\u036f\u20e3]{1,8}")
-_UNUSUAL = lazy(r"[^\x00-\xff]")
-_NOT_ENCODED = lazy(r"\?\?*+")
+_UNUSUAL = lazy(r"[^\x00-\xff\u4e00-\u9fff]")  # No ideograph stands for anything else.
+_NOT_ENCODED = lazy(r"\?\?*+(?:[^?]{1,20}+\?++)*+")
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
 # The long dash parts clauses, and the rest have a meaning that NFKC would lose.
 _KEPT = "—…™"
-_TYPOGRAPHY = frozenset(f"{_KEPT}€‘’“”•")
+_TYPOGRAPHY = frozenset(f"{_KEPT}€‘’“”•").union(map(chr, range(0x100)))
 _MARKS = {"−": "-", "⁃": "-", "。": ".", "∕": "/", "⁄": "/", "\u2028": "\n", "\u2029": "\n"}
-
-_Stretch = tuple[int, int]
 
 
 class Layer:
@@ -47,17 +47,19 @@ class Layer:
         self._new_starts: list[int] = []
         self._edits: list[tuple[int, int, int]] = []  # the new end, the old start and the old end
 
-    def rewrite(self, text: str, stretches: Iterable[_Stretch], convert: Callable[[str], str]) -> str:
+    def rewrite(self, text: str, matches: Iterable[re.Match[str]], convert: Callable[[str], str]) -> str:
         pieces: list[str] = []
         done = shift = 0
-        for start, end in stretches:
-            new = convert(text[start:end])
+        for match in matches:
+            if (new := convert(old := match[0])) == old:
+                continue
+            start, end = match.span()
             pieces += text[done:start], new
             done = end
-            if len(new) != end - start:
+            if len(new) != len(old):
                 self._new_starts.append(start + shift)
                 self._edits.append((start + shift + len(new), start, end))
-                shift += len(new) - (end - start)
+                shift += len(new) - len(old)
         return "".join([*pieces, text[done:]])
 
     def back(self, hit: Hit) -> Hit:
@@ -76,9 +78,7 @@ def see_through(text: str) -> tuple[str, list[Layer]]:
     """The text as a reader would take it, and the layers that were undone, last first."""
     layers: list[Layer] = []
     if "%" in text or "\\" in text or "&" in text or "\x1b" in text:
-        while len(layers) < _MOST_LAYERS and (escapes := _escapes(text)):
-            layers.insert(0, Layer())
-            text = layers[0].rewrite(text, escapes, _unescaped)
+        text = _without_escapes(text, layers)
     if "\r" in text:
         text = _LONE_RETURN().sub("\n", text)
     if text.isascii():
@@ -96,12 +96,18 @@ def plain_value(text: str) -> str:
     return see_through(text.replace("\0", ""))[0]
 
 
-def _escapes(text: str) -> list[_Stretch]:
-    found: list[_Stretch] = []
-    for mark, pattern in _ESCAPES.items():
-        if mark in text:
-            found += [escape.span() for escape in pattern().finditer(text)]
-    return sorted(found)
+def _without_escapes(text: str, layers: list[Layer]) -> str:
+    for _ in range(_MOST_LAYERS):
+        found = [
+            pattern().finditer(text, first.start())
+            for mark, pattern in _ESCAPES.items()
+            if mark in text and (first := pattern().search(text))
+        ]
+        if not found:
+            break
+        layers.insert(0, Layer())
+        text = layers[0].rewrite(text, merge(*found, key=methodcaller("start")), _unescaped)
+    return text
 
 
 def _without_look_alikes(text: str, layers: list[Layer]) -> str:
@@ -110,7 +116,7 @@ def _without_look_alikes(text: str, layers: list[Layer]) -> str:
     for is_needed, pattern, convert in _FOLDS if unusual else ():
         if any(map(is_needed, unusual)):
             find = pattern().finditer
-            found = (match.span() for start, end in runs for match in find(text, max(start - 1, 0), end + 1))
+            found = (match for start, end in runs for match in find(text, max(start - 1, 0), end + 1))
             layer = Layer()
             if (folded := layer.rewrite(text, found, convert)) != text:
                 layers.insert(0, layer)
@@ -118,8 +124,8 @@ def _without_look_alikes(text: str, layers: list[Layer]) -> str:
     return text
 
 
-def _beyond_latin_1(text: str) -> list[_Stretch]:
-    """The encoder finds these runs many times faster than a regex would."""
+def _beyond_latin_1(text: str) -> list[tuple[int, int]]:
+    """The stretches that hold such characters. The encoder finds them many times faster than a regex would."""
     encoded = text.replace("?", " ").encode("latin-1", "replace").decode("latin-1")
     return [run.span() for run in _NOT_ENCODED().finditer(encoded)]
 

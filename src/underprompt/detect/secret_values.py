@@ -101,7 +101,9 @@ def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
             if _looks_secret(value, sort, stated=stated) and not is_placeholder(value):
                 return start, end
             # A plain word is a password only in quotes, or as in "my password is sunshine."
-            closing = may_be_plain and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
+            closing = (
+                may_be_plain and previous not in ("to", "of") and text[end] in ".,\r\n\0" and len(value) > 3
+            )
             if (closing or (quoted and stated and sort == "password")) and not _is_remark(value):
                 return start, end
         if len(word) > _LONGEST_WORD or (word[-1] in ".!?" and len(word) > 3):

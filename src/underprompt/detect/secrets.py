@@ -6,10 +6,12 @@ from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 from underprompt.detect.secret_values import value_after
 
+# A stem needs four bytes, so "pwd", "cvv" and "cvc" come with what may follow them, as in pwdHash.
 STEMS = (
-    "pass|pwd |pwdh|pwdk|pwdv|pwdc|contrase|clave |secret|token |key |pin |pincode|cvv |cvvc|cvvn|cvc |cvcc|cvcn"
-    "|otp |bearer|authorization |cookie |security code|verification code|access code|recovery code|login code"
-    "|time code|codigo de |codigo secreto|credential|security answer|session id|sessionid|begin "
+    "pass|contrase|clave |secret|token |key |pin |pincode|otp |bearer|authorization |cookie |credential|begin "
+    "|security code|verification code|access code|recovery code|login code|time code|codigo de "
+    "|codigo secreto|security answer|session id|sessionid"
+    "|pwd |pwdc|pwdh|pwdk|pwdn|pwdv|cvv |cvvc|cvvn|cvvv|cvc |cvcc|cvcn|cvcv"
 )
 
 # Matched at a stem, on the lower-case text. The group that matches says what sort of value to expect.
