@@ -46,6 +46,7 @@ class Scanner:
             Numbers((region or "").upper(), check=not trust_shape) if kinds & NUMBER_KINDS else None
         )
         self._cues = cues_for(kinds)
+        self._wants_emails = Kind.EMAIL in kinds
         self._trust_shape = trust_shape
         self._patterns = Patterns(patterns) if patterns else None
         self._allowed = AllowList(allow) if allow else None
@@ -115,9 +116,9 @@ class Scanner:
         self._cues.find(text, raw, hits)
         find_long_words(text, raw, self.find, hits)
         # A search for one character is almost free, and spares a detector its call.
-        if "@" in text:
+        if "@" in text and self._wants_emails:
             find_emails(text, hits)
-        if "(" in text or "[" in text:
+        if ("(" in text or "[" in text) and self._wants_emails:
             find_bracketed_emails(text, hits)
         if has_colon:
             if "@" in text:
