@@ -100,8 +100,9 @@ def run(
     def masked(event: AuditEvent) -> Outcome:
         result = None
         event.arguments = {"action": action.name, "ran": swapped.values is not None, "failed": bool(failure)}
-        if action.share_result:
-            with suppress(Refusal), echoing([request], Echoes(arguments.values())):
+        # Even with no result to mask, the arguments are noted: a later tool may give them back.
+        with suppress(Refusal), echoing([request], Echoes(arguments.values())):
+            if action.share_result:
                 result = Protector(request.batch(), request.sight.sees, event).protect(value, None)
         return outcome(result, failure and without_values(request, f"{type(failure).__name__}: {failure}"))
 
