@@ -40,11 +40,24 @@ def test_an_export_has_every_row_sorted_and_needs_its_permission(office):
         assert exported.split()[2:] == ['"Zapata"', '"Órtiz"', '"abad"', '"\'=1+1"']
         answer = session.reveal({"parts": [table(result, "last_name", sort="last_name", dir="desc")]})
         assert session.export(answer.parts[0]["id"]) == exported
+        ascending = session.reveal({"parts": [table(result, "city", sort="last_name")]}).parts[0]["id"]
+        assert session.export(ascending, "last_name", descending=True) == exported
     with office.gate.session(person()) as session:
         result = first.query(session)
         assert "id" not in session.reveal({"parts": [table(result)]}).parts[0]
         with pytest.raises(Refusal, match="export"):
             session.export(result["result"])
+
+
+@pytest.mark.parametrize("posted", [None, 7, ["x"], "", "\ud800"])
+def test_whatever_a_form_posts_is_refused_and_not_raised(office, posted):
+    with office.gate.session(person("owner", "on_call"), conversation="c") as session:
+        for method in (session.export, session.model_card, session.approve, session.decline):
+            with pytest.raises(Refusal, match="unknown"):
+                method(posted)
+        with pytest.raises(Refusal, match=r"reason|minutes"):
+            session.break_glass(posted, minutes="5")
+        assert session.break_glass("A cut emoji \ud83d")
 
 
 def test_prose_streams_with_answers_in_place_and_no_token_or_link(office, customer):

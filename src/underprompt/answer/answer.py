@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from underprompt.answer.shown import Cells, Shown, ShownTable, ShownText
+from underprompt.answer.shown import Shown, ShownTable, ShownText
 from underprompt.answer.values import Wording
 
 if TYPE_CHECKING:
@@ -42,12 +42,10 @@ class Answer:
         for part in self._shown:
             if isinstance(part, ShownTable):
                 for cells, column in zip(part.columns, next(tables).columns, strict=True):
-                    if cells.hidden_from_model:
-                        texts += (
-                            self._wording.column(Cells(cells.values, cells.currencies))
-                            if cells.denied
-                            else column
-                        )
+                    if cells.hidden_from_model and cells.denied:
+                        texts += (text for row, text in enumerate(column) if row not in cells.denied)
+                    elif cells.hidden_from_model:
+                        texts += column
             elif not isinstance(part, ShownText):
                 cells = (cell for record in part.records for cell in record)
                 texts += (

@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def _listed(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 class WayBack(ABC):
     _requests: list[Request]
     _lock: threading.RLock
@@ -86,9 +90,9 @@ class WayBack(ABC):
         """All of a query's rows as CSV, by a table's id or a result token. It needs a role that can `export`."""
         from underprompt.gate.reveal.follow_ups import export
 
-        changes: dict[str, Any] = {"fields": fields} if (fields := tuple(fields)) else {}
-        if sort:
-            changes |= {"sort": sort, "dir": "desc" if descending else "asc"}
+        changes: dict[str, Any] = {"fields": fields} if (fields := _listed(fields)) else {}
+        if sort or descending:
+            changes |= {"dir": "desc" if descending else "asc"} | ({"sort": sort} if sort else {})
         return self._where_held("export", export, table, changes)
 
     def model_card(self, ref: str) -> Answer:
@@ -133,7 +137,7 @@ class WayBack(ABC):
         from underprompt.gate.actions.approvals import expose
 
         with self._lock:
-            return expose(self.request(tenant), list(refs), list(fields), processor)
+            return expose(self.request(tenant), _listed(refs), _listed(fields), processor)
 
     async def areveal(self, plan: RawPlan) -> Answer:
         return await in_thread(self.reveal, plan)

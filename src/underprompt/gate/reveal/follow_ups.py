@@ -30,8 +30,9 @@ from underprompt.policy.treatment import Strategy
 from underprompt.vault.vault import Entry, Sort
 
 
-def _entry(request: Request, token: str, sort: Sort) -> Entry:
-    entries = request.vault.look_up([token]).get(token)
+def _entry(request: Request, token: object, sort: Sort) -> Entry:
+    """The token may come from a browser, and so be anything."""
+    entries = request.vault.look_up([token]).get(token) if isinstance(token, str) else None
     if not entries or entries[0].sort != sort:
         raise unknown_token()
     return entries[0]
@@ -50,7 +51,7 @@ def choose(request: Request, event: AuditEvent, choice: str, position: int) -> s
 
 def export(request: Request, event: AuditEvent, table: str, changes: dict[str, Any]) -> str:
     """`table` is a table's id, or a query's result token."""
-    shown: Part | None = None if TOKEN.fullmatch(table) else part_of(request, table)
+    shown: Part | None = None if TOKEN.fullmatch(str(table)) else part_of(request, table)
     given = shown.model_dump() if shown else {"type": "table", "result": table}
     (part,) = parse_plan({"parts": [given | changes]}).parts
     if not isinstance(part, TablePart):

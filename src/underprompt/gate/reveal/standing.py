@@ -6,6 +6,7 @@ from underprompt.access.roles import Access
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.messages import placeholder
+from underprompt.gate.history.texts import valid
 from underprompt.gate.request import Request
 from underprompt.masking.replace import spliced
 from underprompt.postgres.approvals import PersonStore
@@ -56,13 +57,13 @@ def break_glass(request: Request, reason: str, minutes: float) -> datetime:
     def check(event: AuditEvent) -> str:
         reauthorise(request, event)
         request.require("break_glass")
-        if not reason.strip() or len(reason) > MAX_REASON:
+        if type(reason) is not str or not reason.strip() or len(reason) > MAX_REASON:
             raise Refusal("invalid_arguments", f"Give a reason, of at most {MAX_REASON:,} characters.")
-        if not 0 < minutes <= MAX_GLASS_MINUTES:
+        if type(minutes) not in (int, float) or not 0 < minutes <= MAX_GLASS_MINUTES:
             raise Refusal(
                 "invalid_arguments", f"The glass stays broken for at most {MAX_GLASS_MINUTES} minutes."
             )
-        return without_values(request, reason)
+        return without_values(request, valid(reason))
 
     masked = request.step("check_break_glass", check)
     event = request.event("break_glass")
