@@ -6,6 +6,7 @@ query comes before it, untimed. The fetch reads only the table's columns and the
 
 import statistics
 import time
+from functools import partial
 
 from benchmarks.call import CONVERSATIONS, EACH, ORDINARY, PEOPLE, TENANTS, arguments_of, fetch_page, pages
 from benchmarks.harness import contacts, floor, report
@@ -15,13 +16,16 @@ TABLES = {
     "5 columns": ("first_name", "last_name", "email", "balance", "joined_on"),
     "every column, with notes": (*ORDINARY, "notes"),
 }
+SCOPES = ("one request", "a conversation", "a later request of a conversation")
 
 
-def reveal_seconds(gate, page, conversation):
-    with gate.session(PEOPLE[page.tenant], conversation=conversation) as session:
-        result = session.call("query", arguments_of(page))["result"]
+def reveal_seconds(gate, page, scope):
+    conversation = None if scope == SCOPES[0] else next(CONVERSATIONS)
+    open_session = partial(gate.session, PEOPLE[page.tenant], conversation=conversation)
+    with open_session() as first, open_session() as later:
+        plan = {"parts": [{"type": "table", "result": first.call("query", arguments_of(page))["result"]}]}
         started = time.perf_counter()
-        html = session.reveal({"parts": [{"type": "table", "result": result}]}).html
+        html = (later if scope == SCOPES[2] else first).reveal(plan).html
         taken = time.perf_counter() - started
     assert html.count("@example.") >= ROWS
     return taken
@@ -33,20 +37,19 @@ def fetch_seconds(fetch, page):
     return time.perf_counter() - started
 
 
-def compare(gate, fetch, columns, is_stored):
+def compare(gate, fetch, columns, scope):
     times = [
-        (reveal_seconds(gate, page, next(CONVERSATIONS) if is_stored else None), fetch_seconds(fetch, page))
+        (reveal_seconds(gate, page, scope), fetch_seconds(fetch, page))
         for page in pages(ROWS, TABLES[columns])
     ]
     ours, bare = map(statistics.median, zip(*times, strict=True))
-    scope = "a conversation" if is_stored else "one request"
     work = f"Reveal {ROWS} rows as HTML, {columns}, in {scope}"
     return report(work, ours, "fetch and insert", bare, at_most=3)
 
 
 def main():
     with contacts(TENANTS, EACH) as project, floor(project.dsn) as fetch:
-        met = [compare(project.new_gate(), fetch, each, kept) for each in TABLES for kept in (False, True)]
+        met = [compare(project.new_gate(), fetch, each, scope) for each in TABLES for scope in SCOPES]
     return all(met)
 
 
