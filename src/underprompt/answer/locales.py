@@ -121,11 +121,17 @@ class Patterns:
             return lambda value: printable(parsed.apply(value, locale))
         template = printable(str(parsed.format) % _FIELDS).format
         months, periods = self.months if "MMM" in fields else None, self.periods
-        if fields.isdisjoint("ha"):
-            return lambda value: template(value, months and months[value.month - 1])
-        return lambda value: template(
-            value, months and months[value.month - 1], value.hour % 12 or 12, periods[value.hour > 11]
-        )
+
+        def plain(value: Any) -> str:
+            return template(value, months and months[int(value.month) - 1])
+
+        def with_period(value: Any) -> str:
+            hour: int = value.hour
+            return template(
+                value, months and months[int(value.month) - 1], hour % 12 or 12, periods[hour > 11]
+            )
+
+        return plain if fields.isdisjoint("ha") else with_period
 
 
 patterns_of = lru_cache(maxsize=64)(Patterns)
