@@ -180,7 +180,6 @@ class NewTurns:
                 self._claims.append((changed, None))
         else:
             masked = WITHHELD_TURN if self._transcript.has_gaps else self._unverified(valid(text))
-            masked = without_figures(self._requests, masked)
             self._masked[digest(f"assistant False None {masked}")] = None
             if masked != WITHHELD_TURN and parsed(masked) is None:
                 self._said.append(("assistant", masked))
@@ -200,7 +199,8 @@ class NewTurns:
 
     def _unverified(self, text: str) -> str:
         if (data := parsed(text)) is not None:
-            return mask_data(self._requests, each_string(data, self._without_shown_values))
+            masked = mask_data(self._requests, each_string(data, self._without_shown_values))
+            return without_figures(self._requests, masked)
         # A whole answer among other words gives way to its plan, with its punctuation: a dash is an empty value.
         pieces: list[str] = []
         position = 0
@@ -209,7 +209,7 @@ class NewTurns:
                 pieces += self._beside_an_answer(text[position:start]), self._own(plan)
                 position = end
         if not pieces:
-            return mask_texts(self._requests, [self._without_shown_values(text)])[0]
+            return self._maybe_shown(text)
         return "\n".join(filter(None, [*pieces, self._beside_an_answer(text[position:])]))
 
     def _beside_an_answer(self, text: str) -> str:
@@ -217,7 +217,12 @@ class NewTurns:
             return ""
         if None in self._transcript.claims.get(wording_digest(words[0]), ()):
             return self._own(words[0])
-        return mask_texts(self._requests, [self._without_shown_values(words[0])])[0]
+        return self._maybe_shown(words[0])
+
+    def _maybe_shown(self, text: str) -> str:
+        """Words that may come from an answer, in this conversation or in any other."""
+        [masked] = mask_texts(self._requests, [self._without_shown_values(text)])
+        return without_figures(self._requests, masked)
 
     def _without_shown_values(self, text: str) -> str:
         """Removes the hidden values that the person was shown, unless the usual nets will catch them."""
