@@ -69,11 +69,17 @@ class History:
         settled: dict[int, str | None] = {}
         occurrences = Counter[str]()
         result: list[str] = []
+        self._requests[0].exchange.histories.append((turns, result))
+        repeats: dict[str, int] = {}
         answered = self.calls.answered_in(turns, transcript)
         for place, (role, text) in enumerate(turns):
             if not isinstance(text, str):  # pyright: ignore[reportUnnecessaryIsInstance]
                 raise _unknown_turn()
             key = hash((role, text))
+            if role == "tool":
+                # A result that comes again may be an echo this time, so each time has its own masking.
+                repeats[text] = repeats.get(text, -1) + 1
+                key += repeats[text]
             masked = earlier.get(key, _UNSETTLED)
             if masked is _UNSETTLED:
                 wording = None
@@ -83,7 +89,7 @@ class History:
                     occurrences[wording] += 1
                 elif role == "tool":
                     with echoing(self._requests, answered(place)):
-                        masked = new.outside(role, text)
+                        masked = new.outside(role, text, repeats[text])
                 elif role in ROLES:
                     masked = new.outside(role, text)
                 else:
@@ -111,7 +117,9 @@ class History:
         def note(masked: str) -> Note:
             return {**_produced(masked, ["text"]), "said": [("user", valid(masked))]}
 
-        return self._notebook.step(self._requests[0], "mask", work, lambda masked: partial(note, masked))
+        masked = self._notebook.step(self._requests[0], "mask", work, lambda masked: partial(note, masked))
+        self._requests[0].exchange.histories.append(([("user", masked)], [masked]))
+        return masked
 
     def context(self) -> str:
         def block_of(request: Request) -> str:

@@ -36,10 +36,12 @@ class Note(TypedDict, total=False):
     marks: list[Mark]
     # Masked messages, by role, for `recall`.
     said: list[tuple[str, str]]
+    # Strings that the model gave to the host's tools, each with the words that may be a personal value.
+    arguments: dict[str, list[str]]
 
 
 class Transcript:
-    """It keeps masked text and digests only."""
+    """It keeps masked text, the model's own words and digests only."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -54,6 +56,7 @@ class Transcript:
         # Wordings that were masked as unverified.
         self.unclaimed: set[str] = set()
         self.marks = Marks()
+        self.arguments: dict[str, list[str]] = {}
         # Notes were deleted, so an answer may have been shown that `marks` doesn't know.
         self.has_gaps = False
         # By tenant: the count of notes read, and the last one's id.
@@ -78,6 +81,7 @@ class Transcript:
             if plan != claims[0] or wording in self.unclaimed:
                 self.settled.clear()
         self.marks.add(note.get("marks", ()))
+        self.arguments |= note.get("arguments", {})
         holder = tenant, note.get("holder", "")
         if note.get("renewed") or (note.get("entries") and holder not in self.issued_at):
             self.issued_at[holder] = note.get("at", 0)

@@ -77,9 +77,9 @@ class NewTurns:
         self._masked[key] = None if masked == text else masked
         return masked
 
-    def outside(self, role: str, text: str) -> str:
+    def outside(self, role: str, text: str, repeat: int = 0) -> str:
         """A system, user or tool turn."""
-        key = digest(f"{role == 'tool'} {text}")
+        key = digest(f"{role == 'tool'}{repeat or ''} {text}")
         if (earlier := self._earlier(key, text)) is not None:
             return earlier
         if (ours := self._ours(text)) is not None:
