@@ -123,3 +123,13 @@ def test_settings_that_are_bound_or_that_middleware_adds_are_masked(scene):
         ask(scene, Underprompt(chosen, middleware=[identify]))
         assert scene.provider.requests[-1].json["user"].startswith("email_")
     assert HIDDEN.findall(scene.provider.wire) == [] and spare.stop == ["Rubén Castaño"]
+
+
+def test_a_call_that_never_ran_is_still_the_models_own(scene):
+    agent = Underprompt(
+        model(scene.provider), [loyalty_card], checkpointer=InMemorySaver(), interrupt_before=["tools"]
+    )
+    scene.provider.play(Reply(calls=[("search", {"text": "ruben_castano"})]))
+    ask(scene, agent, config={"configurable": {"thread_id": "1"}})
+    with scene.session() as session:
+        assert session.mask_turns([("assistant", guess := '{"text": "ruben_castano"}')]) == [guess]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from pydantic import BaseModel
@@ -15,6 +15,7 @@ from underprompt.gate.history.messages import Turn
 from underprompt.gate.session import RawArguments
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
+from underprompt.gate.tools import BUILT_IN_TOOLS
 from underprompt.integrations.mask import Mask
 from underprompt.integrations.reply import Event, Reply, ToolCall, ToolEnded
 
@@ -25,6 +26,16 @@ NO_SUCH_TOOL = "There is no such tool. Use one of those that you were given."
 
 # Pydantic cuts a long input in the middle, which leaves two halves that no net would know.
 _ECHOED_INPUT = re.compile(r"input_value=.{0,200}?, (?=input_type=)", re.DOTALL)
+_BUILT_IN = frozenset(tool.name for tool in BUILT_IN_TOOLS)
+
+
+class ModelTurn(NamedTuple):
+    # What it says to the person.
+    prose: list[str]
+    # The names of those that it calls.
+    tools: list[str]
+    # All that it wrote.
+    texts: list[str]
 
 
 class AgentRun:
@@ -35,6 +46,8 @@ class AgentRun:
         # For a run that isn't streamed.
         self.events: list[Event] = []
         self.instructions = ""
+        self._unrecorded: list[str] = []
+        reply.at_end = self._record_late
 
     def begin(self, words: str) -> str:
         """Masked before the framework has them, since its guardrails and routers call models of their own."""
@@ -79,6 +92,7 @@ class AgentRun:
         return rewrite(Mask(replace, self.allow))
 
     def _mask(self, turns: list[Turn]) -> list[str]:
+        self._record_late()
         return self.session.mask_turns(
             (role, _ECHOED_INPUT.sub("", text) if role == "tool" else text) for role, text in turns
         )
@@ -91,10 +105,26 @@ class AgentRun:
     async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
-    def record(self, prose: Iterable[str], texts: Iterable[str]) -> None:
-        """Before the model's tools run: what it has just said, and all the texts of its turn."""
-        self.session.record_model_turn(*dict.fromkeys(texts))
-        self.events += prose
+    def record(self, turn: ModelTurn) -> None:
+        """Before the model's tools run."""
+        if not self._may_wait(turn):
+            self.session.record_model_turn(*dict.fromkeys(turn.texts))
+        self.events += turn.prose
+
+    async def arecord(self, turn: ModelTurn) -> None:
+        if not self._may_wait(turn):
+            await in_thread(self.record, turn)
+
+    def _may_wait(self, turn: ModelTurn) -> bool:
+        """A call of a built-in tool records its own arguments, so afterwards there is seldom anything to write."""
+        if may_wait := not any(turn.prose) and _BUILT_IN.issuperset(turn.tools):
+            self._unrecorded += turn.texts
+        return may_wait
+
+    def _record_late(self) -> None:
+        texts, self._unrecorded = self._unrecorded, []
+        if texts:
+            self.session.record_model_turn(*texts)
 
     def call(self, call_id: str, tool: str, arguments: RawArguments) -> str:
         result = self.session.call(tool, arguments)

@@ -1,7 +1,7 @@
 """The middleware that goes around a LangChain agent's own."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, wraps
 from typing import Any
 
@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from underprompt.core.errors import SetupError
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, as_text, without_input
+from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, without_input
 from underprompt.integrations.langchain_messages import bare, is_summary, prose_of, rewritten
 from underprompt.integrations.langchain_request import HostParts
 from underprompt.integrations.mask import Mask
@@ -62,11 +62,17 @@ class UnderpromptModel(AgentMiddleware[Any, Any]):
 
     def wrap_model_call(self, request: Any, handler: Any) -> Any:
         run = _run()
-        return _recorded(run, handler(_masked(run, request)))
+        response = handler(_masked(run, request))
+        for turn in _turns(run, response):
+            run.record(turn)
+        return response
 
     async def awrap_model_call(self, request: Any, handler: Any) -> Any:
         run = _run()
-        return await in_thread(_recorded, run, await handler(await in_thread(_masked, run, request)))
+        response = await handler(await in_thread(_masked, run, request))
+        for turn in _turns(run, response):
+            await run.arecord(turn)
+        return response
 
     def wrap_tool_call(self, request: Any, handler: Any) -> Any:
         if request.tool is None:
@@ -102,11 +108,11 @@ def _masked(run: GraphRun, request: Any) -> Any:
     return request.override(system_message=SystemMessage(content), messages=messages, **parts)
 
 
-def _recorded(run: AgentRun, response: Any) -> Any:
+def _turns(run: AgentRun, response: Any) -> Iterator[ModelTurn]:
     for message in response.result:
         if isinstance(message, AIMessage):
-            run.record(prose_of(message), run.texts_in(partial(rewritten, [message])))
-    return response
+            tools = [call["name"] or "" for call in (*message.tool_calls, *message.invalid_tool_calls)]
+            yield ModelTurn(prose_of(message), tools, run.texts_in(partial(rewritten, [message])))
 
 
 def _our_result(run: AgentRun, call: dict[str, Any]) -> ToolMessage:

@@ -31,7 +31,7 @@ from openai.types.responses import ResponseFunctionToolCall
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, as_text, unknown_content
+from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, unknown_content
 from underprompt.integrations.mask import Mask, changed, provider_history
 from underprompt.integrations.walking.bodies import RESPONSES
 from underprompt.integrations.walking.replies import ResponsesReply
@@ -183,7 +183,8 @@ class Recorder(RunHooks[Any]):
         written = ResponsesReply()
         written.whole({"output": [item.model_dump() for item in response.output]})
         prose = list(filter(None, map(ItemHelpers.extract_text, response.output)))
-        await in_thread(self._run.record, prose, [*prose, *written.take()])
+        tools = [getattr(item, "name", item.type) for item in response.output if item.type.endswith("_call")]
+        await self._run.arecord(ModelTurn(prose, tools, [*prose, *written.take()]))
         await self._theirs.on_llm_end(context, agent, response)
 
 

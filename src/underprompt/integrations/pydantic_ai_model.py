@@ -14,8 +14,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
-from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import AgentRun
+from underprompt.integrations.agent_run import AgentRun, ModelTurn
 from underprompt.integrations.mask import Mask
 from underprompt.integrations.pydantic_ai_messages import rewritten, rewritten_instructions, written_in
 
@@ -80,7 +79,8 @@ class MaskingModel(WrapperModel):
 
     async def _record(self, response: ai.ModelResponse) -> ai.ModelResponse:
         prose = [part.content for part in response.parts if isinstance(part, ai.TextPart)]
-        await in_thread(self._run.record, prose, self._run.texts_in(partial(written_in, response)))
+        tools = [call.tool_name for call in response.tool_calls]
+        await self._run.arecord(ModelTurn(prose, tools, self._run.texts_in(partial(written_in, response))))
         return response
 
     async def request(

@@ -1,6 +1,6 @@
 """What an agent's turn gives the person: the model's prose, with each shown answer in its place."""
 
-from collections.abc import AsyncGenerator, Generator, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Iterator
 from contextlib import aclosing, closing
 from typing import Any, NamedTuple
 
@@ -45,6 +45,7 @@ class Reply:
         self._due: list[Answer] = []
         self._interleaving = session.interleaving(self._due)
         self._is_in_prose = False
+        self.at_end: Callable[[], None] | None = None
 
     def __repr__(self) -> str:
         return f"<Reply of {len(self.pieces)} pieces>"
@@ -71,6 +72,9 @@ class Reply:
 
     def add(self, event: Event | None) -> list[Piece]:
         """The pieces that this event completes. None ends the reply."""
+        if event is None and (at_end := self.at_end):
+            self.at_end = None
+            at_end()
         chunk, count = "", len(self._due)
         if isinstance(event, str):
             chunk, self._is_in_prose = event, self._is_in_prose or bool(event)
