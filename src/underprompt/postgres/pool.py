@@ -12,8 +12,8 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 from underprompt.core.errors import Refusal, Unavailable, UnderpromptError
 from underprompt.postgres.connect import Connection, connect, fault_name, secured
 from underprompt.postgres.loaders import register_loaders
+from underprompt.postgres.prepared import Meanwhile, Statements
 from underprompt.postgres.prepared import Rows as Rows
-from underprompt.postgres.prepared import Statements
 
 # Runs a statement whose parameters are $1, $2…
 Run = Callable[[str, Sequence[object]], Rows]
@@ -71,11 +71,13 @@ class _Connections:
             open=True,
         )
 
-    def start(self, sql: str, values: Sequence[object], *, may_retry: bool = True) -> tuple[_Pooled, Rows]:
+    def start(
+        self, sql: str, values: Sequence[object], meanwhile: Meanwhile = None, *, may_retry: bool = True
+    ) -> tuple[_Pooled, Rows]:
         """Takes a connection and runs its first statement. The caller gives it back."""
         connection = self._take()
         try:
-            return connection, connection.statements.run(sql, values)
+            return connection, connection.statements.run(sql, values, meanwhile)
         except BaseException as error:
             is_stale = may_retry and (connection.broken or isinstance(error, _WORTH_ANOTHER_TRY))
             if is_stale:
@@ -83,7 +85,7 @@ class _Connections:
                 self.pool.drain()
             self.give_back(connection)
             if is_stale:
-                return self.start(sql, values, may_retry=False)
+                return self.start(sql, values, meanwhile, may_retry=False)
             if isinstance(error, psycopg.Error):
                 raise _translated(error) from None
             if isinstance(error, RecursionError):
@@ -128,10 +130,13 @@ class Pool:
         """A connection of its own, outside the pool."""
         return connect(self._dsn)
 
-    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
-        """Runs one statement as its own transaction. It may run twice if its connection breaks."""
+    def run(self, sql: str, values: Sequence[object] = (), *, meanwhile: Meanwhile = None) -> Rows:
+        """Runs one statement as its own transaction. It may run twice if its connection breaks.
+
+        `meanwhile` is called while the database works on it, and must not use this pool.
+        """
         connections = self._own()
-        connection, rows = connections.start(sql, values)
+        connection, rows = connections.start(sql, values, meanwhile)
         connections.give_back(connection)
         return rows
 

@@ -1,6 +1,6 @@
 """Running statements on one connection. One that comes again is prepared, and then spared a cursor's cost."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from psycopg.adapt import PyFormat, Transformer
@@ -12,6 +12,7 @@ from psycopg.pq.abc import PGresult
 from underprompt.postgres.connect import Connection
 
 Rows = list[tuple[Any, ...]]
+Meanwhile = Callable[[], object] | None
 
 _RUNS_UNPREPARED = 2
 _MOST_KEPT = 100
@@ -29,16 +30,21 @@ class Statements:
         # A pooler gives its own process id. Behind one, a prepared statement may not be there next time.
         self._may_prepare = self._run_once("SELECT pg_backend_pid()")[0][0] == connection.info.backend_pid
 
-    def run(self, sql: str, values: Sequence[object]) -> Rows:
-        if not self._may_prepare:
+    def run(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = None) -> Rows:
+        transformer, name, dumped = self._transformer, None, ()
+        if self._may_prepare:
+            dumped = transformer.dump_sequence(values, [PyFormat.AUTO] * len(values))
+            shape = sql, transformer.types
+            name = self._names.get(shape) or self._prepare_if_repeated(shape)
+        if name:
+            self._connection.pgconn.send_query_prepared(name, dumped, transformer.formats)
+        try:
+            if meanwhile:
+                meanwhile()
+        finally:
+            result = self._result() if name else None
+        if result is None:
             return self._run_once(sql, values)
-        transformer = self._transformer
-        dumped = transformer.dump_sequence(values, [PyFormat.AUTO] * len(values))
-        shape = sql, transformer.types
-        if not (name := self._names.get(shape) or self._prepare_if_repeated(shape)):
-            return self._run_once(sql, values)
-        self._connection.pgconn.send_query_prepared(name, dumped, transformer.formats)
-        result = self._result()
         transformer.set_pgresult(result)
         rows: Rows = transformer.load_rows(0, result.ntuples, tuple) if result.nfields else []
         result.clear()
