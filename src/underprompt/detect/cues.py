@@ -19,13 +19,14 @@ _READERS: dict[Kind, tuple[str, _Reader]] = {
 }
 # Stems are written for this form of the text, in which "pin " can't be found in "shipping".
 # The library searches four times as fast, with SIMD, if there are at most 64 stems and none is under 4 bytes.
-_LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else " "))
+# So it reads "v" as "c", which gives cvv and cvc the same stems.
+_LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else " ")).replace(b"v", b"c")
 
 
 class Cues:
     def __init__(self, kinds: frozenset[Kind]) -> None:
         readers = {
-            stem.encode(): reader
+            stem.encode().translate(_LETTERS): reader
             for kind, (stems, reader) in _READERS.items()
             if kind in kinds
             for stem in stems.split("|")

@@ -11,7 +11,7 @@ STEMS = (
     "pass|contrase|clave |secret|token |key |pin |pincode|otp |bearer|authorization |cookie |credential|begin "
     "|security code|verification code|access code|recovery code|login code|time code|codigo de "
     "|codigo secreto|security answer|session id|sessionid"
-    "|pwd |pwdc|pwdh|pwdk|pwdn|pwdv|cvv |cvvc|cvvn|cvvv|cvc |cvcc|cvcn|cvcv"
+    + "".join(f"|{label}{after}" for label in ("pwd", "cvv", "cvc") for after in " bchknv")
 )
 
 # Matched at a stem, on the lower-case text. The group that matches says what sort of value to expect.
