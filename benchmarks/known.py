@@ -2,6 +2,7 @@
 
 python -m benchmarks.known [CONTACTS] [TEXT_FILE]
 
+A call after a pause or a write comes a second later, when the index must have been checked again. No worker runs.
 The file has one ordinary text a line. Without one, the texts are the docstrings of Python's own library.
 """
 
@@ -41,7 +42,7 @@ def fill(dsn, large):
         [make() for _ in range(20_000)] for make in (fake.first_name, fake.last_name, fake.street_name)
     )
     with psycopg.connect(dsn) as connection, connection.cursor() as cursor:
-        cursor.execute("INSERT INTO organisation VALUES (1), (2)")
+        cursor.execute("INSERT INTO organisation VALUES (1), (2), (3)")
         with cursor.copy(
             "COPY contact (organisation_id, first_name, last_name, email, phone, address) FROM STDIN"
         ) as copy:
@@ -95,13 +96,22 @@ def mean_seconds(job, during=3):
     return taken / calls
 
 
-def after_pauses(*jobs, rounds=5):
-    """The median time of a call that must check the index first."""
-    times = []
-    for _ in range(rounds):
-        time.sleep(1)
-        times.append(medians(*jobs, rounds=1, warm_up=0))
-    return [statistics.median(each) for each in zip(*times, strict=True)]
+def after_pauses(*jobs, rounds=9, before=bool):
+    """Each job's median time as the first call after a pause. Pauses differ a little, so they meet a check at any point."""
+    times = [[] for _ in jobs]
+    for number in range(rounds):
+        for job, taken in zip(jobs, times, strict=True):
+            before()
+            time.sleep(1 + number / rounds)
+            taken += medians(job, rounds=1, warm_up=0)
+    return [statistics.median(each) for each in times]
+
+
+def insert_seconds(project):
+    """What the host pays for a row, with no wait for the disk."""
+    with psycopg.connect(project.dsn, autocommit=True, options="-c synchronous_commit=off") as host:
+        insert = "INSERT INTO contact (organisation_id) VALUES (3)"
+        return medians(lambda: host.execute(insert), rounds=1000)[0]
 
 
 def measure(project, large, texts):
@@ -116,14 +126,23 @@ def measure(project, large, texts):
 
     small, big = (masker(project, tenant, itertools.cycle(texts)) for tenant in (SMALL, LARGE))
     met = [compare("new texts", medians(small, big, rounds=len(texts) // 4, warm_up=len(texts) // 4))]
-    # With no trigger and no worker, a check scans the tenant's rows. Those figures are for information.
-    compare("no trigger, mean of a busy worker", [mean_seconds(job) for job in (small, big)])
-    compare("no trigger, first after a pause", after_pauses(small, big))
-    project.edit("[entities.contact]\n", "[entities.contact]\ncount_writes = true\n")
-    met.append(compare("count_writes, mean of a busy worker", [mean_seconds(job) for job in (small, big)]))
-    met.append(compare("count_writes, first after a pause", after_pauses(small, big)))
-    project.sql("UPDATE contact SET last_name = 'Renamed' WHERE id IN (1, 1001)")
-    compare("count_writes, first after a write", after_pauses(small, big, rounds=1))
+    renames = itertools.count()
+
+    def write():
+        project.sql("UPDATE contact SET address = %s WHERE id IN (1, 1001)", f"{next(renames)} New Road")
+
+    for setting in ("by default", "count_writes"):
+        if setting == "count_writes":
+            project.edit("[entities.contact]\n", "[entities.contact]\ncount_writes = true\n")
+        met.append(compare(f"{setting}, mean of a busy worker", [mean_seconds(job) for job in (small, big)]))
+        met.append(compare(f"{setting}, after a pause", after_pauses(small, big)))
+        met.append(compare(f"{setting}, after a write", after_pauses(small, big, before=write)))
+        # As after a long pause: nothing checks ahead, so the call does it all.
+        project.gate.services.known.close()
+        met.append(compare(f"{setting}, after a long pause", after_pauses(small, big, rounds=3)))
+        times = after_pauses(small, big, rounds=3, before=write)
+        met.append(compare(f"{setting}, after a write and a long pause", times))
+        print(f"the host's insert, {setting}: {insert_seconds(project) * 1e6:.0f} µs")
 
     project.gate = project.new_gate()
     net, half = net_of(project, SMALL), len(texts) // 2
