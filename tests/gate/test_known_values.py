@@ -78,6 +78,7 @@ def holders(project, kind, value, **options):
         ("see maria jose de la torre", "see <name>"),
         ("see /c/hope%20price", "see /c/<name>"),
         ("see ｈｏｐｅ pri\u200bce", "see <name>"),
+        ("€5… Straße ❤️ hope price’s", "€5… Straße ❤️ <name>’s"),
         ("ref 91-000-1122 then", "ref <phone> then"),
         ("at FINCA LOS ALMENDROS, S/N today", "at <address> today"),
         ("near 28005", "near <address>"),

@@ -48,6 +48,8 @@ def _squeezed_run(run: re.Match[str]) -> str:
 _LATIN = [squeeze(chr(code)).encode() for code in range(256)]
 _LATIN_LETTERS = bytes(letters[0] if len(letters) == 1 else code for code, letters in enumerate(_LATIN))
 _LATIN_SEPARATORS = bytes(code for code, letters in enumerate(_LATIN) if code and not letters)
+_ASCII = bytes(range(128))
+_FEW_CHARACTERS = 64
 
 
 def squeeze_all(texts: Sequence[str]) -> list[str]:
@@ -55,7 +57,16 @@ def squeeze_all(texts: Sequence[str]) -> list[str]:
     joined = "\0".join(texts)
     latin = joined.encode("latin-1", "ignore")
     letters = latin.translate(_LATIN_LETTERS, _LATIN_SEPARATORS)
-    if len(latin) == len(joined) and letters.isascii() and letters.count(0) == len(texts) - 1:
+    if len(latin) < len(joined) or not letters.isascii():
+        # A euro sign or a ß is no reason to take the texts one by one.
+        others = set(joined.encode(errors="ignore").translate(None, _ASCII).decode())
+        if len(others) > _FEW_CHARACTERS or not squeeze("".join(others)).isascii():
+            return list(map(squeeze, texts))
+        for other in others:
+            if len(plain := squeeze(other)) > (other <= "\xff"):
+                joined = joined.replace(other, plain)
+        letters = joined.encode("latin-1", "ignore").translate(_LATIN_LETTERS, _LATIN_SEPARATORS)
+    if letters.isascii() and letters.count(0) == len(texts) - 1:
         return letters.decode().split("\0")
     return list(map(squeeze, texts))
 

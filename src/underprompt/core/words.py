@@ -1,16 +1,17 @@
 """A text as folded words, for finding values whatever their case, accents and separators."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
 
 from underprompt.core.normalise import fold
 
 # How many of its first letters a value is filed under.
 HEAD = 4
 
-_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SEPARATOR = re.compile(r"[\W_]")
 # Latin-1 letters that fold to more than one letter, to none, or to another script.
 _IRREGULAR = 0
@@ -24,6 +25,25 @@ def _latin_byte(char: str) -> int:
 
 
 _LATIN_WORDS = bytes(_latin_byte(chr(code)) for code in range(256))
+# For UTF-8, whose other bytes stay.
+_ASCII_WORDS = _LATIN_WORDS[:128] + bytes(range(128, 256))
+
+
+class _Spaced(dict[int, str]):
+    """A `str.translate` table that fills itself in. `resized` has the characters that don't give exactly one."""
+
+    def __init__(self) -> None:
+        self.resized: set[str] = set()
+
+    def __missing__(self, code: int) -> str:
+        spelling = _SEPARATOR.sub(" ", fold(chr(code)).lower())
+        if len(spelling) != 1:
+            self.resized.add(chr(code))
+        self[code] = spelling
+        return spelling
+
+
+_SPACED = _Spaced()
 
 
 class Words:
@@ -33,7 +53,8 @@ class Words:
     """
 
     def __init__(self, text: str) -> None:
-        self._offsets: list[int] | None = None
+        # For each character that folding resized: where its spelling starts and ends, and where it stood.
+        self._resized: list[tuple[int, int, int]] = []
         self.text = text
         latin = text.encode("latin-1", "ignore").translate(_LATIN_WORDS)
         if len(latin) == len(text) and _IRREGULAR not in latin:
@@ -45,15 +66,20 @@ class Words:
         self.starts = [0, *accumulate(map(len, self.words))]
 
     def _spaced(self) -> str:
-        text = self.text
-        spellings = {char: fold(char) for char in set(_NON_ASCII.findall(text))}
-        if all(len(spelling) == 1 for spelling in spellings.values()):
-            folded = _NON_ASCII.sub(lambda char: spellings[char[0]], text)
-        else:
-            folded = fold(text)
-            self._offsets = [at for at, char in enumerate(text) for _ in spellings.get(char, char)]
-            self._offsets.append(len(text))
-        return _SEPARATOR.sub(" ", folded.lower())
+        shift = 0
+
+        def spell(run: re.Match[str]) -> str:
+            nonlocal shift
+            spelling = run[0].translate(_SPACED)
+            if not _SPACED.resized.isdisjoint(run[0]):
+                for at, char in enumerate(run[0], run.start()):
+                    if (length := len(_SPACED[ord(char)])) != 1:
+                        self._resized.append((at + shift, at + shift + length, at))
+                        shift += length - 1
+            return spelling
+
+        plain = self.text.encode(errors="surrogatepass").translate(_ASCII_WORDS)
+        return _NON_ASCII.sub(spell, plain.decode(errors="surrogatepass"))
 
     @cached_property
     def heads(self) -> list[str]:
@@ -73,6 +99,12 @@ class Words:
     def span(self, first: int, after: int) -> tuple[int, int]:
         """Where the words from `first` up to `after` stand in the text."""
         start, end = self.starts[first] + first, self.starts[after] + after - 1
-        if self._offsets is None:
+        if not self._resized:
             return start, end
-        return self._offsets[start], max(self._offsets[end], self._offsets[end - 1] + 1)
+        return self._in_text(start), max(self._in_text(end), self._in_text(end - 1) + 1)
+
+    def _in_text(self, position: int) -> int:
+        if not (earlier := bisect_right(self._resized, position, key=itemgetter(0))):
+            return position
+        _, end, stood = self._resized[earlier - 1]
+        return stood if position < end else stood + 1 + position - end

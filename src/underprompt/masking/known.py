@@ -103,15 +103,16 @@ class KnownValues:
     def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
         index, hidden = self._current()
         whole = joined(texts)
+        found = parted(texts, _find(self._words_of(whole), index, hidden))
         plain = map(see_through, texts) if see_through(whole)[0] != whole else ()
-        disguised = [(at, *seen) for at, seen in enumerate(plain) if seen[0] != texts[at]]
-        read = [*texts, *(text for _, text, _ in disguised)]
-        found = parted(read, _find(self._words_of(joined(read) if disguised else whole), index, hidden))
-        for (at, _, layers), hits in zip(disguised, found[len(texts) :], strict=True):
-            for layer in layers:
-                hits = [Hit(*layer.back((hit.start, hit.end, hit.kind)), hit.treatment) for hit in hits]
-            found[at] += hits
-        return found[: len(texts)]
+        if disguised := [(at, *seen) for at, seen in enumerate(plain) if seen[0] != texts[at]]:
+            read = [text for _, text, _ in disguised]
+            more = parted(read, _find(Words(joined(read)), index, hidden))
+            for (at, _, layers), hits in zip(disguised, more, strict=True):
+                for layer in layers:
+                    hits = [Hit(*layer.back((hit.start, hit.end, hit.kind)), hit.treatment) for hit in hits]
+                found[at] += hits
+        return found
 
 
 def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:

@@ -6,7 +6,7 @@ from itertools import compress
 from underprompt.postgres.known.store import Digests, KnownStore
 
 # A larger index is never loaded.
-MOST_POSTINGS = 300_000
+MOST_POSTINGS = 150_000
 _POSTINGS_A_RECORD = 20
 # About as many records can be loaded in the time of one round trip. Looking up a digest takes as long as one.
 _RECORDS_A_ROUND_TRIP = 50
