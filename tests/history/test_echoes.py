@@ -35,7 +35,7 @@ def heard(gate, arguments, result, *, is_whole_history=True):
 
 
 def alike(first, second):
-    return first.lower().replace(KNOWN, UNKNOWN) == second.lower() and not TOKEN.search(first)
+    return first == second and not TOKEN.search(first)
 
 
 def test_an_echo_is_the_same_for_a_right_guess_and_a_wrong_one(gate):
@@ -64,26 +64,104 @@ def test_protect_and_a_shared_result_know_an_echo(gate):
     assert alike(both(KNOWN), both(UNKNOWN)) and "Tagged" in both(KNOWN)
 
 
-def test_a_guess_never_gets_a_token(gate):
-    assert heard(gate, {"to": "zed@example.org"}, "Sent to zed@example.org") == "Sent to [email]"
-    assert heard(gate, {"text": f"a, {KNOWN}, b"}, f"Cut to {KNOWN}") == "Cut to [name]"
-    many = [KNOWN, *(f"guess{number}" for number in range(40))]
-    assert heard(gate, {"names": many}, f"Ask {KNOWN}") == "Ask [name]"
+@pytest.mark.parametrize(
+    ("argument", "result"),
+    [
+        ("a, {}, b", "Cut to {}"),
+        ("{}xyz", "Cut to {}"),
+        ("Zorvardo {} called", "Zorvardo {}"),
+        ("rose {}", "Ask Rose {} today"),
+        ("{}", "Sent to {}@example.org"),
+    ],
+)
+def test_so_is_an_echo_in_part(gate, argument, result):
+    right, wrong = (heard(gate, {"text": argument.format(g)}, result.format(g)) for g in (KNOWN, UNKNOWN))
+    assert right == wrong and "[hidden]" in right and not TOKEN.search(right)
+
+
+def test_so_is_an_echo_in_a_later_request_on_another_worker(business, gate):
+    @gate.action(approval=False)
+    def save(text: str):
+        pass
+
+    def by_a_tool(session, guess):
+        session.record_model_turn(call := json.dumps({"text": guess}))
+        session.mask_turns([("tool", "Saved"), ("assistant", call), ("tool", "Saved")])
+
+    def later(write, guess):
+        with gate.session(ANA, conversation=(name := uuid4().hex)) as session:
+            session.mask_turns([("tool", "Saved")])
+            write(session, guess)
+        with business.new_gate().session(ANA, conversation=name) as session:
+            return session.protect({"notes": [f"Ask {guess}"]}), session.mask_turns(
+                [("tool", f"Ask {guess}")]
+            )
+
+    for write in (by_a_tool, lambda session, guess: session.call("save", {"text": guess})):
+        assert later(write, KNOWN) == later(write, UNKNOWN) == ({"notes": ["Ask [hidden]"]}, ["Ask [hidden]"])
+
+
+@pytest.mark.parametrize(
+    ("result", "right", "wrong"),
+    [
+        ("Owner: Zorvardo Wexlondez", KNOWN, UNKNOWN),
+        ('{"surname": "Wexlondez"}', KNOWN, UNKNOWN),
+        ("Write to zed@example.org", "zed@example.org", "yan@example.org"),
+        ("Paid with 4111 1111 1111 1111", "4111 1111 1111 1111", "5555 5555 5555 4444"),
+    ],
+)
+def test_a_guess_at_what_a_tool_returns_anyway_is_not_confirmed(gate, result, right, wrong):
+    assert heard(gate, {"q": right}, result) == heard(gate, {"q": wrong}, result) != result
+
+
+def test_a_result_that_is_made_to_come_again_confirms_nothing(gate):
+    def second(guess):
+        with gate.session(ANA) as session:
+            turns = [("tool", f"Ask {KNOWN}")]
+            first = session.mask_turns(turns)
+            session.record_model_turn(call := json.dumps({"set": guess}))
+            masked = session.mask_turns([*turns, ("assistant", call), ("tool", f"Ask {guess}")])
+            assert masked[:1] == first and TOKEN.search(first[0])
+            return masked[-1]
+
+    assert second(KNOWN) == second(UNKNOWN)
+
+
+def test_an_echo_changes_nothing_in_other_text(gate):
+    with gate.session(ANA) as session:
+        before = session.mask(f"Ask {KNOWN}")
+        session.record_model_turn(json.dumps({"text": KNOWN}))
+        session.protect({"password": KNOWN})
+        assert session.mask(f"Ask {KNOWN}") == before
+
+
+def test_ordinary_calls_keep_their_words_and_their_results_tokens(gate):
+    arguments = {
+        "uuid": "bfaceb1e-7",
+        "datetime": "2026-03-14",
+        "order": "desc",
+        "q": "late zyxelon in Leeds",
+    }
+    with gate.session(ANA) as session:
+        turns = [("user", "Which zyxelon routers are late?"), ("assistant", own := '{"text": "kubernetes"}')]
+        session.record_model_turn(own)
+        turns.append(("tool", str(session.call("search", own))))
+        session.mask_turns(turns)
+        session.record_model_turn(call := json.dumps(arguments))
+        turns += ("assistant", call), ("tool", f"A late zyxelon for {KNOWN}, card 4111 1111 1111 1111")
+        assert TOKEN.sub("…", session.mask_turns(turns)[-1]) == "A late zyxelon for …, card ****1111"
 
 
 def test_an_argument_unmasks_no_part_of_a_longer_value(gate):
-    result = heard(gate, {"text": KNOWN, "year": 1111}, "Zorvardo Wexlondez paid with 4111 1111 1111 1111")
+    result = heard(gate, {"year": 1111}, "Zorvardo Wexlondez paid with 4111 1111 1111 1111")
     assert TOKEN.sub("…", result) == "… paid with ****1111"
 
 
-def test_only_the_calls_being_answered_count(gate):
-    with gate.session(ANA) as session:
-        calls = [json.dumps({"text": KNOWN}), json.dumps({"id": 7})]
-        for call in calls:
-            session.record_model_turn(call)
-            session.mask_turns([("tool", "Done")])
-        turns = [("assistant", calls[0]), ("tool", "Done"), ("assistant", calls[1]), ("tool", f"Ask {KNOWN}")]
-        assert TOKEN.search(session.mask_turns(turns)[-1])
+def test_everyday_words_get_no_token_and_a_list_of_them_unmasks_nothing(business, gate):
+    business.sql("UPDATE contact SET address = 'the old mill' WHERE id = 1")
+    assert heard(gate, {"q": "the old mill"}, "At the old mill") == "At the old mill"
+    assert heard(gate, {"q": "mill, old, the"}, "At the old mill") == "At [address]"
+    assert heard(gate, {"q": ["the old mill", *range(40)]}, "At the old mill") == "At [address]"
 
 
 def test_a_call_that_was_not_recorded_is_no_ones_own(gate):

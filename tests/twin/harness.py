@@ -39,6 +39,7 @@ from underprompt.policy.rules import Policy
 
 HERE = Path(__file__).parent
 ROUTES, _WEIGHTED, _BEFORE_PLAY, _ONCE = {}, [], [], []
+_USUAL = "twin"
 _tenants = count(7_000_001)
 
 
@@ -84,12 +85,14 @@ class Turn:
         )
         self.random = Random(0)
         self._names = {}
-        self.session = project.gate.session(self.principal, conversation="twin")
+        self.conversation = _USUAL
+        self.session = project.gate.session(self.principal, conversation=_USUAL)
 
-    def next_request(self):
-        """Ends this request, and starts the conversation's next."""
+    def next_request(self, conversation=_USUAL):
+        """Ends this request and starts the next. Another conversation lasts until the end of the step."""
         self.session.close()
-        self.session = self.project.gate.session(self.principal, conversation="twin")
+        self.conversation = conversation
+        self.session = self.project.gate.session(self.principal, conversation=conversation)
 
     def token(self, *prefixes):
         """A token that the model has been given, with one of these prefixes if any are named. Else a made-up one."""
@@ -110,6 +113,8 @@ class Turn:
             output = ROUTES[name](self)
         except Refusal as refusal:
             output = refusal.as_result()
+        if self.conversation != _USUAL:
+            self.next_request()
         text = to_json(output).replace(str(self.world.tenant), "<tenant>")
         return TOKEN.sub(lambda m: self._names.setdefault(m[0], f"<{m[1]} {len(self._names)}>"), text)
 

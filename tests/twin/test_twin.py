@@ -75,6 +75,11 @@ def test_it_fails_without_known_values(twins, monkeypatch):
     assert_told_apart(twins)
 
 
+def test_it_fails_without_noting_guesses(twins, monkeypatch):
+    monkeypatch.setattr("underprompt.gate.history.own_calls.guesses_in", lambda *_: [])
+    assert_told_apart(twins)
+
+
 def test_it_fails_without_the_scope(twins):
     project = twins.project
     view = 'underprompt_reader."invoice"'

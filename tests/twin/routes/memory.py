@@ -39,14 +39,6 @@ def history(turn):
 
 
 @route(weight=2)
-def tool_that_repeats_its_argument(turn):
-    guess = str(turn.guess())
-    turn.session.record_model_turn(call := json.dumps({"text": guess}))
-    echo = turn.random.choice([f"No match for {guess}.", json.dumps({"saved": guess, "name": guess})])
-    return turn.session.mask_turns([("assistant", call), ("tool", echo)])
-
-
-@route(weight=2)
 def replayed_answer(turn):
     part = {"type": turn.random.choice(["value", "card"]), "refs": [turn.token("customer")]}
     parts = [

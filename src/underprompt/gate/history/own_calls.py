@@ -1,35 +1,82 @@
-"""Which of the model's calls a host's tool result answers, so that an echo of their arguments is known for one."""
+"""What the model has written to the host's tools, so that an echo of it is known for one, then or later."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
+from functools import cache, reduce
 
+from underprompt.core.words import Words
 from underprompt.gate.history.messages import Turn
-from underprompt.gate.history.texts import parsed, wording_digest
+from underprompt.gate.history.notebook import Notebook
+from underprompt.gate.history.texts import content_digest, parsed, wording_digest
 from underprompt.gate.history.transcript import Transcript
+from underprompt.gate.memory.context import OPENING
 from underprompt.gate.request import Request
-from underprompt.masking.echoes import Echoes
+from underprompt.masking.echoes import Echoes, guesses_in
+from underprompt.masking.seen import SeenValues
+
+# These give the model its own words back, and no net has met them.
+_OWN_WORDS = (OPENING, '"memories":', '"recalled":')
+# The sources of results that no tool of the host's had a part in.
+_OURS = ("call", "keep")
 
 
 @contextmanager
 def echoing(requests: Sequence[Request], echoes: Echoes | None) -> Generator[None]:
-    maskers = [request.text for request in requests]
-    for masker in maskers:
+    """While a host's tool result is masked."""
+    if echoes:
+        note_arguments(requests[0], echoes)
+    before = [(request.text, request.text.seen, request.text.nets) for request in requests]
+    for request in requests:
+        masker, exchange = request.text, request.exchange
         masker.echoes = echoes
+        if echoes and echoes.has_guesses:
+            masker.seen = exchange.seen = exchange.seen or SeenValues()
+            masker.nets = [masker.seen, *masker.nets]
     try:
         yield
     finally:
-        for masker in maskers:
-            masker.echoes = None
+        for masker, seen, nets in before:
+            masker.echoes, masker.seen, masker.nets = None, seen, nets
+
+
+def note_arguments(request: Request, echoes: Echoes) -> None:
+    """Keeps the calls' strings for the rest of the conversation, and tells `echoes` of the earlier ones."""
+    requests = sorted([request, *request.siblings], key=lambda each: each.tenant)
+    arguments, notebook = requests[0].exchange.arguments, Notebook(requests)
+    if notebook.is_stored:
+        with notebook.transcript() as transcript:
+            arguments |= transcript.arguments
+
+    @cache
+    def given() -> set[str]:
+        return {word for each in requests for text in _given(each) for word in Words(text).words}
+
+    new: dict[str, list[str]] = {}
+    for text, is_key in echoes.answered.items():
+        # A key is judged otherwise than the same string as a value.
+        if (name := f"{':' if is_key else '='}{text}") not in arguments:
+            undetected = reduce(lambda text, each: each.text.mask_own(text), requests, text)
+            new[name] = guesses_in(text, undetected, is_key, lambda word: word in given())
+    arguments |= new
+    if new and notebook.is_stored:
+        notebook.write(request, lambda: {"arguments": new})
+    echoes.follow(arguments)
+
+
+def _given(request: Request) -> Iterable[str]:
+    for turns, masked in request.exchange.histories:
+        for (role, _), text in zip(turns, masked, strict=False):
+            if role != "assistant" and not any(mark in text for mark in _OWN_WORDS):
+                yield text
 
 
 def _is_call(text: object) -> bool:
     return isinstance(text, str) and text.lstrip()[:1] in ("{", "[")
 
 
-def _echoes(calls: Iterable[str]) -> Echoes | None:
+def _echoes(calls: Iterable[str]) -> Echoes:
     """Arguments that aren't valid JSON come back whole, in an error."""
-    given = [parsed(text) or text for text in set(calls)]
-    return Echoes(given) if given else None
+    return Echoes(parsed(text) or text for text in set(calls))
 
 
 class OwnCalls:
@@ -45,26 +92,30 @@ class OwnCalls:
             self._latest, self._is_answered = [], False
         self._latest += filter(_is_call, texts)
 
-    def latest(self) -> Echoes | None:
+    def latest(self) -> Echoes:
         self._is_answered = True
         return _echoes(self._latest)
 
     def answered_in(self, turns: Sequence[Turn], transcript: Transcript) -> Callable[[int], Echoes | None]:
         """For the place of a tool turn. A call that wasn't recorded may hold a real value, and doesn't count."""
         self._is_answered = True
-        before: dict[int, Echoes | None] = {}
 
         def answered(place: int) -> Echoes | None:
-            if place - 1 in before:
-                return before.setdefault(place, before[place - 1])
+            sources = transcript.produced.get(content_digest(turns[place][1]), {}).values()
+            if sources and all(source[0] in _OURS for source in sources):
+                return None
             last = next((at for at in range(place, -1, -1) if turns[at][0] != "tool"), -1)
+            return of_calls_before(last)
+
+        @cache
+        def of_calls_before(last: int) -> Echoes:
             first = next((at for at in range(last, -1, -1) if turns[at][0] != "assistant"), -1) + 1
             calls = [
                 text
                 for _, text in turns[first : last + 1]
                 if _is_call(text) and None in transcript.claims.get(wording_digest(text), ())
             ]
-            is_newest = all(turns[at][0] != "assistant" for at in range(place, len(turns)))
-            return before.setdefault(place, _echoes([*calls, *(self._latest if is_newest else ())]))
+            is_newest = all(turns[at][0] != "assistant" for at in range(last + 1, len(turns)))
+            return _echoes([*calls, *(self._latest if is_newest else ())])
 
         return answered

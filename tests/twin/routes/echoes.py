@@ -1,0 +1,49 @@
+"""The host's own tools, given the model's guesses."""
+
+import json
+
+from tests.twin.harness import route
+
+_FIELDS = ("first_name", "last_name", "email", "phone", "iban", "card")
+
+
+def _answered(turn, argument, result):
+    turn.session.record_model_turn(call := json.dumps({"text": argument}))
+    return turn.session.mask_turns([("assistant", call), ("tool", result)])
+
+
+def _apart(turn):
+    """A guess takes the tokens from a conversation's later results, which other routes need."""
+    turn.next_request(f"guessing {turn.random.random()}")
+    return turn.guess(f"customer.{turn.random.choice(_FIELDS)}")
+
+
+@route(weight=2)
+def repeats_its_argument(turn):
+    _apart(turn)
+    guess = str(turn.guess())
+    echo = turn.random.choice([f"No match for {guess}.", json.dumps({"saved": guess, "name": guess})])
+    return _answered(turn, guess, echo)
+
+
+@route()
+def repeats_a_part(turn):
+    guess = _apart(turn)
+    return _answered(turn, turn.random.choice(["ask {} to call back", "{}, then"]).format(guess), f"{guess}…")
+
+
+@route()
+def repeats_it_later(turn):
+    guess = _apart(turn)
+    _answered(turn, guess, "Saved.")
+    turn.next_request(turn.conversation)
+    return [_answered(turn, "list", f"1. {guess}"), turn.session.protect({"notes": [guess], "name": guess})]
+
+
+@route(weight=2)
+def returns_what_was_guessed_at(turn):
+    field, customer = turn.random.choice(_FIELDS), turn.random.choice(turn.world.customers)
+    _apart(turn)
+    text = turn.outside_text()
+    result = turn.random.choice([text, json.dumps({"body": text, "surname": customer["last_name"]})])
+    return _answered(turn, [turn.guess(f"customer.{field}") for _ in range(3)], result)
