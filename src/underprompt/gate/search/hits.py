@@ -6,14 +6,13 @@ from typing import Any
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
-from underprompt.core.normalise import fold
 from underprompt.core.tokens import TOKEN
+from underprompt.core.words import Words
 from underprompt.gate.querying import run_query
 from underprompt.gate.search.text import MAX_BODY, layout_of, strings_in
 from underprompt.gate.tool import Call
 from underprompt.policy.catalog import REF, FieldType
 from underprompt.policy.treatment import PSEUDONYMIZE
-from underprompt.postgres.search.words import words_of
 from underprompt.query.shape import Query, Where
 from underprompt.query.sight import Sight
 
@@ -78,31 +77,31 @@ def _telling_fields(sight: Sight, entity: str) -> list[str]:
 
 def snippet(masked: Sequence[str], stems: Collection[str]) -> str:
     """From the text that holds most of the words, or else the longest: the part around the first of them."""
-    best: tuple[int, list[str], str] = 0, [], ""
-    for text in (each[: 2 * MAX_BODY] for each in masked):
-        pieces: list[str] = _PIECE.findall(text) if "[" in text else text.split()
-        found = _stems_in(text, stems)
-        if (weight := sum(map(len, found)), len(pieces)) > (best[0], len(best[1])):
-            best = weight, pieces, max(found, key=len, default="")
-    _, pieces, stem = best
+    texts = [text[: 2 * MAX_BODY] for text in masked]
+    split: list[list[str]] = [_PIECE.findall(text) if "[" in text else text.split() for text in texts]
+    pieces, stem = max(split, key=len, default=list[str]()), ""
+    # Most records have one short note, which is shown whole unless a label holds a word.
+    others = [text for text, each in zip(texts, split, strict=True) if each is not pieces]
+    if len(pieces) > _SNIPPET_WORDS or any(_stems_in(text, stems) for text in others):
+        found = [(_stems_in(text, stems), each) for text, each in zip(texts, split, strict=True)]
+        held, pieces = max(found, key=lambda each: (sum(map(len, each[0])), len(each[1])))
+        stem = max(held, key=len, default="")
     start = 0
     if stem and len(pieces) > _SNIPPET_WORDS:
         place = next((at for at, piece in enumerate(pieces) if _stems_in(piece, [stem])), 0)
         start = max(min(place - _WORDS_BEFORE, len(pieces) - _SNIPPET_WORDS), 0)
-    kept = [
-        piece if len(piece) <= _MAX_SNIPPET else _head(piece)
-        for piece in pieces[start : start + _SNIPPET_WORDS]
-    ]
+    kept = pieces[start : start + _SNIPPET_WORDS]
+    if max(map(len, kept), default=0) > _MAX_SNIPPET:
+        kept = [piece if len(piece) <= _MAX_SNIPPET else _head(piece) for piece in kept]
     return " ".join(["…"] * (start > 0) + kept + ["…"] * (start + _SNIPPET_WORDS < len(pieces)))
 
 
 def _stems_in(text: str, stems: Collection[str]) -> list[str]:
-    """In the order of the text. Most texts hold none, and aren't split into words."""
-    folded = fold(text)
-    if not any(stem in folded for stem in stems):
+    """In the order of the text."""
+    words = Words(TOKEN.sub(" ", text) if "_" in text else text)
+    if not any(map(words.letters.__contains__, stems)):
         return []
-    heads = dict.fromkeys(word[:_STEM_LETTERS] for word in words_of(TOKEN.sub(" ", folded)))
-    return [head for head in heads if head in stems]
+    return [head for head in dict.fromkeys(word[:_STEM_LETTERS] for word in words.words) if head in stems]
 
 
 def _head(piece: str) -> str:

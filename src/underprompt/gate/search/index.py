@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from math import inf
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
@@ -10,7 +11,8 @@ from underprompt.gate.request import Request
 from underprompt.gate.search.text import documents_of, holding_known_values, layout_of
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
-from underprompt.postgres.changes import Changes, Feed, Page, number_for
+from underprompt.postgres.changes import Changes, Lead, Page, Position
+from underprompt.postgres.feed import Feed, number_for
 from underprompt.postgres.pool import Run
 from underprompt.postgres.search import retention
 from underprompt.postgres.search.records import FEED_PREFIX, Index
@@ -84,6 +86,26 @@ class Indexer:
     def is_built(self) -> bool:
         return all(index.id in self._states and self._states[index.id].is_built for index in self._indexes)
 
+    def looks_current(self) -> bool:
+        """Whether only the rows are left to check. One round trip tells, where `catch_up` takes three."""
+        entities = self._request.services.catalog.entities
+        if any(entities[index.entity].count_writes for index in self._indexes):
+            return False
+        self._learn_values(at_once=False)
+        self._read_states()
+        states = self._states.values()
+        self.records = sum(state.records for state in states)
+        is_ready = all(state.is_claimed and not state.has_work for state in states)
+        return is_ready and self.is_built and self.records <= USUAL_RECORDS
+
+    def check_rows(self) -> None:
+        """After `looks_current`."""
+        positions = {
+            index.feed: Position(self._states[index.id].checksum, 0, 0, inf, None, None, False)
+            for index in self._indexes
+        }
+        self.is_current = not self._changes.behind(positions)
+
     def catch_up(self, *, is_urgent: bool = False, is_worker: bool = False) -> Iterator[int]:
         self.is_current = False
         if not self._indexes:
@@ -102,13 +124,13 @@ class Indexer:
             if state := self._states.get(index.id):
                 if not (is_usual or (is_worker and state.seconds_since_sweep >= pause)):
                     state = state._replace(unswept=None)
-                if index.feed in behind or state.unswept or state.has_queue or not state.is_built:
+                if index.feed in behind or state.has_work:
                     waiting.append((index, state))
         if waiting:
             # Again, so that this worker knows at least the values that the states were read with.
             self._learn_values(at_once=True)
         for index, state in waiting:
-            yield from self._update(index, state, index.feed in behind)
+            yield from self._update(index, state, behind.get(index.feed))
         # Vouching spares the next search its scan, where the tenant is large or its writes are counted.
         vouched = [
             feed for feed, at in due.items() if not at.is_quiet and (not is_usual or feed in now.marks)
@@ -122,10 +144,8 @@ class Indexer:
 
     def queue_stale(self, index: Index, keys: Collection[Key]) -> list[Key]:
         """Those of the records that would be indexed otherwise now."""
-        bodies, now = (
-            self._store.bodies_of(index, keys),
-            documents_of(self._request, index.entity, list(keys)),
-        )
+        bodies = self._store.bodies_of(index, keys)
+        now = documents_of(self._request, index.entity, list(keys))
         stale = [key for key in keys if key not in now or now[key].body != bodies.get(key)]
         self._store.queue(index, stale)
         return stale
@@ -171,13 +191,13 @@ class Indexer:
     def _read_states(self) -> None:
         self._states = self._store.states(self._indexes, self.model)
 
-    def _update(self, index: Index, state: IndexState, is_behind: bool) -> Iterator[int]:
+    def _update(self, index: Index, state: IndexState, lead: Lead | None) -> Iterator[int]:
         def queue(run: Run, page: Page) -> None:
             self._store.queue(index, [*page.written, *page.removed], run)
 
         # The queue first, so that searches that each have little time get further each time.
         yield from self._drain(index, state) if state.has_queue else ()
-        yield from (0 for _ in (self._changes.follow(index.feed, queue) if is_behind else ()))
+        yield from (0 for _ in (self._changes.follow(index.feed, queue, lead=lead) if lead else ()))
         if state.unswept:
             yield from self._sweep(index)
             self._store.mark_swept(index, state.unswept)

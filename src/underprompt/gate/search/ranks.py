@@ -1,7 +1,7 @@
 """Words, spellings and meaning, each as a ranked list of records that the person may read, and the three fused."""
 
 import logging
-from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -12,7 +12,7 @@ from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.gate.search.index import USUAL_RECORDS, Indexer, indexes_of, within
 from underprompt.gate.search.terms import Terms
-from underprompt.postgres.search.match import Among, Match, Matcher
+from underprompt.postgres.search.match import Among, Match, Matcher, Meaning
 from underprompt.postgres.search.records import Index, record_name
 from underprompt.postgres.search.words import can_be_misspelt
 from underprompt.query.checked import CheckedQuery, Column
@@ -72,9 +72,12 @@ class Ranker:
         }:
             groups.append({**held})
         lists: list[list[Match]] = []
-        for attempt in range(_ATTEMPTS):
+        if self._indexer.looks_current():
+            # Most searches find no row changed, so the ranking doesn't wait to hear it.
+            lists = self._lists(groups, depth, self._indexer.check_rows)
+        for attempt in range(0 if self._indexer.is_current else _ATTEMPTS):
             self._catch_up(is_urgent=attempt > 0)
-            lists = [each for among in groups for each in self._lists(among, depth)]
+            lists = self._lists(groups, depth)
             if self._indexer.is_current or not (stale := self._stale(lists)):
                 break
             # A stale entry took a place in a list, so merely leaving it out would show that it was there.
@@ -88,36 +91,50 @@ class Ranker:
             raise Unavailable(
                 "indexing", "Search is still indexing these records. Try again shortly, or use query."
             )
-        if indexer.embedder and self._terms.prose and "meaning" in self._modes:
-            with _doing_without_meaning():
-                within(_EMBEDDING_SECONDS, indexer.embed() if indexer.records <= USUAL_RECORDS else iter(()))
-                self._vector = self._vector or indexer.embedder.unit_vectors([self._terms.prose])[0]
+
+    def _meaning(self) -> Meaning | None:
+        indexer, schema = self._indexer, self._request.services.extensions.vectors
+        if not (
+            schema and indexer.embedder and indexer.model and self._terms.prose and "meaning" in self._modes
+        ):
+            return None
+        with _doing_without_meaning():
+            within(_EMBEDDING_SECONDS, indexer.embed() if indexer.records <= USUAL_RECORDS else iter(()))
+            self._vector = self._vector or indexer.embedder.unit_vectors([self._terms.prose])[0]
+            return Meaning(schema, indexer.model, self._vector, indexer.embedder.min_similarity)
 
     def _readable(self, index: Index) -> list[str] | None:
         if self._request.sight.source(index.entity).rows == (EVERY_ROW,):
             return None
         return place_of(self._request, index.entity, readable_keys(self._request, index.entity))
 
-    def _lists(self, among: Among, depth: int) -> Iterable[list[Match]]:
-        request, terms, indexer = self._request, self._terms.terms, self._indexer
-        extensions = request.services.extensions
-        matcher = Matcher(request.services.database, request.state, among, depth)
-        exact, unmatched = matcher.words([[term] for term in terms])
-        if "words" in self._modes:
-            yield exact
+    def _lists(
+        self, groups: Sequence[Among], depth: int, meanwhile: Callable[[], None] | None = None
+    ) -> list[list[Match]]:
+        request, meaning, lists = self._request, self._meaning(), list[list[Match]]()
+        terms = [[term] for term in self._terms.terms]
+        for among in groups:
+            matcher, found = Matcher(request.services.database, request.state, among, depth), None
+            if meaning:
+                with _doing_without_meaning():
+                    found = matcher.lists(terms, meaning, meanwhile)
+            found, meanwhile = found or matcher.lists(terms, None, meanwhile), None
+            by_words = found.by_words if "words" in self._modes else []
+            lists += by_words, self._by_spelling(matcher, found.unmatched), found.by_meaning
+        return lists
+
+    def _by_spelling(self, matcher: Matcher, unmatched: Sequence[int]) -> list[Match]:
+        terms, schema = self._terms.terms, self._request.services.extensions.trigrams
         doubtful = [terms[place] for place in unmatched if all(map(str.isalpha, terms[place].split()))]
-        words = {word for term in doubtful for word in term.split() if can_be_misspelt(word)}
-        if words and extensions.trigrams and "spelling" in self._modes:
-            near = matcher.spellings(extensions.trigrams, sorted(words))
-            if near:
-                self.spellings += (word for each in near.values() for word in each)
-                yield matcher.words(
-                    [_respelled(term, near) if term in doubtful else [term] for term in terms]
-                )[0]
-        if self._vector and extensions.vectors and indexer.embedder and indexer.model:
-            with _doing_without_meaning():
-                floor = indexer.embedder.min_similarity
-                yield matcher.meaning(extensions.vectors, indexer.model, self._vector, floor)
+        words = sorted({word for term in doubtful for word in term.split() if can_be_misspelt(word)})
+        if not (
+            words and schema and "spelling" in self._modes and (near := matcher.spellings(schema, words))
+        ):
+            return []
+        self.spellings += (word for each in near.values() for word in each)
+        return matcher.lists(
+            [_respelled(term, near) if term in doubtful else [term] for term in terms]
+        ).by_words
 
     def _stale(self, lists: Sequence[Sequence[Match]]) -> set[tuple[Index, Key]]:
         return {

@@ -25,9 +25,11 @@ _KNOWN_STATE = f"""
 _STATES = f"""
 SELECT index, is_built, EXISTS (SELECT FROM underprompt.search_queue q WHERE q.tenant = $1 AND q.index = i.index),
   nullif({_KNOWN_STATE}, known_state), date_part('epoch', now() - swept_at), writes,
-  coalesce((embedded ->> $3)::bigint, 0) = writes, policy_version = $4 AND used_at > now() - interval '1 hour'
-FROM underprompt.search_indexes i WHERE tenant = $1 AND index = ANY((SELECT $2::bigint[])::bigint[])
-  AND {IS_CURRENT.format(4)}
+  coalesce((embedded ->> $3)::bigint, 0) = writes, policy_version = $4 AND used_at > now() - interval '1 hour',
+  coalesce(checksum, 0), coalesce(records, 0)
+FROM underprompt.search_indexes i LEFT JOIN LATERAL (
+  SELECT checksum, records FROM underprompt.feeds f WHERE f.tenant = $1 AND feed = index OFFSET 0) feed ON true
+WHERE tenant = $1 AND index = ANY((SELECT $2::bigint[])::bigint[]) AND {IS_CURRENT.format(4)}
 """
 _CLAIM = f"""
 INSERT INTO underprompt.search_indexes AS old (tenant, index, entity, tightening, policy_version, known_state)
@@ -71,6 +73,13 @@ class IndexState(NamedTuple):
     writes: int
     is_embedded: bool
     is_claimed: bool
+    # Of its feed.
+    checksum: int
+    records: int
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.unswept) or self.has_queue or not self.is_built
 
 
 class Queued(NamedTuple):
