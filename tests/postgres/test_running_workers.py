@@ -59,3 +59,12 @@ def test_a_far_larger_tenant_is_planned_for_its_own_size(each_postgres, tmp_path
                 explain = f"{opening}EXPLAIN (FORMAT JSON) {text}"
                 scope = database.signer.scope(explain, "1", ["sale"], 2**40)
                 assert reader.execute(explain, [scope]).fetchone()[0][0]["Plan"]["Plan Rows"] == rows
+
+
+def test_a_policy_is_saved_for_a_tenant_with_no_rows_only_on_request(shop):
+    (shop.apply().folder / "policy.toml").write_text('exclude = ["sale"]')
+    refused = shop.run("policy", "set", "policy.toml", "--tenant", "77")
+    assert (refused.returncode, "--new-tenant" in refused.stdout + refused.stderr) == (1, True)
+    assert shop.sql("SELECT count(*) FROM underprompt.policies") == [(0,)]
+    for tenant in (["2"], ["77", "--new-tenant"]):
+        assert shop.run("policy", "set", "policy.toml", "--tenant", *tenant).returncode == 0

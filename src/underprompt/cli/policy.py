@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 from underprompt.cli._person import OptionalUser, Roles, Tenant, administering
 from underprompt.core.errors import SetupError
@@ -32,6 +32,7 @@ def set_(
     user: OptionalUser = None,
     tenant: Tenant = None,
     role: Roles = None,
+    new_tenant: Annotated[bool, Option("--new-tenant", help="The tenant has no rows yet.")] = False,
 ) -> None:
     """Replace the tenant's policy. It applies to the next call on every worker."""
     # A failed `policy show > FILE` leaves an empty file, which must not take every rule away.
@@ -41,5 +42,11 @@ def set_(
         )
     policy = settings_from(Policy, settings, "invalid_policy", str(file))
     with administering(user, tenant, role) as request:
+        request.start()
+        # With a mistyped id, the real tenant would go on without the rules that it thinks it has.
+        if not (new_tenant or request.services.database.has_rows(request.tenant)):
+            raise SetupError(
+                "unknown_tenant", "No row belongs to that tenant. Check its id, or pass --new-tenant."
+            )
         saved = save_policy(request, policy)
     print(f"Saved as version {saved.version}.", *saved.remarks, sep="\n")

@@ -109,7 +109,7 @@ class Entity(Closed):
     shared: bool = False
     # A to-one relation whose target's `where` hides this row too, as the route's does: a deleted invoice's lines.
     part_of: str | None = None
-    # A statement trigger counts its writes, so that an index needn't scan a large table to learn that none came.
+    # A trigger queues its writes, so that an index needn't scan a large table to find them.
     count_writes: bool = False
     fields: dict[str, Field] = {}
     relations: dict[str, Relation] = {}

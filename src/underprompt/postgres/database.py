@@ -12,7 +12,7 @@ from underprompt.policy.catalog import Catalog
 from underprompt.policy.succession import still_holds
 from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.installed import read_install
-from underprompt.postgres.names import Login, Viewer
+from underprompt.postgres.names import Login, Viewer, view_name
 from underprompt.postgres.pool import Pool, Rows
 from underprompt.postgres.scope import Signer
 from underprompt.postgres.statement import Statement
@@ -84,6 +84,14 @@ class Database:
         return (replica or self._viewers[viewer]).run(
             *self.signer.scoped(statement, tenant, own_plan=own_plan)
         )
+
+    def has_rows(self, tenant: str) -> bool:
+        """Whether the host knows this tenant. A single-tenant database always does."""
+        statement = Statement()
+        statement.entities = {name for name, entity in self.catalog.entities.items() if entity.tenant_column}
+        tests = (f"EXISTS (SELECT FROM {view_name('reader', name)})" for name in sorted(statement.entities))
+        statement.text = f"SELECT {' OR '.join(tests) or 'true'}"
+        return self.read("reader", tenant, statement, primary=True)[0][0]
 
     def close(self) -> None:
         for pool in filter(None, (self.keeper, self._replica, *self._viewers.values())):

@@ -72,6 +72,32 @@ def fate(draft, table, column):
         ("messages", "sender text", ", ".join(["('system')", "('user')"] * 3), "label"),
         ("parcels", "weight numeric", "(2)", "decimal"),
         ("contracts", "annual_amount numeric, employee_id int REFERENCES employees", "(1, NULL)", "left out"),
+        ("users", "yearly int", "(41000)", "left out"),
+        ("users", "coeliac bool", "(true)", "left out"),
+        ("users", "custody text", "('shared')", "left out"),
+        ("users", "is_active bool", "(true)", "boolean"),
+        ("users", "loyalty_points int", "(120)", "integer"),
+        ("users", "tier text", "('gold')", "label"),
+        ("users", "bank text", "('20-45-77'), ('30-96-12')", "iban"),
+        ("users", "d2 date", "('2012-03-02'), ('2021-07-09')", "left out"),
+        (
+            "fitters",
+            "ote int, a text, b text, c text",
+            "(9, 'Ana Ruiz', 'a@example.org', '+34612345678')",
+            "left out",
+        ),
+        ("checks", "doc_no text", "('KP4401923'), ('LM7710458')", "left out"),
+        ("invoices", "doc_no text", "('F-20240017'), ('F-20240018')", "public"),
+        ("parcels", "tracking_number text", "('JD0002231'), ('JD0002232')", "public"),
+        ("calls", "cli bigint", "(447700900123), (447700900456)", ("phone", "left out")),
+        ("calls", "started_at bigint", "(1767225600), (1767225660)", "integer"),
+        ("calls", "audio text", "('calls/17.mp3'), ('calls/18.mp3')", "left out"),
+        ("punches", "terminal text", "('3c:22:fb:01:9a:7e')", "left out"),
+        ("punches", "n float, w float", "(40.41678, -3.70379), (40.45306, -3.68835)", "left out"),
+        ("trials", "p float, q float", "(0.41678, 0.70379), (0.45306, 0.68835)", "float"),
+        ("charges", "pan text", "('4548 81** **** 1234')", ("card", "left out")),
+        ("flats", "house_no int, postcode text", "(12, NULL)", "address"),
+        ("edits", "was text, col text, dob date", "('x1', 'dob', NULL), ('x2', 'dob', NULL)", "left out"),
         ("absences", "reason text, employee_id int REFERENCES employees", "('flu', NULL)", "left out"),
     ],
 )
@@ -80,6 +106,12 @@ def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns,
     assert fate(draft, table, columns.split()[0]) in (
         expected if isinstance(expected, tuple) else (expected,)
     )
+
+
+def test_a_large_unexplained_number_in_a_persons_json_is_withheld(drafted):
+    draft = drafted("""CREATE TABLE users (extra jsonb);
+        INSERT INTO users VALUES ('{"monthly": 2100, "font": 12}'), ('{"monthly": 3400, "font": 14}')""")
+    assert [fate(draft, "users", each) for each in ("extra", "extra.monthly")] == ["json", "secret"]
 
 
 def test_what_hangs_on_a_patient_is_health_data_whatever_the_tables_are_called(drafted):

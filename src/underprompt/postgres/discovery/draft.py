@@ -117,13 +117,12 @@ class _Drafter:
         self._draft.without_samples = [
             names[table] for table in chosen if not any(s.values for s in self._samples[table].values())
         ]
+        entities = {name: with_money(entity, entities, tenant_entity) for name, entity in entities.items()}
+        sampled = {names[table]: (self._schema[table], self._samples[table]) for table in chosen}
         self._draft.catalog = Catalog(
             database=Database(dsn=address_of(self._conn)),
             tenant=f"{tenant.table}.{tenant.column}" if tenant else None,
-            entities={
-                name: with_worked_out(name, with_money(entity, entities, tenant_entity))
-                for name, entity in entities.items()
-            },
+            entities={name: with_worked_out(name, entities, sampled) for name in entities},
             roles=DEFAULT_ROLES,
             left_out=tuple(sorted(self._draft.left_out_tables)),
         )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold, squeeze
@@ -19,9 +20,9 @@ from underprompt.detect.people.lexicon import (
 )
 
 _VALUES_SCANNED = 40
+_SCANS_KEPT = 100_000
 _ADULT_YEARS = 18
 _GENERATION_YEARS = 25
-_IDENTIFIER_DIGITS = 6
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME_PART = r"[^\W\d_](?:[^\W\d_]|['’.-])*"
 _FEW_WORDS = re.compile(rf"{_NAME_PART}(?:,? {_NAME_PART}){{1,4}}")
@@ -29,7 +30,7 @@ _PARTICLES = frozenset({"de", "del", "la", "las", "los", "y", "da", "dos", "van"
 _PASSWORD_HASH = re.compile(r"\$(2[abxy]|argon2\w*|scrypt|[156y])\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]")
 _DEGREES = re.compile(r"-?(?:1[0-7]\d|\d{1,2})\.\d{4,}")
 _COORDINATES = re.compile(
-    r"(?:SRID=\d+;)?(?:POINT ?)?[\[(]?-?\d{1,3}\.\d{3,}(?:, ?|[ ;])-?\d{1,3}\.\d{3,}[\])]?$"
+    r"(?:SRID=\d+;)?(?:POINT ?)?[\[(]?-?\d{1,3}\.\d{3,}(?: ?[,;/|] ?| )-?\d{1,3}\.\d{3,}[\])]?$"
 )
 _CODE = re.compile(r"[A-Z0-9#][A-Z0-9_/.-]{0,23}|[a-z_]{1,24}")
 _DATE = re.compile(r"\d{1,2}[/.-]\d{1,2}[/.-]\d{4}|\d{4}[/.-]\d{1,2}[/.-]\d{1,2}(?:[T ][\d:.+Z-]+)?")
@@ -47,6 +48,10 @@ _TELLING_LENGTH = 7
 
 def _share(found: Iterable[object], values: list[str]) -> float:
     return sum(map(bool, found)) / len(values) if values else 0
+
+
+def mostly(shape: re.Pattern[str], values: list[str]) -> bool:
+    return _share(map(shape.fullmatch, values), values) >= 0.6
 
 
 def _is_given_name(word: str) -> bool:
@@ -83,7 +88,7 @@ def are_signed_links(values: list[str]) -> bool:
 
 def are_dates(values: list[str]) -> bool:
     """In a column of strings."""
-    return _share(map(_DATE.fullmatch, values), values) >= 0.6
+    return mostly(_DATE, values)
 
 
 def are_coordinates(values: list[str]) -> bool:
@@ -91,13 +96,17 @@ def are_coordinates(values: list[str]) -> bool:
 
 
 def are_degrees(values: list[str]) -> bool:
-    return _share(map(_DEGREES.fullmatch, values), values) >= 0.6
+    return mostly(_DEGREES, values)
+
+
+def years_spanned(dates: list[str]) -> int:
+    years = [int(year[0]) for year in map(_YEAR.search, dates) if year]
+    return max(years, default=0) - min(years, default=0)
 
 
 def span_generations(dates: list[str]) -> bool:
     """As the births of a crowd do, and a business's own dates seldom."""
-    years = [int(year[0]) for year in map(_YEAR.search, dates) if year]
-    return are_lifetimes_ago(dates) and max(years) - min(years) >= _GENERATION_YEARS
+    return are_lifetimes_ago(dates) and years_spanned(dates) >= _GENERATION_YEARS
 
 
 def are_codes(values: list[str]) -> bool:
@@ -117,12 +126,12 @@ def are_lifetimes_ago(dates: list[str]) -> bool:
 
 def are_opaque(values: list[str]) -> bool:
     """Long runs of letters and digits, as hashes and keys are."""
-    return _share(map(_OPAQUE.fullmatch, values), values) >= 0.6
+    return mostly(_OPAQUE, values)
 
 
-def are_identifiers(values: list[str]) -> bool:
+def are_identifiers(values: list[str], digits: int = 6) -> bool:
     """Each different, and with the digits of a document's number."""
-    is_long = (sum(map(str.isdigit, value)) >= _IDENTIFIER_DIGITS and len(value) < 30 for value in values)
+    is_long = (sum(map(str.isdigit, value)) >= digits and len(value) < 30 for value in values)
     return len(set(values)) >= 0.9 * len(values) and _share(is_long, values) >= 0.6
 
 
@@ -137,6 +146,8 @@ class Evidence:
 
     def __init__(self) -> None:
         self._scanner = Scanner()
+        # A table that turns out to be of people is judged twice.
+        self._find = lru_cache(_SCANS_KEPT)(self._scanner.find)
         self._known: dict[str, Kind] = {}
         self._name_words: set[str] = set()
 
@@ -152,7 +163,7 @@ class Evidence:
             return known
         if _PASSWORD_HASH.match(value):
             return Kind.SECRET
-        spans = self._scanner.find(value)
+        spans = self._find(value)
         if spans and sum(span.end - span.start for span in spans) >= 0.6 * len(value.strip()):
             return max(spans, key=lambda span: span.end - span.start).kind
         parts = [word for word in _WORD.findall(fold(value)) if word not in _PARTICLES]

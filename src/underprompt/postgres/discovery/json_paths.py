@@ -9,6 +9,7 @@ from typing import Any, cast
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
+from underprompt.postgres.discovery.doubts import is_account_fact
 from underprompt.postgres.discovery.evidence import Evidence
 from underprompt.postgres.discovery.names import named_kind, names_someone, sensitive_topic
 from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, Column
@@ -21,6 +22,7 @@ Path = tuple[str, ...]
 _PLAIN_KEY = re.compile(r"[^\W\d][\w-]{0,39}")
 _ANY_KEY = "*"
 _MAX_PATHS = 200
+_LARGEST_SETTING = 1_000
 _PARTLY_SHOWN = (Kind.CARD, Kind.IBAN, Kind.NATIONAL_ID, Kind.PASSPORT)
 
 
@@ -65,13 +67,19 @@ def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None
     return inherited
 
 
+def _is_amount(value: Any) -> bool:
+    """Too large for a setting: it may be a person's pay or debt."""
+    return isinstance(value, int | float) and abs(value) >= _LARGEST_SETTING
+
+
 def _path_field(path: Path, values: list[Any], of_person: bool, evidence: Evidence) -> Field | None:
     """None for a value that needs no field of its own."""
     strings = [value[:300] for value in values if isinstance(value, str) and value]
     if kind := _kind_by_name(path, values, of_person):
         return Field(kind=evidence.corrected(kind, strings))
     if values and not strings:
-        return None
+        is_doubtful = of_person and any(map(_is_amount, values)) and not is_account_fact(path[-1])
+        return Field(kind=Kind.SECRET) if is_doubtful else None
     field = judge_string(path[-1], strings, evidence, of_person=of_person).field or Field(kind=Kind.SECRET)
     return field if field.kind or field.type is FieldType.LABEL else None
 

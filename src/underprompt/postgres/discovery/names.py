@@ -29,16 +29,21 @@ _COLUMN_KINDS = {
     Kind.IBAN: Words("account_number account_no num_cuenta n_cuenta"),
     Kind.BIRTH_DATE: Words(
         "birth_year year_birth birth_day birth_month born_on born_at fnac nacido bday bdate yob cumple"
+        " nac nacim nacida nacido_el nacida_el born"
     ),
 }
 _BLAND = Words("number value line text numero valor linea")
 _ADDRESS_PARTS = Words("floor door apartment apt suite unit building house piso puerta portal escalera via")
-_MEASURES = Words("count total attempts length used limit amount fee cost price balance sent intentos")
+_BANKING = Words("acct bank sort_code routing bsb cta banco")
+_MEASURES = Words(
+    "count total attempts length used limit amount fee cost price balance sent size bytes duration area intentos"
+)
 _REASONS = Words("reason complaint", "motivo")
 _CAPTIONS = Words("label title", "denominacion")
 _PREFERENCES = Words("lang theme dept prefer preferred preference")
 _EVENTS = Words(
-    """at on created create updated update modified hire hired joined start end since last first signup
+    """at on created create updated update modified hire hired joined start started end ended left seen until due
+    expires signed paid vencimiento vto ultimo ultima actualizacion modificacion since last first signup
     registered registration expiry release released published founded built issued alta baja ingreso inicio
     fin registro creacion contratacion publicacion estreno emision"""
 )
@@ -194,6 +199,19 @@ def is_explained(name: str) -> bool:
     """Whether a column's name says what it holds, so that it needs no sample to be trusted."""
     sorts = (*_DESCRIPTIVE, words.HEADINGS, words.TENANTS, words.BUSINESSES, _PREFERENCES)
     return any(sort.within(name) for sort in sorts)
+
+
+def is_measure(name: str) -> bool:
+    return _MEASURES.within(name)
+
+
+def is_address_part(name: str) -> bool:
+    """Beside a street or a postcode: `house_no`, `piso`, `nombre_via`."""
+    return not words.ABOUT.heads(name) and (_ADDRESS_PARTS.within(name) and not _MEASURES.within(name))
+
+
+def is_bank_detail(name: str) -> bool:
+    return _BANKING.within(name) and not (_ID.ends(name) or words.ABOUT.heads(name))
 
 
 def has_another_date(name: str) -> bool:

@@ -84,6 +84,10 @@ class Table:
     def is_link(self, column: str) -> bool:
         return column in self.key or any(column in key.columns for key in self.foreign_keys)
 
+    def is_indexed(self, columns: tuple[str, ...]) -> bool:
+        """A partial index counts: it is most often on the live rows, which are the ones read."""
+        return any(index.columns[0] in columns for index in self.indexes)
+
     def is_unique(self, columns: tuple[str, ...]) -> bool:
         return any(i.unique and not i.partial and set(i.columns) <= set(columns) for i in self.indexes)
 

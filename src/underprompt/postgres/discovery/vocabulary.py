@@ -31,7 +31,7 @@ CREDITS = Words("composer lyricist author writer director artist performer", "co
 TENANTS = Words(
     """tenant organization organisation org company workspace account team business store shop clinic school
     merchant agency firm practice branch site""",
-    "empresa organizacion compania negocio tienda clinica colegio comercio sucursal cuenta despacho centro",
+    "empresa organizacion compania negocio tienda clinica colegio comercio sucursal cuenta despacho centro academia",
 )
 # Goods and reference data, whose names are `public`.
 GOODS = Words(
@@ -62,7 +62,9 @@ DOCUMENTS = Words(
 )
 LINES = Words("line item detail position", "linea detalle partida")
 
-OWN_NAME = Words("name display_name legal_name short_name sort_name nombre razon_social nombre_comercial")
+OWN_NAME = Words(
+    "name display_name legal_name trading_name short_name sort_name nombre razon_social nombre_comercial"
+)
 # Tables such as `items` are goods when they have one of these.
 STOCK = Words("sku ean upc gtin isbn barcode stock", "existencias codigo_barras")
 HEADINGS = Words("title label code sku slug symbol", "titulo codigo simbolo")
@@ -76,14 +78,14 @@ PLACES = Words(
 BUSINESSES = Words("company employer brand carrier bank organization", "empresa marca banco")
 # Short strings that describe a record.
 LABELS = Words(
-    """title job position method terms source reason format model make level priority class timezone zone
-    locale industry sector kind specialty speciality material""",
-    "titulo cargo puesto forma origen motivo modelo nivel prioridad zona especialidad",
+    """title job occupation profession position method terms source reason format model make level priority class
+    timezone zone locale industry sector kind specialty speciality material""",
+    "titulo profesion ocupacion cargo puesto forma origen motivo modelo nivel prioridad zona especialidad",
 )
 PROSE = Words(
     """note description comment body message text content summary detail remark memo bio about feedback
-    instructions transcript subject excerpt review answer question html markdown""",
-    "nota descripcion comentario observacion mensaje texto contenido resumen detalle asunto cuerpo concepto",
+    instructions transcript subject excerpt narrative review answer question html markdown""",
+    "nota descripcion comentario obs observacion mensaje texto contenido resumen detalle asunto cuerpo concepto",
 )
 # `email_status` and `tipo_telefono` are about a personal value, and hold none.
 ABOUT = Words(
@@ -95,7 +97,7 @@ SECRETS = Words(
     """password passwd secret salt digest encrypted ciphertext bidx credentials token_hash key_hash api_key
     session_key backup_codes recovery_codes verification_code reset_code access_code invite_code
     webhook_url totp pw pwd smtp_pass db_pass user_pass mfa_seed otp_seed security_answer hashed_key
-    auth_header alarm_code door_code gate_code entry_code lock_code key_safe lockbox wifi_key codigo_acceso
+    auth_header alarm_code door_code gate_code entry_code lock_code key_safe keysafe lockbox wifi_key codigo_acceso
     codigo_alarma codigo_puerta clave_acceso contrasena cifrado"""
 )
 
@@ -109,20 +111,22 @@ SENSITIVE_TABLES = {
     HEALTH: Words(
         """health medical diagnosis allergy medication prescription symptom disability blood pregnant
         pregnancy disease illness sick clinical vaccination smoker dietary bmi icd lab_result vitals
-        special_needs injury body_fat""",
+        special_needs injury body_fat accident wheelchair intolerance""",
         """salud diagnostico alergia medicacion sintoma discapacidad sanguineo embarazo enfermedad fumador
-        historia_clinica historial_medico historial_clinico baja_medica necesidades_especiales nee neae lesion""",
+        historia_clinica historial_medico historial_clinico baja_medica necesidades_especiales nee neae lesion
+        accidente intolerancia minusvalia""",
     ),
     IDENTITY: Words(
         """religion ethnicity ethnic sexual_orientation political marital criminal biometric nationality
-        citizenship pronoun birthplace birth_place place_birth""",
-        "etnia nacionalidad estado_civil antecedentes lugar_nacimiento",
+        citizenship pronoun birthplace birth_place place_birth immigration conviction ccj bankruptcy""",
+        "etnia nacionalidad estado_civil antecedentes delito lugar_nacimiento",
     ),
 }
 SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
     "coordinates": Words(
-        "latitude longitude lat lng lon gps coordinates coords geo geohash geolocation",
-        "latitud longitud coordenadas",
+        "latitude longitude lat lng lon gps coordinates coords geo geohash geolocation easting northing w3w "
+        "what3words plus_code uprn",
+        "latitud longitud coordenadas catastral",
     ),
     PHOTOS: Words("photo avatar selfie headshot signature fingerprint", "foto fotografia huella"),
     GENDER: Words("gender sex", "sexo"),
@@ -137,13 +141,16 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
 }
 # These are harmless of a parcel or a product.
 SENSITIVE_OF_PEOPLE = {
-    PAY: Words("pay income bonus commission hourly rate earnings credit_score", "ingresos comision irpf"),
+    PAY: Words(
+        "pay income bonus commission hourly rate earnings credit_score credit_rating debt",
+        "ingresos comision irpf renta",
+    ),
     HEALTH: Words(
         """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
         heart_rate temperature systolic diastolic vaccine therapy""",
         "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa",
     ),
-    IDENTITY: Words("age race union salutation", "edad raza sindicato"),
+    IDENTITY: Words("age race union salutation visa country_origin", "edad raza sindicato pais_origen"),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
     GENDER: Words("", "genero"),
     HANDLES: Words(

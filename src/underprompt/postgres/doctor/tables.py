@@ -41,8 +41,7 @@ def missing_indexes(schema: Schema, catalog: Catalog) -> Iterator[Finding]:
         table = tables.get(name)
         if not table or table.is_view or not table.columns.keys() >= set(columns):
             continue
-        # A partial index counts: it is most often on the live rows, which are the ones read.
-        if not any(index.columns[0] in columns for index in table.indexes):
+        if not table.is_indexed(columns):
             create = f"CREATE INDEX ON {table.id.sql.as_string()} ({', '.join(map(quoted, columns))})"
             yield Finding(
                 "index",
@@ -52,8 +51,12 @@ def missing_indexes(schema: Schema, catalog: Catalog) -> Iterator[Finding]:
 
 
 def _route_columns(catalog: Catalog) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """The columns by which a tenant's rows are found."""
+    """The columns by which a tenant's rows are found, and those that a computed field adds up."""
     for name, entity in catalog.entities.items():
+        uses = (catalog.used_field(name, use) for field in entity.fields.values() for use in field.uses)
+        for other in {used[0] for used in uses if used} - {name}:
+            relations = catalog.entities[other].relations.values()
+            yield from ((other, relation.columns) for relation in relations if relation.to == name)
         if entity.tenant_column:
             yield name, (entity.tenant_column,)
         if entity.tenant_via:
