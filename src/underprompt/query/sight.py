@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from underprompt.access.roles import Access
+from underprompt.access.roles import EVERY_ROW, Access, RowRule
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import squeeze
@@ -61,7 +61,20 @@ class Sight:
 
     def _sees_uses(self, field: RuledField) -> bool:
         used = filter(None, (self.catalog.used_field(field.entity, use) for use in field.spec.uses))
-        return all(self.access.may_read(entity) for entity, _ in used)
+        return all(self._reads_all_of(other, field.entity) for other, _ in used)
+
+    def _reads_all_of(self, other: str, entity: str) -> bool:
+        """Whether the rows of `other` that go with a readable row of `entity` are all readable too."""
+        theirs = self.access.readable_rows(other)
+        if other == entity or EVERY_ROW in theirs:
+            return bool(theirs)
+        relations = self.catalog.entities[other].relations
+        upward = [name for name, relation in relations.items() if relation.to == entity]
+        return all(
+            any(RowRule(parents=((name, ours),)) in theirs for name in upward)
+            or any(parent in theirs for _, parent in ours.parents)
+            for ours in self.access.readable_rows(entity)
+        ) and bool(theirs)
 
     def relations(self, entity: str) -> dict[str, Relation]:
         return {name: each for name, each in self.rulebook.relations(entity).items() if self.sees(each.to)}
