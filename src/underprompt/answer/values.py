@@ -29,6 +29,10 @@ def label(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _text(value: str) -> str:
+    return printable(value).strip()
+
+
 class Wording:
     def __init__(self, locale: str, timezone: str) -> None:
         self.locale = locale
@@ -65,10 +69,14 @@ class Wording:
     def column(self, cells: Cells) -> list[str]:
         """`cell` for each. Most columns are of one plain type, which is then looked at only once."""
         values: Sequence[Any] = cells.values
-        types = set(map(type, values)) - {NoneType}
-        if types == {str} and "".join(filter(None, values)).isprintable():
-            texts = [value.strip() if value else "" for value in values]
-        elif len(types) == 1 and not any(cells.currencies or ()) and (word := self._plain(*types)):
+        types = set(map(type, values))
+        if types == {str} and "".join(values).isprintable():
+            texts = list(map(str.strip, values))
+        elif (
+            len(types := types - {NoneType}) == 1
+            and not any(cells.currencies or ())
+            and (word := self._plain(*types))
+        ):
             texts = ["" if value is None else word(value) for value in values]
         else:
             texts = list(map(self._value, values, cells.currencies or repeat(None)))
@@ -78,13 +86,13 @@ class Wording:
 
     def _plain(self, type_: type) -> Callable[[Any], str] | None:
         """How the commonest types are worded, with no currency."""
-        if type_ is int:
-            return str
+        if type_ in (str, int):
+            return _text if type_ is str else str
         return self.patterns.date if type_ is date else self.patterns.number if type_ is Decimal else None
 
     def _value(self, value: object, currency: str | None) -> str:
         if isinstance(value, str):
-            return printable(value).strip()
+            return _text(value)
         if value is None:
             return ""
         if type(value) is Decimal and currency and value.is_finite():

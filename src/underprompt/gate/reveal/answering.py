@@ -30,7 +30,7 @@ def fill(request: Request, event: AuditEvent, raw: RawPlan) -> Answer:
     def fill_parts(
         tenant: Request, parts: dict[int, Part], held: Held, event: AuditEvent
     ) -> dict[int, Shown]:
-        clearance = Clearance(tenant, event, "reveal")
+        clearance = Clearance(tenant, event, "reveal")  # The key, and the person's roles as they are now.
         filled = Filling(clearance, list(parts.values()), held).read()
         return {at: with_id(tenant, parts[at], each) for at, each in zip(parts, filled, strict=True)}
 

@@ -51,6 +51,7 @@ class Clearance:
         self.operation: Operation = operation
         self._action = action
         self.sight = PersonSight(request.sight.rulebook, request.access)
+        self._reveals_all = request.access.reveals_all()
         self.authorizer = request.services.host.authorizer
         # What an action is given, to be found again in what its function says.
         self.hidden: list[Hidden] = []
@@ -63,6 +64,8 @@ class Clearance:
     def rows(self, field: RuledField) -> RowRules:
         """The rows whose field the roles reveal."""
         access = self.request.access
+        if self._reveals_all and field.kind is not Kind.SECRET and not field.spec.uses:
+            return access.readable_rows(field.entity)
         rules = access.revealable_rows(field.entity, field.name, field.kind)
         for used in self.made_from(field)[1:] if field.spec.uses else ():
             theirs = access.revealable_rows(used.entity, used.name, used.kind)
@@ -82,11 +85,13 @@ class Clearance:
     def denied_kinds(self) -> frozenset[Kind]:
         """A text doesn't say whose value it quotes, so one denied field or row denies the whole kind."""
         access = self.request.access
-        if access.reveals_all():
+        if self._reveals_all:
             return SECRETS
         places = [(field.entity, field.name, field.kind) for field in self.quotable]
         places += (("text", kind, kind) for kind in set(Kind) - {kind for *_, kind in places})
-        return frozenset(kind for *place, kind in places if not access.reveals_everywhere(*place, kind))
+        return frozenset(
+            kind for entity, name, kind in places if not access.reveals_everywhere(entity, name, kind)
+        )
 
     def refused(self, asked: Iterable[tuple[RuledField, Record]]) -> Collection[tuple[RuledField, object]]:
         """Which of these fields and identities the authorizer refuses, asked in one batch."""
