@@ -12,7 +12,7 @@ from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit
 from underprompt.detect.hub import hub_folder
-from underprompt.detect.people import find_people, lexicon, spans_of
+from underprompt.detect.people import find_people, hits_of, lexicon
 from underprompt.detect.people.addresses import is_known_place, whole_address
 from underprompt.detect.people.bare_streets import street_at_place
 from underprompt.detect.people.letters import flatten
@@ -20,10 +20,10 @@ from underprompt.detect.people.phrases import (
     RUN,
     Phrase,
     Stretch,
-    is_company,
     is_label,
     is_whole_text,
     roles_of,
+    tail_of,
     word_after,
     word_before,
 )
@@ -81,12 +81,14 @@ def _worth_reading(flat: str, start: int, end: int) -> bool:
 def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
     """The entity less its titles and plain words. The model takes many a Spanish word for a name."""
     for found in RUN.finditer(flat, entity.start, entity.end):
-        phrase = Phrase(flat, *found.span())
+        phrase = Phrase(found[0])
+        if (tail := tail_of(flat, found.end())) and tail["firm"]:
+            continue
         first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
         first += phrase.words[0] == "D" and first == 0  # "Don"
-        if first == last or is_company(flat, phrase, first, last):
+        if first == last or phrase.is_company(first, last):
             continue
-        start, end = phrase.stretch(first, last)
+        start, end = (found.start() + at for at in phrase.stretch(first, last))
         if last - first == 1 and not word_before(flat, start) and word_after(flat, end) in _AFTER_AN_ORDER:
             continue
         if not set(phrase.roles).isdisjoint("GSU"):
@@ -156,4 +158,4 @@ class Model:
         entities = sorted(self._tagger.tag(text, sentences))
         names += [name for entity in entities if entity.label == "PER" for name in _names(flat, entity)]
         addresses = _address_parts(flat, [entity for entity in entities if entity.label != "PER"], addresses)
-        return spans_of(flat, names, addresses, [])
+        return hits_of(flat, names, addresses)

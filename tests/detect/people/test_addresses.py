@@ -6,9 +6,9 @@ from underprompt.detect.people import find_people
 ADDRESSES = [
     "on the corner of {Maple Street and Fifth Avenue}.",
     "{8 Mill Road}\n{THRUMPLEBY}\n, null\n{40112}",
-    "Calle: {Morelos  No. Ext.: 215  No. Int.: 4-B}  Colonia: {Centro}",
+    "Calle: {Morelos}  No. Ext.: {215}  No. Int.: {4-B}  Colonia: {Centro}",
     "{paseo de zorrilla 101, 5 c}, {47007} valladolid",
-    "Nombre de la vía: {Hermanos Machado  Nº: 14  Piso: 2  Puerta: C}\nC.P.: {41009}  Localidad: Sevilla",
+    "Nombre de la vía: {Hermanos Machado}  Nº: {14}  Piso: {2}  Puerta: {C}\nC.P.: {41009}  Localidad: Sevilla",
     "Domicilio ........ {Las Acacias 7}\nCódigo postal ........ {33204}",
     "DOMICILIO\n{C. ARENAL 9 P03 B}",
     "en {calle de los Herreros número veintisiete, piso segundo, letra B}, y con DNI",
@@ -47,10 +47,14 @@ ADDRESSES = [
     "ENTREGAR A [SUSANA RAMOS] EN {AVENIDA DEL PUERTO 112 PUERTA 9}",
     "{42 Oak Road}\n[John Smith]\nLondon",
     "{42 Oak Road}. Order 12345 shipped.",
+    "Calle y número: {Insurgentes Sur 1602, Int. 4}",
+    "{Gran Vía 28}",
+    "{AV ANDALUCIA 14 3 B};{29006};MALAGA\n[SANZ BARRIGA, BEATRIZ]",
     "{Calle Mayor 5}, 1500 euros",
 ]
 ORDINARY = [
     "Artículo 5, 2º párrafo. Pedido 28013 Urgente.",
+    "Véase el Anexo 2, 3º apartado.",
     "Tipo de vía: Calle",
     "Dirección: Madrid",
     "Enviado por la vía rápida, en lugar de 4 bultos.",

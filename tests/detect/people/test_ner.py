@@ -9,7 +9,7 @@ from underprompt.detect import ner
 from underprompt.detect.people import find_people
 
 ONLY_THE_MODEL = [
-    "On Monday [Baker] told the board that he would resign.",
+    "On Monday [Baker] informed the board that he would resign.",
     "[Dzhambek] is from our Leeds office.",
     "She lives at {12 Oak Road}, {Kidderminster}.",
 ]
@@ -42,7 +42,7 @@ def test_titles_cities_and_ordinary_words_stay_visible(model, case):
 
 
 def test_a_name_is_found_past_the_models_window(model):
-    case = "the report was long and " * 110 + "then [Baker] told the board that he would resign"
+    case = "the report was long and " * 110 + "then [Baker] informed the board that he would resign"
     assert marked(plain(case), model.find) == case
 
 

@@ -1,12 +1,11 @@
 from itertools import pairwise
-from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.detect.people import test_addresses, test_names
 from tests.detect.people.marked import plain
-from underprompt.detect.people import find_people, runs
+from underprompt.detect.people import find_people
 
 CASES = test_names.NAMES + test_names.ORDINARY + test_addresses.ADDRESSES + test_addresses.ORDINARY
 WORDS = sorted({word for case in CASES for word in plain(case).split()})
@@ -42,14 +41,6 @@ def test_nothing_crosses_a_cut_at_any_space():
     for text in map(plain, CASES):
         for cut in (index for index, char in enumerate(text) if char.isspace()):
             assert batch_matches_one_by_one(text[:cut], text[cut + 1 :]), (text, cut)
-
-
-@settings(derandomize=True, max_examples=600, deadline=None)
-@given(texts)
-def test_the_short_way_for_plain_names_agrees_with_the_full_rules(text):
-    with patch.object(runs, "_casts_doubt", return_value=True):
-        full = find_people(text)
-    assert find_people(text) == full
 
 
 def test_a_word_is_read_the_same_when_first_met():

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from underprompt.detect.people import lexicon, street_words
-from underprompt.detect.people.letters import flat_pattern
+from underprompt.detect.people.letters import any_case, flat_pattern
 from underprompt.detect.people.lexicon import PLACE_FLAGS
-from underprompt.detect.people.phrases import Stretch, behind, roles_of
+from underprompt.detect.people.phrases import Stretch, roles_of
 from underprompt.detect.people.roles import ROLES
 
 # A number is not the start or the end of an amount, a date or a code.
@@ -21,43 +21,48 @@ _CARDINAL = (
     r"(?:un[oa]|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once|doce|trece|catorce|quince|dieci[a-z]+"
     r"|veint[a-z]+|treinta|[a-z]{3,6}enta(?<!cuenta)|ciento?|cien|[a-z]{3,6}ientos)\b"
 )
-_ORDINAL = r"(?:primer|segund|tercer|cuart|quint|sext|septim|octav|noven|decim|baj)[oa]\b"
+_ORDINAL = any_case("primer segund tercer cuart quint sext septim octav noven decim baj") + r"[oaOA]\b"
 SPELLED = rf"(?i:{_CARDINAL}(?: (?:y )?{_CARDINAL}){{0,2}})"
 LETTERED_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
 POSTCODE = (
     rf"(?:(?i:{LETTERED_POSTCODE})|\d{{4}} ?[A-Z]{{2}}(?= [A-Z])|[A-Z]\d\d [A-Z][A-Z\d]{{3}}"
     rf"|\d{{4,5}}-\d{{3,4}}|\d\d-\d{{3}}|\d{{4,6}}){END}"
 )
-_SIDE = r"(?i:izq(?:uier)?da|izq|izda|dcha|derecha|der|drcha|dch|izqda|centro|ext|int|exterior|interior|ezk|esk)\b"
+_SIDE = (
+    any_case("izquierda izqda izq izda dcha derecha der drcha dch centro ext int exterior interior ezk esk")
+    + r"\b"
+)
+_FLAT_WORD = any_case(r"""
+    apt apartment flat suite ste unit floor fl room building bldg block box piso planta puerta pta portal
+    escalera esc bloque apartamento apto depto dpto local oficina interior int casa nave parcela edif edificio
+    lote manzana mz studio appartamento piano scala etage andar sala bl sc ap letra lt pl pt blq atico chalet
+    torre of(?=\.)
+""")
 FLAT = (
-    r"(?i:(?:apt|apartment|flat|suite|ste|unit|floor|fl|room|building|bldg|block|box|piso|planta|puerta|pta"
-    r"|portal|escalera|esc|bloque|apartamento|apto|depto|dpto|local|oficina|interior|int|casa|nave|parcela"
-    r"|edif|edificio|lote|manzana|mz|studio|appartamento|piano|scala|etage|andar|sala|bl|sc|ap"
-    r"|letra|lt|pl|pt|blq|atico|chalet|torre|of(?=\.))"
-    rf"\b\.?:? ?(?:#|n[o^]\.? ?)?)(?:\d{{1,2}}\.?\^(?: ?[A-Z]\b)?|[A-Z]?-?{NUMBER}|(?<= )[A-Z]\b"
-    rf"|\"[A-Z]\"|(?<=[aloALO] )(?:(?i:{_ORDINAL})|{SPELLED}|{_SIDE}))"
+    rf"{_FLAT_WORD}\b\.?:? ?(?:#|[nN][oO^]\.? ?)?(?:\d{{1,2}}\.?\^(?: ?[A-Z]\b)?|[A-Z]?-?{NUMBER}|(?<= )[A-Z]\b"
+    rf"|\"[A-Z]\"|(?<=[aloALO] )(?:{_ORDINAL}|{SPELLED}|{_SIDE}))"
 )
 # Spain's floor and door: "3.º B", "2n 1a", "bajo izda".
-_FLOOR = (
-    r"(?:\d{1,2}\.?(?:\^|(?:er|[onrt])\b)|(?i:bajos?|bj|atico|entresuelo|entlo|principal|pral|sotano)\b"
-    rf"(?:\.(?= \w\w?\b))?|(?i:{_ORDINAL})(?= (?:{_SIDE}|[A-H]\b|planta))|P\d\d\b|\d\.(?= {_SIDE}))"
-    r"(?: (?i:piso|planta))?"
-    rf"(?:[ -]?(?:{_SIDE}|[A-Hb-dfgh]\b|[ae](?= ?[,\d\n])|\d\.?[a^]?{END}))?"
+_DOOR = rf"(?: (?i:piso|planta))?(?:[ -]?(?:{_SIDE}|[A-Hb-dfgh]\b|[ae](?= ?[,\d\n])|\d\.?[a^]?{END}))?"
+_NUMBERED_UNIT = (
+    r"(?i:\d{1,2}+(?:st|nd|rd|th) (?:floor|block|cross|main))"
+    rf"|(?:\d{{1,2}}+\.?(?:\^|(?:er|[onrt])\b)|\d\.?(?= {_SIDE})){_DOOR}|\d{{1,2}}+(?:[ -]?[A-H]|[a-f]| [a-h](?=,))\b"
 )
-_UNIT = (
-    rf"{FLAT}|#\d{{1,5}}[A-Z]?\b|(?i:\d{{1,2}}(?:st|nd|rd|th) (?:floor|block|cross|main))|{_FLOOR}|{_SIDE}"
-    rf"|(?i:km\.? ?\d{{1,3}}(?:[.,]\d{{1,3}})?"
-    rf"|(?:n\.?\^|num\.|numero|no\.(?= [ei]))(?: (?:ext|int)\.?)?:? ?{NUMBER}(?:-[A-Z]\b)?|s/n)"
-    r"|\d{1,2}(?:[ -]?[A-H]|[a-f]| [a-h](?=,))\b"
+_NAMED_FLOOR = any_case("bajo bajos bj atico entresuelo entlo principal pral sotano")
+_WORDED_UNIT = (
+    rf"{FLAT}|(?:{_NAMED_FLOOR}\b(?:\.(?= \w\w?\b))?|{_ORDINAL}(?= (?:{_SIDE}|[A-H]\b|planta))|P\d\d\b){_DOOR}|{_SIDE}"
+    r"|[kK][mM]\.? ?\d{1,3}(?:[.,]\d{1,3})?|[sS]/[nN]"
+    rf"|[nN](?i:(?:\.?\^|um\.|umero|o\.(?= [ei]))(?: (?:ext|int)\.?)?:? ?{NUMBER}(?:-[A-Z]\b)?)"
 )
-_PLACE_WORD = r"(?!(?i:apt|suite|flat|unit|cp)\b)[A-Z][A-Za-z'-]++(?!\d)"
+_PLACE_WORD = r"[A-Z](?!(?i:(?<=a)pt|(?<=s)uite|(?<=f)lat|(?<=u)nit|(?<=c)p)\b)[A-Za-z'-]++(?!\d)"
 _PIECE = flat_pattern(
-    r"(?:[,\s]{1,4}(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
-    r"(?:\.?(?P<gap>,? ?\r?\n[^\w\n\0]{0,5}| ?, ?| ?- |[ \t]{2,8}|\t)|(?P<stop>\.)?\)?,? \(?)"
-    rf"(?=[\w#])(?:(?P<unit>{_UNIT})|(?i:c\.? ?p\.?:? ?)?(?P<postcode>{POSTCODE})"
+    r"(?:[,\s]{1,4}+(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
+    r"(?>\.?(?P<gap>,? ?\r?\n[^\w\n\0#]{0,5}| ?, ?+(?![ (])| ?- |[ \t]{2,8}|\t|;)|(?P<stop>\.)?\)?,? \(?)(?=[\w#])"
+    rf"(?:(?P<unit>(?=\d\d?\D)(?:{_NUMBERED_UNIT})|#\d{{1,5}}[A-Z]?\b|(?=\D)(?:{_WORDED_UNIT}))"
+    rf"|(?:[cC]\.? ?[pP]\.?:? ?)?(?=.?.?\d)(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
-    rf"(?>(?: (?:de |del |de la |am |upon |sur |nad )?(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}})(?![\w:@])"
-    r"|[a-z]{2,20}(?=(?:,? [a-z]{2,20}){0,2},? \d{5}\b)))"
+    rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?=[A-Z])(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
+    r"|[a-z]{2,20}+(?=(?:,? [a-z]{2,20}+){0,2},? \d{5}\b)))"
 )
 NUMBERS_BEFORE = flat_pattern(rf"{FREE_NUMBER}(?: {NUMBER})?,? \Z")
 _FLAT_BEFORE = flat_pattern(rf"(?<!\w){FLAT}(?=,?\s{{1,3}}\Z)")
@@ -65,8 +70,16 @@ _BUILDING_BEFORE = flat_pattern(
     r"(?<!\w)(?:(?:[A-Z][a-z'-]+ ){1,3}(?:Cottage|House|Farm|Lodge|Rectory|Barn|Mill|Manor|Court|Mansions)"
     r"|(?:Edificio|Edif\.|Residencial)(?: [A-Z][a-z]+){1,3})(?=,?\s{1,3}\Z)"
 )
+# Quick tests, which spare the searches above.
+follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )|(?<=\d[A-Za-z], )|(?<=bis )|(?<=bis, )").match
+_follows_flat = re.compile(
+    r"(?<=[\dA-Z^\"]\s)|(?<=[\dA-Z^\"][,\sa-h]\s)|(?<=[\dA-Z^\"][,\sa-h][,\s]\s)"
+).match
+_follows_building = re.compile(r"(?<=[a-z]\n)|(?<=[a-z][,\r]\s)").match
 _COUNTED = re.compile(r" (?:[a-z]|EUR|USD|~)")  # "1500 euros", "2024 invoices"
 _MOST_PIECES = 9
+READ = ord("~")
+_SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 
 
 def is_known_place(words: str) -> bool:
@@ -76,13 +89,15 @@ def is_known_place(words: str) -> bool:
 
 
 def _pieces(flat: str, end: int) -> Iterator[re.Match[str]]:
+    piece_at = _PIECE().match
     for _ in range(_MOST_PIECES):
-        if not (piece := _PIECE().match(flat, end)):
+        if not (piece := piece_at(flat, end)):
             return
-        if (place := piece["place"]) and place.islower() and ROLES[place] in "fwrsp":
-            return  # ", invoice 44120"
-        if piece["link"] and not is_known_place(place):
-            return
+        if place := piece["place"]:
+            if place[0] > "Z" and ROLES[place] in "fwrsp":
+                return  # ", invoice 44120"
+            if piece["link"] and not is_known_place(place):
+                return
         yield piece
         end = piece.end()
 
@@ -101,20 +116,14 @@ def goes_on(flat: str, end: int) -> bool:
 
 def _start_of(flat: str, start: int) -> int:
     """Takes in the numbers and the flat that stand before the street."""
-    if flat[max(start - 3, 0) : start].rstrip(", ")[-1:].isalnum() and (
-        numbers := behind(NUMBERS_BEFORE(), flat, start, 16)
-    ):
+    if (before := flat[start - 4 : start - 1]).isalpha() and before != "bis" and flat[start - 1] == " ":
+        return start
+    if follows_number(flat, start) and (numbers := NUMBERS_BEFORE().search(flat, start - 16, start)):
         start = numbers.start()
-    before = flat[max(start - 5, 0) : start].rstrip(", \r\n")[-2:]
-    if (
-        before
-        and not (before.isalpha() and before.islower())
-        and (unit := behind(_FLAT_BEFORE(), flat, start, 24))
-    ):
+    if _follows_flat(flat, start) and (unit := _FLAT_BEFORE().search(flat, start - 24, start)):
         return unit.start()
-    if flat[start - 2 : start - 1] == "," or flat[start - 1 : start] == "\n":
-        building = behind(_BUILDING_BEFORE(), flat, start, 40)
-        return building.start() if building else start
+    if _follows_building(flat, start) and (building := _BUILDING_BEFORE().search(flat, start - 40, start)):
+        return building.start()
     return start
 
 
@@ -131,20 +140,21 @@ def _is_village(flat: str, piece: re.Match[str], roles: str) -> bool:
 
 def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[Stretch]]:
     """The parts to hide of the address that holds this street, and the places in it that stay visible."""
-    hidden, places = [(start if flat[start:end].isdigit() else _start_of(flat, start), end)], list[Stretch]()
+    hidden = [(start if flat[start:end].isdigit() else _start_of(flat, start), end)]
+    places: list[Stretch] = []
     unlisted: list[Stretch] = []
-    after_postcode = False
+    after_postcode = has_postcode = False
     for piece in _pieces(flat, end):
         kind = piece.lastgroup or ""
         stretch = piece.span(kind)
         if kind == "place":
-            same_line = "\n" not in (piece["gap"] or "")
-            roles = roles_of(piece[kind])
             if is_known_place(piece[kind]):
                 places.append(stretch)
-            elif _is_village(flat, piece, roles):
+            elif has_postcode and places and "\n" in (piece["gap"] or ""):
+                break  # The address is whole, and the next line is about something else.
+            elif _is_village(flat, piece, roles := roles_of(piece[kind])):
                 hidden.append(stretch)
-            elif after_postcode and same_line and not {*roles} & {*"Ggf"}:
+            elif after_postcode and "\n" not in (piece["gap"] or "") and not {*roles} & {*"Ggf"}:
                 places.append(stretch)
             elif piece["stop"] or "f" in roles or after_postcode:
                 break
@@ -157,12 +167,39 @@ def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[
             kind == "postcode" and not places and len(piece[kind]) == 4 and _COUNTED.match(flat, piece.end())
         ):
             break
+        elif kind == "unit" and ": " in piece[kind]:  # A form's label stays.
+            hidden.append((flat.index(": ", stretch[0]) + 2, stretch[1]))
         elif kind == "unit" and hidden[-1][1] == piece.start():
             hidden[-1] = hidden[-1][0], stretch[1]
         else:
             hidden.append(stretch)
         # Between a street and its city or postcode stands a district or a village, which points at the home.
-        hidden += unlisted
-        unlisted = []
+        if unlisted:
+            hidden += unlisted
+            unlisted = []
         after_postcode = kind == "postcode"
+        has_postcode |= after_postcode
     return hidden, places
+
+
+class Addresses:
+    """The addresses found so far in one text."""
+
+    __slots__ = ("_flat", "hidden", "unread")
+
+    def __init__(self, flat: str, encoded: bytes) -> None:
+        self._flat = flat
+        self.hidden: list[Stretch] = []
+        # What later passes search: the text with "9" for a digit, "A" for a capital and `READ` over each address.
+        self.unread = bytearray(encoded.translate(_SHAPES))
+
+    def add(self, start: int, end: int) -> int:
+        """Adds the whole address that holds this street, and returns where the street and its flat end."""
+        unread = self.unread
+        if unread.count(READ, start, end) == end - start:
+            return end
+        hidden, places = whole_address(self._flat, start, end)
+        self.hidden += hidden
+        for first, last in hidden + places:
+            unread[first:last] = b"~" * (last - first)
+        return hidden[0][1]

@@ -3,10 +3,16 @@
 import re
 
 from underprompt.detect.people import street_words as kinds
-from underprompt.detect.people.addresses import NUMBERS_BEFORE, goes_on, is_known_place
-from underprompt.detect.people.phrases import Stretch, behind, word_after, word_before
+from underprompt.detect.people.addresses import NUMBERS_BEFORE, follows_number, goes_on, is_known_place
+from underprompt.detect.people.phrases import Stretch, word_after, word_before
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.streets import BEFORE_ADDRESS, HOUSE_AFTER, YEAR, past_the_sentence
+from underprompt.detect.people.streets import (
+    BEFORE_ADDRESS,
+    HOUSE_AFTER,
+    NUMBERED_THING,
+    YEAR,
+    past_the_sentence,
+)
 
 
 def _is_joined(word: str) -> bool:
@@ -32,8 +38,9 @@ def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None
     if house := HOUSE_AFTER().match(flat, end):
         if _is_joined(last := words.rpartition(" ")[2]):
             return end - len(last), house.end()
-        end = house.end()
-    numbers = behind(NUMBERS_BEFORE(), flat, start, 20)
+        if NUMBERED_THING().search(flat, start, end := house.end()):
+            return None
+    numbers = follows_number(flat, start) and NUMBERS_BEFORE().search(flat, start - 20, start)
     if numbers and not house and is_known_place(words):
         return None
     if (house or numbers) and goes_on(flat, end):

@@ -3,12 +3,23 @@
 import codecs
 import re
 from functools import partial
+from itertools import groupby
 
 from underprompt.core.normalise import fold
 from underprompt.detect.common import lazy
 
 # For patterns over flattened text: with this flag, each test of a character class is quicker.
 flat_pattern = partial(lazy, flags=re.ASCII)
+
+
+def any_case(words: str) -> str:
+    """A pattern for these spellings. `re` passes over a branch by its first letter, but not under `(?i)`."""
+    groups = groupby(sorted(words.split(), key=lambda word: (word[0], -len(word))), key=lambda word: word[0])
+    branches = (
+        f"[{first}{first.upper()}](?i:{'|'.join(word[1:] for word in group)})" for first, group in groups
+    )
+    return f"(?:{'|'.join(branches)})"
+
 
 _MARKS = {
     **dict.fromkeys("’‘´ʼ", "'"),

@@ -24,12 +24,13 @@ TOWN = 512
 CITY = 1024  # A place so well known that its name alone means the place.
 COUNTRY = 2048
 VERY_COMMON = 4096
+BRAND = 8192  # A firm, a car or a dish.
 
 ENDING_LETTERS = 4
 
 _PACKAGES = ("airportsdata", "babel", "faker", "geotext", "mimesis", "simplemma", "spellchecker")
-# The index is one line a bucket, so loading it makes a few thousand objects and not one a word.
-BUCKETS = 16384
+# The index is a hash table in one string: where each bucket starts, the buckets, and then the given names.
+BUCKETS = 1 << 16
 _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
 _STALE_SECONDS = 7 * 24 * 3600
 _building = threading.Lock()
@@ -54,7 +55,9 @@ def _cache_file() -> Path:
 
     here = Path(__file__).parent
     stamp = zlib.crc32(
-        b"".join((here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py"))
+        b"".join(
+            (here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py", "words.py")
+        )
     )
     installed = [(package_folder(name) / "__init__.py").stat().st_mtime_ns for name in _PACKAGES]
     return user_cache_path("underprompt") / f"words-{zlib.crc32(repr(installed).encode(), stamp):08x}"
@@ -89,16 +92,19 @@ def _load(path: Path) -> bytes:
 
 
 @cache
-def _index() -> list[bytes]:
+def _index() -> tuple[bytes, memoryview]:
     with _building:
-        return _load(_cache_file()).split(b"\n")
+        index = _load(_cache_file())
+    return index, memoryview(index)[: 4 * (BUCKETS + 1)].cast("I")
 
 
 def flags_of(word: str) -> int:
     """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
     key = word.encode(errors="replace")
-    flags = _index()[zlib.crc32(key) % BUCKETS].partition(b" %s:" % key)[2]
-    return int(flags[:4], 16) if flags else 0
+    index, starts = _index()
+    bucket = zlib.crc32(key) % BUCKETS
+    at = index.find(b" %s:" % key, starts[bucket], starts[bucket + 1])
+    return 0 if at < 0 else int(index[(at := at + len(key) + 2) : at + 4], 16)
 
 
 # The same by a word or a place's name as it stands in flattened text.
@@ -111,5 +117,6 @@ def ends_like_a_name(word: str) -> bool:
 
 
 def given_names() -> list[bytes]:
-    """The given names worth looking for in lower case."""
-    return _index()[BUCKETS].split()
+    """The given names worth looking for in lower case, each between two spaces."""
+    index, starts = _index()
+    return index[starts[BUCKETS] :].split(b",")

@@ -1,6 +1,7 @@
-"""Runs of capitalised words in flattened text, and what stands beside them."""
+"""Runs of capitalised words in flattened text, and the words beside them."""
 
 import re
+from string import ascii_lowercase
 
 from underprompt.detect.common import Memo
 from underprompt.detect.people.roles import ROLES
@@ -8,98 +9,115 @@ from underprompt.detect.people.words import LEGAL_FORMS, PARTICLES
 
 Stretch = tuple[int, int]
 
-_REST = r"[A-Za-z]*+(?:-[A-Za-z]++|'(?![sS]\b)[A-Za-z]++){0,9}+"
 PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
-_LINK = rf"(?: (?:(?:{PARTICLE}) ){{0,2}}(?:[dl]')?|(?<=\b[A-Z])(?:\.\^?|\^) ?(?:del? (?:l[ao]s? )?)?)"
-# Capitalised words in a row, with the initials and particles between them. Unbounded, the
-# matcher's stack would grow with the text.
-RUN = re.compile(rf"[A-Z](?<!\w.){_REST}(?:{_LINK}[A-Z]{_REST}){{0,999}}+", re.A)
+
+
+def run_pattern(capital: str) -> str:
+    """Capitalised words in a row, with the initials and particles between them."""
+    letter = f"[a-z{capital}]"
+    link = (
+        rf" (?:[{capital}]|(?=[abdeiltv])(?:(?:{PARTICLE}) ){{0,2}}+(?:[dl]')?[{capital}])|-{letter}"
+        rf"|'(?![s{capital}]\b){letter}|[.^](?<=\b[{capital}].)\^? ?(?:del? (?:l[ao]s? )?)?[{capital}]"
+    )
+    # Unbounded, the matcher's stack would grow with the text.
+    return rf"[{capital}](?<!\w.){letter}*+(?:(?:{link}){letter}*+){{0,999}}+"
+
+
+RUN = re.compile(run_pattern("A-Z"), re.A)
 # What stands between a label and its value in JSON, XML or a form, whose dots may lead from one to the other.
 FIELD_GAP = r"""(?:[\\"'*.]{0,3} ?[:=?|>]|(?= ?[._]{3}))(?: ?[._]{3,200}+)?[\s\\"'*]{0,12}"""
-_NEXT_WORD = re.compile(r" ([A-Za-z]{1,20})")
 _DOTTED_FORMS = "|".join(r"\.?".join(form) for form in sorted(LEGAL_FORMS))
-LEGAL_FORM = rf"(?: & [A-Z][a-z]{{1,20}})?(?:,| &| and| y)? (?=[A-Z])(?i:{_DOTTED_FORMS})(?![\w-])"
-_LEGAL_FORM = re.compile(LEGAL_FORM, re.A)
-
-
-def _roles_of(words: str) -> str:
-    return "".join(map(ROLES.__getitem__, words.replace(".", " ").split()))
-
-
-def _layout(run: str) -> tuple[list[str], list[int], str]:
-    words: list[str] = []
-    offsets: list[int] = []
-    at = 0
-    for word in run.replace(".", " ").replace("^", " ").split(" "):
-        if word:
-            words.append(word)
-            offsets.append(at)
-        at += len(word) + 1
-    return words, offsets, "".join(map(ROLES.__getitem__, words))
-
-
-roles_of = Memo(_roles_of).__getitem__
-_LAYOUTS = Memo(_layout, most=5_000)
+_LEGAL_FORM = rf"(?: & [A-Z][a-z]{{1,20}})?(?:,| &| and| y)? (?=[A-Z])(?i:{_DOTTED_FORMS})(?![\w-])"
+_legal_form = re.compile(_LEGAL_FORM, re.A).match
+_next_word = re.compile(r" ([A-Za-z]{1,20})").match
+# What after a run may change its reading. A Spanish letter's greeting ends in a colon too, and then the line.
+tail_of = re.compile(
+    rf"(?P<label>:(?![\r\n]))|(?P<glued>[_@])|(?P<digit>[0-9])|(?=[ ,][ &ayA-Z])(?P<firm>{_LEGAL_FORM})"
+    r"|(?P<number>\.?,? [^\d\n\0]{0,5}+\d)|(?<= [AEIOY])(?P<word>(?!\.))",
+    re.A,
+).match
 
 
 class Phrase:
-    """The words of one run, where each starts, and their roles."""
+    """The words of one run, and their roles."""
 
-    __slots__ = ("end", "roles", "starts", "words")
+    __slots__ = ("_starts", "roles", "text", "words")
 
-    def __init__(self, flat: str, start: int, end: int) -> None:
-        self.end = end
-        self.words, offsets, self.roles = _LAYOUTS[flat[start:end]]
-        self.starts = [start + offset for offset in offsets] if len(offsets) > 1 else [start]
-        following = flat[end : end + 1]
-        if following == "_" or following == "@" or (following.isdigit() and self.roles[-1] not in "GS"):
-            self.roles = self.roles[:-1] + "f"  # Part of an identifier.
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = words = text.replace(".", " ").replace("^", " ").split()
+        self.roles = "".join([ROLES[word] for word in words])
+        self._starts: list[int] = []
 
     def stretch(self, first: int, last: int) -> Stretch:
-        return self.starts[first], self.starts[last - 1] + len(self.words[last - 1])
+        """Where these words stand in the run."""
+        if last - first == len(self.words):
+            return 0, len(self.text)
+        if not (starts := self._starts):
+            at = 0
+            for word in self.words:
+                starts.append(at := self.text.index(word, at))
+                at += len(word)
+        return starts[first], starts[last - 1] + len(self.words[last - 1])
+
+    def has_dot(self, index: int) -> bool:
+        """Whether a letter is an initial, not a word. At the run's end, `as_meant` has seen to that."""
+        return not self.text.startswith(" ", self.stretch(index, index + 1)[1])
+
+    def is_company(self, first: int, last: int) -> bool:
+        """Whether these words name a firm or an institution."""
+        roles = self.roles
+        if "O" not in roles and "I" not in roles:
+            return False
+        while last - first > 1 and roles[last - 1] == "I":
+            last -= 1  # The letters of "S.L."
+        if roles[first] in "Gg" and last - first > 1:
+            # A full name is a firm's only with the legal form right after it: "Ana Ruiz Acme Ltd" holds a person.
+            if last - first > 2 and roles[last - 1] not in "GgSs":
+                return False
+        elif "O" in roles[last : last + 3] or roles[max(first - 1, 0) : first] == "O":
+            return True
+        else:
+            while last < min(len(roles), first + 5) and roles[last] != "I":
+                last += 1
+        return bool(_legal_form(self.text, self.stretch(first, last)[1]))
 
 
-def behind(pattern: re.Pattern[str], flat: str, end: int, reach: int = 70) -> re.Match[str] | None:
-    """A match just before `end`. The short reach keeps the whole scan linear."""
-    first = end - reach if end > reach else 0
-    return pattern.search(flat, flat.rfind("\0", first, end) + 1 or first, end)
+roles_of = Memo(lambda text: Phrase(text).roles).__getitem__
+
+
+def as_meant(run: str, tail: str | None, labels: str = "rw") -> str:
+    """The run without a last word that belongs to what follows, or with the legal form that follows it."""
+    if tail == "firm":
+        return f"{run} Ltd"
+    rest, _, word = run.rpartition(" ")
+    last = roles_of(word)[-1]
+    cut = (
+        tail in ("glued", "word")
+        or (tail == "label" and last in labels)
+        or (tail == "digit" and last not in "GS")
+    )
+    return rest if cut else run
 
 
 def is_label(flat: str, end: int) -> bool:
-    """Whether a colon and a value follow. A Spanish letter's greeting ends in a colon too, and then the line."""
-    return flat.startswith(":", end) and not flat.startswith(("\n", "\r"), end + 1)
+    return bool((tail := tail_of(flat, end)) and tail["label"])
 
 
 def is_whole_text(flat: str, start: int, end: int) -> bool:
     return flat[start - 1 : start] in "\0" and flat[end : end + 1] in "\0"
 
 
+def word_ending(flat: str, end: int) -> str:
+    """The word that ends here, in lower case, or nothing."""
+    window = flat[end - 20 if end > 20 else 0 : end].rpartition(" ")[2].lower()
+    return window if window.isalpha() else window[len(window.rstrip(ascii_lowercase)) :]
+
+
 def word_before(flat: str, start: int) -> str:
-    """The word one space before, in lower case, or nothing."""
-    if start < 2 or flat[start - 1] != " " or not flat[start - 2].isalpha():
-        return ""
-    window = flat[start - 20 if start > 20 else 0 : start - 1].rpartition(" ")[2].lower()
-    if window.isalpha():
-        return window
-    return window[len(window.rstrip("abcdefghijklmnopqrstuvwxyz")) :]
+    """The same, one space before."""
+    return word_ending(flat, start - 1) if start > 1 and flat[start - 1] == " " else ""
 
 
 def word_after(flat: str, end: int) -> str:
-    return found[1].lower() if (found := _NEXT_WORD.match(flat, end)) else ""
-
-
-def is_company(flat: str, phrase: Phrase, first: int, last: int) -> bool:
-    """Whether these words of the phrase name a firm or an institution."""
-    roles = phrase.roles
-    while last - first > 1 and roles[last - 1] == "I":
-        last -= 1  # The letters of "S.L."
-    if roles[first] in "Gg" and last - first > 1:
-        # A full name is a firm's only with the legal form right after it: "Ana Ruiz Acme Ltd" holds a person.
-        if last - first > 2 and roles[last - 1] not in "GgSs":
-            return False
-    elif "O" in roles[last : last + 3] or roles[max(first - 1, 0) : first] == "O":
-        return True
-    else:
-        while last < min(len(roles), first + 5) and roles[last] != "I":
-            last += 1
-    return bool(_LEGAL_FORM.match(flat, phrase.stretch(first, last)[1]))
+    return found[1].lower() if (found := _next_word(flat, end)) else ""

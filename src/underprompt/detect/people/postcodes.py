@@ -2,12 +2,11 @@
 
 import re
 
-from underprompt.detect.people.addresses import END, LETTERED_POSTCODE, is_known_place
+from underprompt.detect.people.addresses import END, LETTERED_POSTCODE, Addresses, is_known_place
 from underprompt.detect.people.letters import flat_pattern
 from underprompt.detect.people.phrases import RUN, Stretch, word_before
 from underprompt.detect.people.streets import line_before
 
-_SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 # With a literal first, `re` skips everything but digits.
 _CANDIDATE = re.compile(
     rb"9(?<!99)(?:(?<= 9)AA|(?<=A 9)(?:A9|9999)|(?P<town>9999 A)|(?<=\(9)(?P<bracket>9999\))"
@@ -33,22 +32,21 @@ def _before_town(flat: str, start: int) -> list[Stretch]:
     return [postcode] if is_town else []
 
 
-def shaped_addresses(flat: str, encoded: bytes) -> list[Stretch]:
-    found: list[Stretch] = []
-    for candidate in _CANDIDATE.finditer(encoded.translate(_SHAPES)):
+def read_shapes(flat: str, addresses: Addresses) -> None:
+    for candidate in _CANDIDATE.finditer(addresses.unread):
         at, sort = candidate.start(), candidate.lastgroup
         if sort == "town":
-            found += _before_town(flat, at)
+            for part in _before_town(flat, at):
+                addresses.add(*part)
         elif sort == "bracket":
             if len(town := word_before(flat, at - 1)) > 3 and is_known_place(town):
-                found.append((at, at + _DIGITS))
+                addresses.add(at, at + _DIGITS)
         elif sort == "floor":
             if street := line_before(flat, at):
-                found.append(street)
+                addresses.add(*street)
         elif (
-            (postcode := _LETTERED().search(flat, max(at - 6, 0), at + 14))
+            (postcode := _LETTERED().search(flat, at - 6, at + 14))
             and postcode.start() <= at
             and not postcode[0].endswith(("GB", "TB", "MB"))
         ):
-            found.append(postcode.span())
-    return found
+            addresses.add(*postcode.span())

@@ -16,19 +16,19 @@ from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import (
     CALENDAR_WORDS,
     FUNCTION_WORDS,
+    INSTITUTIONS,
     LEGAL_FORMS,
     PARTICLES,
     TITLES,
-    describe,
+    inflected,
     word_set,
 )
 
 MAX_WORD = 40
-_ORGANISATIONS = word_set("""
+_ORGANISATIONS = INSTITUTIONS | word_set("""
     company corporation incorporated limited group holdings bank partners associates industries solutions
-    systems technologies enterprises consulting insurance foundation institute university college hospital
-    clinic museum airport airlines hotel restaurant stadium county award grupo banco fundacion instituto
-    universidad colegio clinica museo aeropuerto restaurante ayuntamiento
+    systems technologies enterprises consulting insurance foundation institute university college
+    clinic museum airport airlines restaurant stadium county award grupo banco
 """)
 # Business words that some list holds as a name, or that no dictionary holds yet.
 _BUSINESS_WORDS = word_set("""
@@ -36,7 +36,7 @@ _BUSINESS_WORDS = word_set("""
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
     first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
-    digitalmente electronicamente
+    digitalmente electronicamente dia
 """)
 # Orders that a person's name follows. Some are names too, and would join one name but not another.
 _ORDERS = word_set("ask tell call phone meet remind invite send write ping find show give pay see let get")
@@ -73,8 +73,7 @@ def _dictionary_role(flags: int) -> str:
     return "w" if everyday else "r"
 
 
-def _listed_role(lower: str) -> str:
-    flags = describe(lower)
+def _listed_role(lower: str, flags: int) -> str:
     if flags & lexicon.WORD:
         return _dictionary_role(flags)
     if flags & lexicon.USUAL_SURNAME and not flags & lexicon.USUAL_GIVEN:
@@ -117,11 +116,12 @@ def _role(word: str) -> str:
     capitals = word.isupper()
     if not (capitals or word[1:].islower()):
         return "w"  # CamelCase is a brand or an identifier.
-    role = _listed_role(lower)
+    flags = lexicon.FLAGS[word]
+    role = _listed_role(lower, inflected(lower, flags))
     if capitals and role == "U":
         return "A"
     if role in "GSU" and len(word) < (5 if capitals else 3):
-        usual = lexicon.flags_of(lower) & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME)
+        usual = flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME)
         return "A" if not usual else role if len(word) > 2 else role.lower()
     return role
 

@@ -1,106 +1,150 @@
-"""What a run of capitalised words can be, going by its words alone. Most runs need no second look."""
+"""The pass over runs of capitalised words. What their words alone say is remembered, and most need no more."""
 
 import re
-from typing import NamedTuple
+from bisect import bisect
+from collections.abc import Iterator
 
 from underprompt.detect.common import Memo
-from underprompt.detect.people import lexicon
+from underprompt.detect.people.addresses import Addresses, is_known_place
 from underprompt.detect.people.bare_streets import street_at_run
-from underprompt.detect.people.names import can_hold_name, is_lone_name, names_in, repeated_names
-from underprompt.detect.people.phrases import LEGAL_FORM, RUN, Phrase, Stretch
-from underprompt.detect.people.roles import ROLES
-
-# A full name that no word before it can turn into something else.
-_PLAIN_NAME = re.compile(
-    r"([wfT]*)(?:G[GgSsUhI]{0,3}[GgSsUh]|G[GI]?[rw]|S[GgSsUh]{1,3}|[gSU][GgSsUh]{0,2}S[SsU]?)"
+from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
+from underprompt.detect.people.names import (
+    UNLESS_AMONG_THINGS,
+    Name,
+    names_in,
+    opens_with_a_word,
+    surnames_at,
 )
-# What calls for the full rules after any name: the rest of an identifier, a label's colon, or a legal form.
-_casts_doubt = re.compile(rf"[_@0-9:]|(?=[ ,]){LEGAL_FORM}", re.A).match
-# And before given names: a list that they continue, or a surname.
-_follows_name = re.compile(r'(?<=[,/"])|(?<=[,&] )|(?<= [yeo] )|(?<= or )|(?<= and )').match
-_precedes_number = re.compile(r"\.?,? [^\d\n\0]{0,5}\d").match
-_follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )").match
-_MOST_WORDS = 7
-_DULL = "wrsfpOPThI"
+from underprompt.detect.people.phrases import (
+    Phrase,
+    Stretch,
+    as_meant,
+    run_pattern,
+    tail_of,
+    word_before,
+)
+from underprompt.detect.people.roles import ROLES
+from underprompt.detect.people.settings import ANYWHERE, LISTED, LOCATED, PERSONAL, THING, setting_of
+
+# With a literal first, `re` skips everything else quickly.
+_runs = re.compile(run_pattern("A").encode()).finditer
+_JOINER = r"(?:,? (?:and|or|y|e|o|&) |, )"
+_joins = re.compile(_JOINER).fullmatch
+_listed_before = re.compile(rf"([A-Z][A-Za-z]+){_JOINER}\Z").search
+_listed_after = re.compile(rf"{_JOINER}([A-Z][A-Za-z]{{1,20}})").match
+_NO_PERSON = THING | LOCATED
+_DIGIT = ord("9")
+_LONGEST_JOINER = len(", and ")
+
+# Its roles; its names; those if it opens a sentence, where they differ; whether it may be a street; and its
+# last word, if that could repeat a part of a name.
+_Run = tuple[str, list[Name], list[Name] | None, bool, str]
+_DULL: _Run = "", [], None, False, ""
 
 
-class _Run(NamedTuple):
-    roles: str
-    # Where the name starts, if the run ends in a plain one.
-    name_at: int | None
-    # Whether that name could be the end of a longer one, or one of a list.
-    is_partial: bool
-    may_hold_name: bool
-    may_be_street: bool
-    # The last word, if it could repeat a part of a name.
-    last_word: str
-
-
-def _are_dull(words: list[str], roles: str) -> bool:
-    """Whether no word could make a name: a month could only if it is a given name, capitals only if they are long."""
-    if not (rest := roles.strip(_DULL)):
-        return True
-    return not rest.strip(f"{_DULL}cA") and not any(
-        len(word) > 6 if role == "A" else role == "c" and lexicon.FLAGS[word] & lexicon.USUAL_GIVEN
-        for word, role in zip(words, roles, strict=True)
-    )
-
-
-def _plain_name_at(run: str, words: list[str], roles: str) -> int | None:
-    if len(roles) == 1:
-        return 0 if roles in "GgSU" else None
-    if len(roles) > _MOST_WORDS or not (plain := _PLAIN_NAME.fullmatch(roles)):
+def _judged(text: str) -> _Run | None:
+    phrase = Phrase(text)
+    if not (roles := phrase.roles).strip("wrfpOT"):
         return None
-    if roles[-1] in "rw" and lexicon.FLAGS[words[plain.end(1)]] & lexicon.WORD:
-        return None
-    at = sum(len(word) + 1 for word in words[: plain.end(1)])
-    flags = lexicon.PLACE_FLAGS[run] | lexicon.PLACE_FLAGS[run[at:]]
-    return None if flags & (lexicon.PLACE | lexicon.TOWN) else at
-
-
-def _judged(run: str) -> _Run | None:
-    has_initials = "." in run or "^" in run
-    words = (run.replace(".", " ").replace("^", " ") if has_initials else run).split()
-    roles = "".join(map(ROLES.__getitem__, words))
-    last_word = words[-1] if roles[-1] in "GgSsUPh" else ""
-    if not has_initials and _are_dull(words, roles):
-        return _Run(roles, None, False, False, False, last_word) if last_word else None
-    name_at = _plain_name_at(run, words, roles)
-    is_partial = len(roles) == 1 or not roles.strip("GgI")
-    may_hold_name = name_at is not None or can_hold_name(roles)
-    return _Run(roles, name_at, is_partial, may_hold_name, bool(roles.strip(f"{_DULL}c")), last_word)
+    names, opening = names_in(phrase), None
+    if names and roles[0] in "rs" and opens_with_a_word(phrase):
+        phrase.roles = f"w{roles[1:]}"
+        opening = names_in(phrase)
+    last_word = phrase.words[-1] if roles[-1] in "GgSsUPh" else ""
+    may_be_street = bool(roles.strip("wrsfpOPThIc")) and (len(text) > 6 or bool(roles.strip("A")))
+    return (roles, names, opening, may_be_street, last_word) if names or may_be_street or last_word else None
 
 
 _RUNS = Memo(_judged, most=10_000)
+_SURNAMES_AT = Memo(lambda text: surnames_at(Phrase(text)), most=5_000)
 
 
-def read_runs(flat: str, names: list[Stretch], streets: list[Stretch]) -> None:
-    name_end = 0
+def _is_among_things(flat: str, start: int, end: int) -> bool:
+    """Whether it is listed with a place or an ordinary word: "Austin, Charlotte", "Seguridad y Salud"."""
+    return any(
+        is_known_place(found[1]) or (ROLES[found[1]] in "wr" and "," not in found[0])
+        for found in (_listed_before(flat, start - 30, start), _listed_after(flat, end))
+        if found and FLAGS[found[1]] & (USUAL_GIVEN | CITY) != USUAL_GIVEN
+    )
+
+
+def _fits(flat: str, start: int, end: int, settings: int, name_end: int) -> bool:
+    """Whether a possible name stands in one of its settings. `name_end` is where the last name ended."""
+    if start - name_end <= _LONGEST_JOINER and settings & LISTED and _joins(flat, name_end, start):
+        return True
+    if not (setting := settings & setting_of(flat, start, end)):
+        return False
+    return not (
+        settings & UNLESS_AMONG_THINGS and not setting & PERSONAL and _is_among_things(flat, start, end)
+    )
+
+
+def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: str) -> int | None:
+    """Where "Surname, Given" starts, if this run ends one. In a mail header's quotes, any last word does."""
+    given = not roles.strip("GgIp") or (len(roles) == 1 and flat.startswith('"', end))
+    if not given or flat[previous[1] : start] not in (", ", ",", "/"):
+        return None
+    if (at := _SURNAMES_AT[flat[previous[0] : previous[1]]]) is None or PLACE_FLAGS[flat[start:end]] & PLACE:
+        return None
+    return None if word_before(flat, at := at + previous[0]) in ("in", "near", "en") else at
+
+
+def _repeated(flat: str, names: list[Stretch], last_words: list[tuple[str, int]]) -> Iterator[Stretch]:
+    """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
+    text_end, known = -1, set[str]()
+    for word, end in last_words:
+        if end > text_end:
+            text_end = flat.find("\0", end) % (len(flat) + 1)
+            near = names[bisect(names, (flat.rfind("\0", 0, end),)) : bisect(names, (text_end,))]
+            known = set(" ".join([flat[first:last] for first, last in near]).split(" "))
+        if word in known:
+            start = end - len(word)
+            before = word_before(flat, start)
+            # A label, or the end of another title: "Price:", "Unit Price".
+            titled = flat.startswith(":", end) or (
+                before and ROLES[before] != "f" and flat[start - len(before) - 1] < "a"
+            )
+            if not ((titled and ROLES[word] in "sghP") or setting_of(flat, start, end) & _NO_PERSON):
+                yield start, end
+
+
+def read_runs(flat: str, names: list[Stretch], addresses: Addresses) -> list[Stretch]:
+    """Adds to the names that cues gave, and adds the streets that have no type."""
+    cued = dict(names)
+    name_end = previous_start = previous_end = -_LONGEST_JOINER - 1
     last_words: list[tuple[str, int]] = []
-    for match in RUN.finditer(flat):
-        if not (run := _RUNS[match[0]]):
-            continue
-        roles, name_at, is_partial, may_hold_name, may_be_street, last_word = run
-        if not (may_hold_name or may_be_street):
-            last_words.append((last_word, match.end()))
-            continue
+    shapes = addresses.unread
+    for match in _runs(shapes):
         start, end = match.span()
-        if (
-            may_be_street
-            and (_precedes_number(flat, end) or _follows_number(flat, start))
-            and (street := street_at_run(flat, start, end, roles))
-        ):
-            streets.append(street)
-        if name_at is not None and not (
-            _casts_doubt(flat, end) or (is_partial and _follows_name(flat, start))
-        ):
-            if len(roles) > 1 or is_lone_name(flat, start, end, roles):
-                names.append((start + name_at, name_end := end))
-        elif may_hold_name:
-            for name in names_in(flat, Phrase(flat, start, end), name_end):
-                names.append(name)
-                name_end = name[1]
+        if not (run := _RUNS[flat[start:end]]):
+            continue
+        roles, found, opening, may_be_street, last_word = run
+        if start in cued and cued[start] == end:
+            name_end = end
+        elif found or may_be_street:
+            tail = (after := tail_of(flat, end)) and after.lastgroup
+            by_number = may_be_street and (
+                tail == "number" or _DIGIT in shapes[start - 4 if start > 4 else 0 : start]
+            )
+            if by_number and (street := street_at_run(flat, start, end, roles)):
+                addresses.add(*street)
+                last_word = ""
+                _, found, opening, _, _ = _RUNS[flat[start : street[0]].rstrip()] or _DULL
+            elif tail and tail != "number":
+                _, found, opening, _, _ = _RUNS[as_meant(flat[start:end], tail)] or _DULL
+            for first, last, settings in found if opening is None or word_before(flat, start) else opening:
+                first, last = start + first, start + last
+                if first - previous_end <= 2 and (
+                    (at := _surnames_before(flat, (previous_start, previous_end), first, last, roles))
+                    is not None
+                ):
+                    names.append((at, name_end := last))
+                elif settings == ANYWHERE or _fits(flat, first, last, settings, name_end):
+                    names.append((first, name_end := last))
         if last_word and name_end != end:
             last_words.append((last_word, end))
+        previous_start, previous_end = start, end
     if names and last_words:
-        names += list(repeated_names(flat, names, last_words))
+        names.sort()
+        names += [*_repeated(flat, names, last_words)]
+    return names

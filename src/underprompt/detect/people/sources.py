@@ -5,14 +5,17 @@ import csv
 import gzip
 import json
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, cast
 from zlib import crc32
 
 from underprompt.detect.people.letters import flatten
 from underprompt.detect.people.lexicon import (
+    BRAND,
     BUCKETS,
     CAPITALISED,
     CITY,
@@ -31,6 +34,7 @@ from underprompt.detect.people.lexicon import (
     package_folder,
     place_key,
 )
+from underprompt.detect.people.words import CALENDAR_WORDS, FUNCTION_WORDS, LEGAL_FORMS, PARTICLES, TITLES
 
 # Words, each with the flags that one list gives them.
 _Source = Iterator[tuple[Iterable[str], int]]
@@ -47,6 +51,11 @@ _COUNT = re.compile(rb'"([^"]+)": ?(\d+)')
 _NAME_PART = re.compile(r"[a-z][a-z']+")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z][A-Za-z -]{4,}")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\uffff]")
+_FIRM_ENDING = re.compile(
+    rf"(?i)(?:,? (?:&|group|holdings?|company|corporation|incorporated|limited|international|\(the\)|s\.a"
+    rf"|{'|'.join(sorted(LEGAL_FORMS))})\.?)+$"
+)
+_NO_NAMES = {word.encode() for word in FUNCTION_WORDS | PARTICLES | CALENDAR_WORDS | TITLES} - {b"ben"}
 _PLACE_LANGUAGES = ("en", "es", "de", "fr", "nl", "pt")
 _PLACE_LISTS = {
     "countries": PLACE | CITY | COUNTRY,
@@ -82,15 +91,21 @@ def _name_flags(locale: str) -> tuple[int, int]:
     return GIVEN, SURNAME
 
 
+def _assigned(lines: list[ast.stmt]) -> Iterator[tuple[str, list[str]]]:
+    """Each assignment's label and strings. Modules are parsed, as importing Faker can take 80 MB."""
+    for line in lines:
+        if isinstance(line, ast.ClassDef):
+            yield from _assigned(line.body)
+        elif isinstance(line, ast.Assign | ast.AnnAssign):
+            label = ast.unparse(line.targets[0] if isinstance(line, ast.Assign) else line.target)
+            values = (node.value for node in ast.walk(line) if isinstance(node, ast.Constant))
+            yield label, [value for value in values if isinstance(value, str)]
+
+
 def _faker_lists(topic: str, locales: str) -> Iterator[tuple[str, str, list[str]]]:
-    """Each list's locale, label and strings. They are parsed, as importing Faker can take 80 MB."""
     for module in package_folder("faker").glob(f"providers/{topic}/{locales}/__init__.py"):
-        for provider in ast.parse(module.read_bytes()).body:
-            for line in provider.body if isinstance(provider, ast.ClassDef) else ():
-                if isinstance(line, ast.Assign | ast.AnnAssign):
-                    label = ast.unparse(line.targets[0] if isinstance(line, ast.Assign) else line.target)
-                    values = (node.value for node in ast.walk(line) if isinstance(node, ast.Constant))
-                    yield module.parent.name, label, [value for value in values if isinstance(value, str)]
+        for label, strings in _assigned(ast.parse(module.read_bytes()).body):
+            yield module.parent.name, label, strings
 
 
 def _faker() -> _Source:
@@ -118,6 +133,24 @@ def _mimesis() -> _Source:
         places = _json(path)
         yield _places(places.get("state", {}).get("name")), PLACE | CITY
         yield _places(places.get("city")), TOWN
+
+
+def _brands() -> _Source:
+    datasets = package_folder("mimesis") / "datasets"
+    for path in datasets.glob("*/finance.json"):
+        firms = _json(path)
+        names = _strings([firms.get("company", {}).get("name"), firms.get("banks")])
+        yield _places([_FIRM_ENDING.sub("", name) for name in names]), BRAND
+    for path in datasets.glob("e[ns]*/food.json"):
+        yield _places(_json(path)), BRAND
+    for module, label in (
+        ("finance", "STOCK_NAMES"),
+        ("transport", "CARS"),
+        ("transport", "AUTO_MANUFACTURERS"),
+    ):
+        for found, names in _assigned(ast.parse((datasets / f"int/{module}.py").read_bytes()).body):
+            if found == label:
+                yield _places([_FIRM_ENDING.sub("", name) for name in names]), BRAND
 
 
 def _world() -> _Source:
@@ -181,14 +214,14 @@ def _settled(flags: int) -> int:
 def build_index() -> bytes:
     """What `lexicon` reads. Entries wait as bytes, since one dict of them all would take 50 MB."""
     buckets = [bytearray() for _ in range(BUCKETS)]
-    for source in (_english, _frequent, _faker, _mimesis, _world):
+    for source in (_english, _frequent, _faker, _mimesis, _brands, _world):
         for words, flags in source():
             entry = b" %%s:%04x" % flags
             for key in map(str.encode, words):
                 if key.replace(b"'", b"").isalpha():
                     buckets[crc32(key) % BUCKETS] += entry % key
     endings: Counter[bytes] = Counter()
-    given_names = bytearray()
+    given_names: list[bytes] = []
     for bucket in buckets:
         merged: dict[bytes, int] = {}
         for entry in bytes(bucket).split():
@@ -198,9 +231,11 @@ def build_index() -> bytes:
             bucket += b" %s:%04x" % (key, flags)
             if flags & (GIVEN | SURNAME) and not flags & WORD:
                 endings[b"-" + key[-ENDING_LETTERS:]] += 1
-            if flags & USUAL_GIVEN or flags & (GIVEN | WORD) == GIVEN:
-                given_names += key + b" "
+            is_given = flags & USUAL_GIVEN or flags & (GIVEN | WORD | USUAL_SURNAME) == GIVEN
+            if is_given and len(key) > 1 and key.isalpha() and key not in _NO_NAMES:
+                given_names.append(b" %s " % key)
     for key, count in endings.items():
         if count >= _NAMES_PER_ENDING:
             buckets[crc32(key) % BUCKETS] += b" %s:%04x" % (key, SURNAME)
-    return b"\n".join([*buckets, given_names])
+    starts = array("I", accumulate(map(len, buckets), initial=4 * (BUCKETS + 1)))
+    return b"".join([starts, *buckets, b",".join(given_names)])

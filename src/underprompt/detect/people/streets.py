@@ -10,15 +10,15 @@ from underprompt.detect.people.addresses import (
     NUMBER,
     POSTCODE,
     SPELLED,
+    follows_number,
     goes_on,
     is_known_place,
 )
-from underprompt.detect.people.letters import flat_pattern
+from underprompt.detect.people.letters import any_case, flat_pattern
 from underprompt.detect.people.phrases import (
     FIELD_GAP,
     PARTICLE,
     Stretch,
-    behind,
     roles_of,
     word_before,
 )
@@ -55,7 +55,7 @@ _LINE_BEFORE = flat_pattern(
 )
 _AFTER_LABEL = flat_pattern(
     r"(?i:[ _]?(?:line ?)?[12]| (?:postal|fiscal|social|real|actual|habitual|particular|completa|publica)"
-    r"| (?:de|a efectos de|para) \w{1,14})?"
+    r"| (?:de|a efectos de|para) \w{1,14}| y n[a-z]{0,5}[.^]?|/[a-z]{2,9})?"
     rf"(?:(?P<field>{FIELD_GAP})|(?i: (?:is|es|at|en|of) |\r?\n))"
 )
 _LABELLED_LINE = flat_pattern(
@@ -76,9 +76,14 @@ _BOX = flat_pattern(
     r"|(?:\bus(?:s|ns|nv|cgc) [\w' -]{1,30}\s)?\b[adf]po a[aep] \d{5}\b"
 )
 _LABELLED_POSTCODE = flat_pattern(rf"(?i:[ _]?code|\. ?p)?(?:{FIELD_GAP}|\.?\s(?:is |es )?)({POSTCODE})")
+_field_colon = re.compile(r"(?i)(?: y n[a-z]{0,5}[.^]?|/[a-z]{2,9})?:").match
 _WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
 _DIGIT = re.compile("[0-9]")
-_DIGIT_OR_SLASH = re.compile("[0-9/]")
+_ENDS_LIKE_A_LINE = flat_pattern(r"[0-9/][^\n]*+(?:\n\W*)?\Z")
+NUMBERED_THING = flat_pattern(
+    any_case("anexo articulo capitulo clausula apartado punto pagina tema curso grupo section article page")
+    + r" \d+\Z"
+)
 YEAR = re.compile(r"(?:19|20)\d\d")
 
 BEFORE_ADDRESS = word_set("at to is on en")
@@ -97,7 +102,7 @@ def past_the_sentence(flat: str, start: int, end: int) -> int:
 
 def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
     """A street such as "Harley Street", which would otherwise pass for a person."""
-    name = behind(_NAME_BEFORE(), flat, start)
+    name = _NAME_BEFORE().search(flat, start - 70, start)
     if not name or ((roles := roles_of(name[0]))[-1] not in "GSUP" and not goes_on(flat, end)):
         return None
     skipped = name[0].split(" ")[: min(len(roles) - len(roles.lstrip("fwr")), len(roles) - 1)]
@@ -110,7 +115,7 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if flat[start - 1 : start] != " ":
         return None
     capital = flat[start].isupper()
-    if not (found := behind(_NUMBER_AND_NAME(), flat, start)):
+    if not (found := _NUMBER_AND_NAME().search(flat, start - 70, start)):
         return _unnumbered(flat, start, end) if capital and len(cue) > 3 and cue in kinds.ENGLISH else None
     name, roles = found[1], roles_of(found[1])
     words = name.split()
@@ -120,7 +125,8 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         plain = cue in kinds.ENGLISH_PLAIN
         capitalised = not any(word[0].islower() and ROLES[word] != "p" for word in words)
         proper = bool(roles.strip("wrshgcpAIO"))
-        introduced = word_before(flat, found.start()) in BEFORE_ADDRESS
+        heads_line = flat[found.start() - 1 : found.start()] == "\n" and flat.startswith(",", end)
+        introduced = heads_line or word_before(flat, found.start()) in BEFORE_ADDRESS
         product = ("A" in roles and not name.isupper()) or (YEAR.match(found[0]) and not proper)
         signs = (
             (capitalised and not product) + proper + (plain and capital) + (introduced and (capital or plain))
@@ -134,8 +140,10 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type comes first."""
     sure = cue in kinds.LEADING or flat[start : end + 1] in ("C/", "c/", "P^")
-    numbered = flat[max(start - 3, 0) : start].rstrip(", ")[-1:].isdigit()
-    if found := _NAME_AFTER().match(flat, end):
+    if not (found := _NAME_AFTER().match(flat, end)) and not sure:
+        return None
+    numbered = follows_number(flat, start)
+    if found:
         if not (name := found[1]):
             return start, found.end()
         stop = found.end() - (not found[2] and name.endswith("."))
@@ -154,12 +162,20 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     return None
 
 
+def _gran_via(flat: str, start: int, end: int, _cue: str) -> Stretch | None:
+    """The one type of two words, which needs no name."""
+    if word_before(flat, start) != "gran":
+        return None
+    found = HOUSE_AFTER().match(flat, end) or _NAME_AFTER().match(flat, end)
+    return found and (start - len("Gran "), found.end())
+
+
 def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type stands between its name and its number."""
     if flat[start - 1 : start] != " " or not (house := HOUSE_AFTER().match(flat, end)):
         return None
     last = word_before(flat, start)
-    if name := behind(_NAME_BEFORE(), flat, start, 40):
+    if name := _NAME_BEFORE().search(flat, start - 40, start):
         roles = roles_of(name[0])
         if roles[-1] in "GSUP" or cue not in _ALSO_WORDS:
             return (start - len(name[0].split()[-1]) - 1 if roles[0] in "fw" else name.start()), house.end()
@@ -177,7 +193,8 @@ def _flat(flat: str, start: int, _end: int, cue: str) -> Stretch | None:
     doubtful = cue in _ALSO_WORDS and (
         flat[start].islower() or not _DIGIT.search(found[0]) or YEAR.search(found[0])
     )
-    return None if doubtful else found.span()
+    label, colon, _ = found[0].partition(": ")
+    return None if doubtful else (start + len(label + colon) if colon else start, found.end())
 
 
 def _labelled(flat: str, start: int, end: int, cue: str) -> Stretch | None:
@@ -195,7 +212,7 @@ def _labelled(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _field(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street type that is a form's label: "Calle: Morelos"."""
-    is_field = flat.startswith(":", end) and (cue != "via" or word_before(flat, start) in ("la", "nombre"))
+    is_field = _field_colon(flat, end) and (cue != "via" or word_before(flat, start) in ("la", "nombre"))
     return _labelled(flat, start, end, cue) if is_field else None
 
 
@@ -228,6 +245,7 @@ _READINGS = (
     (kinds.TRAILING, _trailing),
     (kinds.ENGLISH_ANY - kinds.TRAILING, _english),
     (kinds.SHORT, _short),
+    (word_set("via"), _gran_via),
     (kinds.LEADING | kinds.LEADING_DOUBTFUL, _leading),
 )
 # For each word that may belong to a street, flat, box or postcode, the ways to read it, in order.
@@ -240,5 +258,9 @@ STREET_READERS = {
 
 def line_before(flat: str, start: int) -> Stretch | None:
     """The street, of whatever language, that stands just before a flat or a postcode."""
-    line = behind(_LINE_BEFORE(), flat, start) if behind(_DIGIT_OR_SLASH, flat, start) else None
-    return line and (past_the_sentence(flat, *line.span()), line.end())
+    if not _ENDS_LIKE_A_LINE().search(flat, start - 50, start):
+        return None
+    first = max(flat.rfind("\n", max(start - 70, 0), max(start - 8, 0)), start - 70)
+    if not (line := _LINE_BEFORE().search(flat, first, start)) or NUMBERED_THING().search(line[0]):
+        return None
+    return past_the_sentence(flat, *line.span()), line.end()

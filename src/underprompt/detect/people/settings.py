@@ -1,0 +1,139 @@
+"""What the words on either side say of a possible name. Each setting is one bit, so that a set of them is a mask."""
+
+import re
+
+from underprompt.detect.people.lexicon import FLAGS, PLACE, PLACE_FLAGS, SPANISH, TOWN
+from underprompt.detect.people.phrases import is_whole_text, word_after, word_before, word_ending
+from underprompt.detect.people.words import FUNCTION_WORDS, INSTITUTIONS, PARTICLES, word_set
+
+CALLED = 1  # "Dear X", "X says"
+PERSON = 2  # "with X", "X moved"
+SPEAKER = 4  # A transcript's "X: What they said", which a form's label looks like too.
+LISTED = 8  # "Ana Ruiz and X"
+THING = 16  # "the X", "San X", "Product: X"
+LOCATED = 32  # "in X"
+TOPIC = 64  # "from X"
+PAUSE = 128  # In a sentence, with no noun after it,
+APART = 256  # the same after a comma,
+INSIDE = 512  # or with any other word after it.
+SUBJECT = 1024  # "X is"
+ORDER = 2048  # It opens a sentence, before an article,
+OPENING = 4096  # or before anything else.
+ALONE = 8192  # It is the whole text.
+
+ANYWHERE = 2 * ALONE - 1
+PERSONAL = CALLED | PERSON
+IN_SENTENCE = LOCATED | TOPIC | PAUSE | INSIDE
+
+_ARTICLES = word_set("the an our your their its each every many which el los las un una unos del al")
+_PLACE_PREFIXES = word_set("""
+    san santa santo sant sao saint st fort port puerto lake mount cape new nueva nuevo north south east west
+    northern southern upper lower costa ciudad isla villa rio
+""")
+# As a label or just before, these show that what is named is no person.
+_THINGS = INSTITUTIONS | word_set("""
+    company brand product item model make vehicle car band album song track medication
+    insurer manufacturer bank project software app room city town country
+    empresa compania marca producto articulo modelo vehiculo coche medicamento tratamiento diagnostico
+    aseguradora entidad fabricante banco establecimiento proyecto sala localidad poblacion provincia
+    municipio pais
+""")
+_BEFORE = {
+    **dict.fromkeys(_ARTICLES | _PLACE_PREFIXES | _THINGS, THING),
+    **dict.fromkeys(word_set("in near en hacia this that"), LOCATED),
+    **dict.fromkeys(word_set("at on of for from use uses using via about de para desde sobre"), TOPIC),
+    **dict.fromkeys(
+        word_set("""
+            said says told asked call called named phoned emailed met meet contact with son daughter wife
+            husband partner brother sister mother father friend colleague customer client patient nurse kid
+            child con dijo dice cliente clienta paciente hijo hija esposa esposo marido mujer hermano hermana
+            madre padre amigo amiga companero companera vecino vecina tecnico tio tia abuelo abuela
+        """),
+        PERSON,
+    ),
+    **dict.fromkeys(
+        word_set(
+            "hi hello hey dear thanks tell ask remind cc attn hola gracias estimado estimada querido querida"
+        ),
+        CALLED,
+    ),
+}
+_AFTER = {
+    **dict.fromkeys(word_set("is was has will can and es ha esta tiene"), SUBJECT),
+    **dict.fromkeys(_ARTICLES | {"this", "that"}, ORDER),
+    **dict.fromkeys(
+        word_set("""
+            calls signed lives lived works worked spent moved left confirmed requested paid had escribe
+            llama vive trabaja firmo confirmo confirma vino viene
+        """),
+        PERSON,
+    ),
+    **dict.fromkeys(
+        word_set("""
+            said says wrote writes asked asks called phoned rang told tells wants wanted replied answered
+            emailed thinks thought agreed complained complains mentioned explained explains prefers shouted who
+            dijo dice escribio llamo pide pidio pregunta pregunto quiere solicita comenta comento reclama
+            explica prefiere necesita informa
+        """),
+        CALLED,
+    ),
+}
+# Verbs that are nouns too, with what shows them to be verbs: "April reports that", but "April reports are due".
+_reports = re.compile(
+    r" (?:report|note|state|claim|request|need|confirm|advise|promise|suggest)(?:s|e?d)"
+    r" (?:that|s?he|his|her|an?|no|to be)\b(?! (?:are|were|have)\b)"
+    r"| (?:will|would|can't|won't) [a-z]{2,12} (?:us|me|you|back)\b"
+).match
+_speaks = re.compile(r": [A-Z][a-z']* [a-z]").match
+# A chat's export: "[12/3/26, 18:04] Name: what they said".
+_chat_time = re.compile(r"\d:\d\d(?: ?[APap][Mm])?(?:\]| -) \Z").search
+# Spanish puts "a" before a person.
+_BEFORE_A = word_set("""
+    llama llamar llame llamo avisa avisar avise dile di decir pregunta preguntar escribe escribir contactar
+    saluda autorizo autoriza
+""")
+_PARTICIPLES = ("ed", "ado", "ada", "ados", "adas", "ido", "ida", "idos", "idas")
+_BEFORE_BY = word_set(
+    "sent written seen paid taken made done given told sold read run led met drawn hecho escrito pregunta preguntar pregunte"
+)
+_NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
+
+
+def _after_word(flat: str, start: int, before: str) -> int:
+    if before == "a":
+        verb = word_before(flat, start - 2)
+        return CALLED if verb in _BEFORE_A else PAUSE if FLAGS[verb] & SPANISH else TOPIC
+    if before in ("by", "por"):  # "signed by", but "songs by"
+        verb = word_before(flat, start - len(before) - 1)
+        return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_BY else TOPIC
+    return _BEFORE.get(before, 0)
+
+
+def _after_mark(flat: str, start: int, end: int) -> int:
+    mark = flat[start - 2 : start]
+    if mark == ": " and word_ending(flat, start - 2) in _THINGS:
+        return THING
+    if mark == ". " and flat[start - 3] == "t" and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
+        return THING  # "St. Louis"
+    if flat.startswith(": ", end):
+        return CALLED if _chat_time(flat, start - 12, start) else SPEAKER if _speaks(flat, end) else 0
+    return 0
+
+
+def setting_of(flat: str, start: int, end: int) -> int:
+    before = word_before(flat, start)
+    setting = _after_word(flat, start, before) if before else _after_mark(flat, start, end)
+    if setting & (CALLED | SPEAKER | THING):
+        return setting
+    after = word_after(flat, end)
+    verb = _AFTER.get(after, 0) or (CALLED if after and _reports(flat, end) else 0)
+    if verb and before == "that":
+        setting = 0
+    if verb & PERSONAL and setting != LOCATED:
+        return PERSON if setting else verb
+    if setting:
+        return setting
+    acts = verb == SUBJECT or flat.startswith("'s ", end)
+    if before or flat[start - 2 : start] == ", ":
+        return PAUSE | SUBJECT if acts else INSIDE if after not in _NO_NOUNS else PAUSE if before else APART
+    return SUBJECT if acts else verb or (ALONE if is_whole_text(flat, start, end) else OPENING)
