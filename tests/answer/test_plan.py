@@ -169,3 +169,10 @@ class TestAskingForAPlan:
         with pytest.raises(Unavailable):
             run(heard.append, check)
         assert heard == [None]
+
+
+def test_a_framework_may_validate_a_plan_strictly():
+    plan = Plan.model_validate_json(
+        '{"parts": [{"type": "card", "refs": ["r"], "fields": ["f"]}]}', strict=True
+    )
+    assert (plan.parts[0].refs, plan.parts[0].fields) == (("r",), ("f",))

@@ -31,7 +31,7 @@ class _Part(Closed):
         if not isinstance(data, Mapping):
             return data
         return {
-            key: value
+            key: tuple(cast(list[Any], value)) if isinstance(value, list) else value
             for key, value in cast(Mapping[Any, Any], data).items()
             if key not in _KEYS or not (value is None or (key != "text" and value in ("", [], ())))
             if not (key == "text" and value == "" and cls is not TextPart)
