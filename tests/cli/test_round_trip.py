@@ -71,3 +71,9 @@ def test_an_empty_file_does_not_reset_the_policy(shared_business, tmp_path):
 def test_output_is_utf8_in_any_locale(shared_business):
     done = shared_business.run("ask", "¿Qué día?", *ANA, PYTHONIOENCODING="ascii")
     assert done.stdout == "¿Qué día?\n"
+
+
+def test_standard_input_is_utf8_in_any_locale(shared_business):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    plan = '\ufeff{"parts": [{"type": "text", "text": "¿Qué más?"}]}'
+    assert shared_business.run("reveal", "-", *ANA, stdin=plan, **plain).stdout == "¿Qué más?\n"

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
+from underprompt.core.errors import Refusal
 from underprompt.core.principal import Principal
 from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
 from underprompt.gate.request import Request
@@ -69,4 +70,8 @@ def administering(user: str | None, tenant: str | None, roles: list[str] | None)
 
 
 def argument_or_stdin(text: str) -> str:
-    return sys.stdin.read() if text == "-" else text
+    """Standard input is UTF-8 whatever the locale, as the output is."""
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text
+    except UnicodeDecodeError:
+        raise Refusal("invalid_arguments", "Standard input isn't UTF-8. Save it as UTF-8.") from None
