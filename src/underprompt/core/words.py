@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import itemgetter
 
 from underprompt.core.normalise import fold
@@ -82,14 +84,12 @@ class Words:
         return _NON_ASCII.sub(spell, plain.decode(errors="surrogatepass"))
 
     @cached_property
-    def heads(self) -> list[str]:
-        """The first letters from each word on."""
-        letters = self.letters
-        return [letters[at : at + HEAD] for at in self.starts[:-1]]
-
-    @cached_property
-    def distinct_heads(self) -> set[str]:
-        return set(self.heads)
+    def heads(self) -> Mapping[str, list[int]]:
+        """The first letters from a word on, with the words at which they stand."""
+        letters, places = self.letters, defaultdict[str, list[int]](list)
+        for index, at in compress(enumerate(self.starts), self.words):
+            places[letters[at : at + HEAD]].append(index)
+        return places
 
     def word_after(self, position: int) -> int | None:
         """The index just past the word that ends at this position of `letters`, if one ends there."""

@@ -1,7 +1,9 @@
 """The second net: the tenant's own hidden values, found through an index that holds none of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress, count, filterfalse
 from typing import Protocol
 
 from underprompt.core.kinds import Kind
@@ -29,9 +31,7 @@ from underprompt.masking.spelled import (
     Opening,
     is_by_chance,
     joined,
-    openings,
     parted,
-    places_of,
     runs,
     terms_of,
 )
@@ -116,12 +116,15 @@ class KnownValues:
 
 
 def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
-    several = [run for run in runs(words, _openings(words, index)) if run[1] > run[0] + 1]
-    sites = index.sites({*words.words, *(term for _, _, term in several)})
+    # A name's words are filed under no head, so each word is looked up. A number is no name, and has a head.
+    spelled = [run for run in runs(words, _openings(words, index)) if run[1] > run[0] + 1 or run[2].isdigit()]
+    alone = set(filterfalse(str.isdigit, set(words.words)))
+    sites = index.sites(alone.union([term for _, _, term in spelled]))
     hows = {term: {hidden[site] for site in held if site in hidden} for term, held in sites.items()}
     found: list[Found] = []
     named: list[int] = []
-    for at in places_of(hows, words.words):
+    filed_alone = alone.intersection(hows)
+    for at in compress(count(), map(filed_alone.__contains__, words.words)) if filed_alone else ():
         for how in hows[words.words[at]]:
             if how[0] is Kind.NAME:
                 named.append(at)
@@ -130,7 +133,7 @@ def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
                 is_value = _is_value(words, at, at + 1, words.words[at], how[0])
             if is_value:
                 found.append((*words.span(at, at + 1), how))
-    for first, after, term in several:
+    for first, after, term in spelled:
         for how in hows.get(term, ()):
             if _is_value(words, first, after, term, how[0]):
                 found.append((*words.span(first, after), how))
@@ -146,12 +149,16 @@ def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
 
 def _openings(words: Words, index: Lookups) -> list[Opening]:
     """The words at which the text starts as some values do, with the lengths of those values."""
-    letters, starts = words.letters, words.starts
-    opened = openings(words, index.lengths(words.distinct_heads))
-    long = {at: letters[starts[at] : starts[at] + LONG_HEAD] for at, held in opened if -LONG_HEAD in held}
-    lengths = index.lengths(set(long.values()))
-    short = [opening for opening in opened if opening[1] != (-LONG_HEAD,)]
-    return short + [(at, lengths[head]) for at, head in long.items() if head in lengths]
+    letters, starts, heads = words.letters, words.starts, words.heads
+    opened: list[Opening] = []
+    long = defaultdict[str, list[int]](list)
+    for head, lengths in index.lengths(set(heads)).items():
+        if -LONG_HEAD in lengths:
+            for at in heads[head]:
+                long[letters[starts[at] : starts[at] + LONG_HEAD]].append(at)
+        if lengths != (-LONG_HEAD,):
+            opened.append((heads[head], lengths))
+    return opened + [(long[head], lengths) for head, lengths in index.lengths(set(long)).items()]
 
 
 def _is_value(words: Words, first: int, after: int, term: str, kind: Kind) -> bool:

@@ -1,6 +1,6 @@
 """The first net: values that this request has masked, wherever they turn up again."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from underprompt.core.kinds import Kind
 from underprompt.core.words import HEAD, Words
@@ -11,9 +11,9 @@ from underprompt.masking.spelled import (
     SPLIT,
     Found,
     How,
+    Opening,
     is_by_chance,
     joined,
-    openings,
     parted,
     runs,
     terms_of_all,
@@ -48,7 +48,7 @@ class SeenValues:
             self._last_read = Words(text)
         return self._last_read
 
-    def _index(self, heads: set[str] | None = None) -> None:
+    def _index(self, heads: Container[str] | None = None) -> None:
         """With `heads`, only the terms that could start at one of those. The rest stay unread."""
         values, lengths = self._values, self._lengths
         for how, added in self._unread.items():
@@ -71,22 +71,22 @@ class SeenValues:
             return [[] for _ in texts]
         words = self.words_of(joined(texts))
         # Most requests scan once, and few of their values are in that text.
-        self._index(None if self._has_scanned else words.distinct_heads)
+        self._index(None if self._has_scanned else words.heads)
         self._has_scanned = True
         return parted(texts, self._find(words))
 
-    def _lengths_at(self, heads: set[str]) -> dict[str, tuple[int, ...]]:
+    def _openings(self, words: Words) -> Iterator[Opening]:
         lengths = self._lengths
-        found = {head: lengths[head] for head in lengths.keys() & heads}
-        # The shortest terms are shorter than a head.
-        for head in heads:
+        for head, places in words.heads.items():
+            if head in lengths:
+                yield places, lengths[head]
+            # The shortest terms are shorter than a head.
             if head[:MIN_LETTERS] in lengths:
-                found[head] = (MIN_LETTERS, *found.get(head, ()))
-        return found
+                yield places, (MIN_LETTERS,)
 
     def _find(self, words: Words) -> list[Found]:
         text, found, ordinary = words.text, list[Found](), list[Found]()
-        for first, after, term in runs(words, openings(words, self._lengths_at(words.distinct_heads))):
+        for first, after, term in runs(words, self._openings(words)):
             if how := self._values.get(term):
                 start, end = words.span(first, after)
                 if is_by_chance(text, start, end, term):

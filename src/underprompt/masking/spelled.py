@@ -5,8 +5,9 @@ A value is filed under its *terms*, and under its first letters, which give the 
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, compress, count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import spell_all, squeeze_all
@@ -27,9 +28,11 @@ BETWEEN_TEXTS = "\0\0"
 How = tuple[Kind, Treatment]
 # A start and an end in joined texts.
 Found = tuple[int, int, How]
-# A word, and the lengths of the values that may start there.
-Opening = tuple[int, Collection[int]]
+# Some words, and the lengths of the values that may start at them.
+Opening = tuple[Iterable[int], Iterable[int]]
 
+# Half the cost of calling `Hit`.
+_new_hit: Callable[[tuple[int, int, Kind, Treatment]], Hit] = partial(tuple.__new__, Hit)  # pyright: ignore
 _IN_A_NUMBER = re.compile(r"\d[.,]\d")
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
@@ -69,34 +72,23 @@ def parted(texts: Sequence[str], found: Iterable[Found]) -> list[list[Hit]]:
     """What was found in `joined(texts)`, as each text's own hits."""
     hits: list[list[Hit]] = [[] for _ in texts]
     starts = [0, *accumulate([len(text) + len(BETWEEN_TEXTS) for text in texts])]
-    for start, end, how in found:
-        number = bisect_right(starts, start) - 1
-        hits[number].append(Hit._make((start - starts[number], end - starts[number], *how)))
+    for start, end, (kind, treatment) in found:
+        offset = starts[number := bisect_right(starts, start) - 1]
+        hits[number].append(_new_hit((start - offset, end - offset, kind, treatment)))
     return hits
 
 
-def places_of(wanted: Container[str], among: Sequence[str]) -> Iterator[int]:
-    return compress(count(), map(wanted.__contains__, among) if wanted else ())
-
-
-def openings(words: Words, lengths: Mapping[str, Collection[int]]) -> list[Opening]:
-    """The words at which one of these heads stands, each with that head's lengths."""
-    heads, is_word = words.heads, words.words
-    return [(at, lengths[heads[at]]) for at in places_of(lengths, heads) if is_word[at]]
-
-
-def runs(words: Words, opened: Iterable[Opening]) -> list[tuple[int, int, str]]:
+def runs(words: Words, opened: Iterable[Opening]) -> Iterator[tuple[int, int, str]]:
     """The runs of whole words that have one of their opening's lengths: first word, word after, and term."""
     letters, starts, last = words.letters, words.starts, len(words.words)
-    found: list[tuple[int, int, str]] = []
-    for first, lengths in opened:
-        at = starts[first]
-        for length in lengths:
-            after = bisect_left(starts, end := at + length, first + 1, last)
-            if starts[after] == end:
-                is_split = length < DISTINCTIVE and after > first + 1
-                found.append((first, after, letters[at:end] + SPLIT if is_split else letters[at:end]))
-    return found
+    for places, lengths in opened:
+        for first in places:
+            at = starts[first]
+            for length in lengths:
+                after = bisect_left(starts, end := at + length, first + 1, last)
+                if starts[after] == end:
+                    is_split = length < DISTINCTIVE and after > first + 1
+                    yield first, after, letters[at:end] + SPLIT if is_split else letters[at:end]
 
 
 def is_by_chance(text: str, start: int, end: int, term: str) -> bool:
