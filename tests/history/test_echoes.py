@@ -164,6 +164,21 @@ def test_everyday_words_get_no_token_and_a_list_of_them_unmasks_nothing(business
     assert heard(gate, {"q": ["the old mill", *range(40)]}, "At the old mill") == "At [address]"
 
 
+def test_erasing_a_person_takes_their_values_out_of_the_kept_arguments(business, gate):
+    def kept():
+        with business.new_gate().session(ANA, conversation="c") as session:
+            masked = session.protect(f"Ask {UNKNOWN}")
+            return masked, str(session.request().exchange.arguments).lower()
+
+    with gate.session(ANA, conversation="c") as session:
+        session.record_model_turn(json.dumps({"who": "Zorvardo Wexlondez", "other": UNKNOWN}))
+        session.protect("Saved")
+    assert KNOWN in kept()[1]
+    gate.erase("contact", 1, tenant="1")
+    masked, arguments = kept()
+    assert KNOWN not in arguments and masked == "Ask [hidden]"
+
+
 def test_a_call_that_was_not_recorded_is_no_ones_own(gate):
     with gate.session(ANA) as session:
         turns = [("assistant", json.dumps({"text": KNOWN})), ("tool", f"Saved {KNOWN}")]

@@ -36,7 +36,7 @@ def test_the_local_model_finds_meaning_across_languages(shared_shop, local_model
     gate = shared_shop.new_gate()
     assert cities(search(shared_shop, "broken truck", gate=gate))[0] == "Soria"
     assert cities(search(shared_shop, "los paquetes llegaron con retraso", gate=gate))[0] == "Teruel"
-    for guess in ("Marta Quiroga", "marta quiroga", "prichard", "marta@example.com", "xqzvw"):
+    for guess in ("Marta Quiroga", "marta quiroga", "prichard", "maria", "marta@example.com", "xqzvw"):
         assert search(shared_shop, guess, gate=gate)["hits"] == []
 
 

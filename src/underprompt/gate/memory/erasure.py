@@ -4,8 +4,9 @@ Whatever is linked to a record goes whole, since its words may be about them. So
 value that is theirs alone. One that they share with others goes with the typed values beside it, and the words stay.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
+from itertools import starmap
 from typing import Any
 
 from underprompt.core.audit import RecordSet
@@ -93,13 +94,32 @@ def erase_history(request: Request, records: RecordSet) -> int:
                 note = notebook.opened(state.keyring, address, sealed) or {}
                 if _mentions(note, records):
                     count += history_store.delete_conversations(run, *address)
-                elif any(may_be_theirs(*each) for each in _texts(note)):
+                    continue
+                theirs = [
+                    text for text, values in _guessed(request, note) if any(starmap(may_be_theirs, values))
+                ]
+                if theirs:
+                    # A blank guess stays, so that the conversation's results are masked as strictly as before.
+                    kept = {
+                        text: words for text, words in note.get("arguments", {}).items() if text not in theirs
+                    }
+                    note["arguments"] = kept | {"": [""]}
+                if has_typed := any(starmap(may_be_theirs, _texts(note))):
                     if any(_is_only_theirs(owners(*each), records) for each in _texts(note)):
                         note["said"] = []
                     _drop_texts(note)
-                    count += history_store.rewrite_note(
-                        run, address, number, notebook.sealed(state.keyring, address, note)
-                    )
+                if theirs or has_typed:
+                    sealed = notebook.sealed(state.keyring, address, note)
+                    count += history_store.rewrite_note(run, address, number, sealed)
+
+
+def _guessed(request: Request, note: Note) -> Iterator[tuple[str, list[tuple[Kind, str]]]]:
+    """Each string that the model gave to a tool of the host's, with the personal values that it may hold."""
+    arguments = note.get("arguments", {})
+    found = request.text.find_many(list(arguments), remember=False)
+    for (text, words), hits in zip(arguments.items(), found, strict=True):
+        values = [(hit.kind, text[hit.start : hit.end]) for hit in hits]
+        yield text, values or [(Kind.NAME, word) for word in words if word]
 
 
 def _mentions(note: Note, records: RecordSet) -> bool:

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from underprompt.core.tokens import TOKEN
 from underprompt.detect import Scanner
-from underprompt.detect.people.lexicon import CITY, EVERYDAY, GIVEN, SURNAME, flags_of
+from underprompt.detect.people.lexicon import (
+    CITY,
+    EVERYDAY,
+    GIVEN,
+    SURNAME,
+    USUAL_GIVEN,
+    USUAL_SURNAME,
+    flags_of,
+)
 from underprompt.detect.people.words import is_common_word
 from underprompt.masking.replace import spliced
 from underprompt.policy.rulebook import Rulebook
@@ -45,4 +53,7 @@ def _has_meaning(piece: str) -> bool:
 
 def _is_name(word: str) -> bool:
     flags = flags_of(word)
-    return bool(flags & (GIVEN | SURNAME)) and not (flags & (EVERYDAY | CITY) or is_common_word(word))
+    if flags & (EVERYDAY | CITY) or not flags & (GIVEN | SURNAME):
+        return False
+    # A dictionary holds "maria" and "smith" too.
+    return bool(flags & (USUAL_GIVEN | USUAL_SURNAME)) or not is_common_word(word)
