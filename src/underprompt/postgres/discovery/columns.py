@@ -1,12 +1,10 @@
 """Sorts each column into a field, with its kind, or out of the catalog. When unsure, it hides."""
 
-import re
-
 from underprompt.core.kinds import Kind
-from underprompt.policy.catalog import DATES, NUMBERS, STRINGS, Field, FieldType
+from underprompt.policy.catalog import DATES, NUMBERS, Field, FieldType
 from underprompt.postgres.discovery import names
 from underprompt.postgres.discovery import vocabulary as words
-from underprompt.postgres.discovery.doubts import doubt_of_a_person, doubt_of_values
+from underprompt.postgres.discovery.doubts import Doubts
 from underprompt.postgres.discovery.evidence import (
     Evidence,
     are_codes,
@@ -16,7 +14,6 @@ from underprompt.postgres.discovery.evidence import (
     are_prose,
     are_serials,
     is_ordinary,
-    mostly,
     shaped_like_names,
     span_generations,
 )
@@ -31,22 +28,9 @@ from underprompt.postgres.discovery.words import Words
 _SETTING_NAMES = Words("key name field field_name attribute meta_key var clave nombre campo")
 _SETTING_VALUES = Words("value", "valor")
 _AXES = Words("x y")
-_HOUSE_NUMBERS = Words("no num number numero")
 _DETAILS = {Kind.EMAIL, Kind.PHONE, Kind.ADDRESS, Kind.BIRTH_DATE, Kind.NATIONAL_ID, Kind.PASSPORT}
-_ACCOUNT_NUMBER = re.compile(r"(?:\d[ -]?){6,}")
-_REGION_DEGREES = 60
 _PHONE_DIGITS = 9
 _PUBLIC = Verdict(Field(type=FieldType.LABEL, public=True))
-
-
-def _is_personal_name(name: str) -> bool:
-    return bool(names.named_kind(name, FieldType.TEXT) or names.sensitive_topic(name, False))
-
-
-def _are_of_one_region(values: list[str]) -> bool:
-    """Degrees that lie close together, and away from zero as a ratio doesn't."""
-    degrees = sorted(map(float, values)) if are_degrees(values) else [0]
-    return degrees[-1] - degrees[0] < _REGION_DEGREES and abs(degrees[len(degrees) // 2]) > 1
 
 
 class Classifier:
@@ -79,22 +63,28 @@ class Classifier:
             if self._is_goods(table, False) and names.is_own_name(table, column)
             for value in self._values(table, column)
         }
-        self._column_names = {name for table in schema.values() for name in table.columns}
-        # Tables that name someone beside a detail of theirs, such as a waiting list. With two details, rows are people.
-        self._naming: set[TableId] = set()
-        for table, kinds in [
-            (table, self._kinds_in(table)) for table in tables if self._is_of_no_sort(table)
-        ]:
+        column_names = {name for table in schema.values() for name in table.columns}
+        self._doubts = {table.id: Doubts(table, samples[table.id], column_names) for table in tables}
+        # Tables whose rows are each some person's, though not people: a waiting list, or a customer's cars.
+        self._someones: set[TableId] = set()
+        self._sort_the_rest([table for table in tables if not names.is_named_for_documents(table)])
+
+    def _sort_the_rest(self, tables: list[Table]) -> None:
+        """A table of no known sort is of people if it has a name and two other details."""
+        tables = [
+            table for table in tables if not (self.is_person(table) or names.is_named_for_things(table))
+        ]
+        found = [
+            {self._first_verdict(table, c, False).kind for c in table.columns.values()} for table in tables
+        ]
+        for table, kinds in zip(tables, found, strict=True):
             if Kind.NAME in kinds and (details := kinds & _DETAILS):
-                (self._people if len(details) > 1 else self._naming).add(table.id)
-
-    def _is_of_no_sort(self, table: Table) -> bool:
-        return not (
-            self.is_person(table) or names.is_named_for_things(table) or names.is_named_for_documents(table)
-        )
-
-    def _kinds_in(self, table: Table) -> set[Kind | None]:
-        return {self._by_name_and_values(table, column, False).kind for column in table.columns.values()}
+                (self._people if len(details) > 1 else self._someones).add(table.id)
+        for table in tables:
+            owners = [key.to for key in table.foreign_keys if not words.BY_SOMEONE.within(key.columns[-1])]
+            owners = [owner for owner in owners if not words.TENANTS.heads(owner.name)]
+            if len(owners) == 1 and owners[0] in self._people:
+                self._someones.add(table.id)
 
     def is_person(self, table: Table) -> bool:
         return table.id in self._people
@@ -108,52 +98,24 @@ class Classifier:
         return is_numbered or (len(table.key) > 1 and all(map(is_ordinary, values)))
 
     def classify(self, table: Table, column: Column, *, shared: bool = False) -> Verdict:
-        verdict, values = self._by_name_and_values(table, column, shared), self._values(table, column)
-        field = verdict.field
-        if not field or field.kind or table.is_link(column.name) or self._is_goods(table, shared):
+        verdict, doubts = self._first_verdict(table, column, shared), self._doubts[table.id]
+        if (
+            not verdict.field
+            or verdict.field.kind
+            or table.is_link(column.name)
+            or self._is_goods(table, shared)
+        ):
             return verdict
-        if field.type in (*STRINGS, FieldType.INTEGER) and not column.is_enum:
-            if names.is_bank_detail(column.name) and mostly(_ACCOUNT_NUMBER, values):
-                return Verdict(Field(type=column.type or field.type, kind=Kind.IBAN))
-            if self._is_part_of_an_address(table, column):
-                return Verdict(Field(type=column.type or field.type, kind=Kind.ADDRESS))
-        doubt = doubt_of_a_person(column, values) if self.is_person(table) else None
-        doubt = doubt or doubt_of_values(table, column, values) or self._doubt_of_siblings(table, column)
+        if column.type and (kind := doubts.kind(column)):
+            return Verdict(Field(type=column.type, kind=kind))
+        is_persons = self.is_person(table) or (
+            self._is_about_people(table) and not names.is_named_for_things(table)
+        )
+        doubt = doubts.of_a_person(column) if is_persons else None
+        doubt = doubt or doubts.of_anyone(column, of_someone=table.id in self._someones)
         return unsure(doubt) if doubt else verdict
 
-    def _is_part_of_an_address(self, table: Table, column: Column) -> bool:
-        parts = list(filter(names.is_address_part, table.columns))
-        is_number = len(parts) > 1 and _HOUSE_NUMBERS.is_all_of(column.name)
-        if not (column.name in parts or is_number) or names.is_named_for_documents(table):
-            return False
-        return len(parts) > 1 or any(
-            names.declared_kind(table, c) is Kind.ADDRESS for c in table.columns.values()
-        )
-
-    def _doubt_of_siblings(self, table: Table, column: Column) -> str | None:
-        values = self._values(table, column)
-        if column.type in NUMBERS and are_degrees(values) and not words.AMOUNTS.within(column.name):
-            others = (
-                self._values(table, c)
-                for c in table.columns.values()
-                if c.type in NUMBERS and c is not column
-            )
-            return (
-                "coordinates" if any(map(_are_of_one_region, others)) and _are_of_one_region(values) else None
-            )
-        is_varied = column.type is FieldType.TEXT and len(set(values)) > len(values) / 4
-        if is_varied and not names.is_explained(column.name) and self._logs_changes(table):
-            return "values of several kinds"
-        return None
-
-    def _logs_changes(self, table: Table) -> bool:
-        """Whether a column's values are the names of columns, a personal one among them."""
-        return any(
-            self._column_names.issuperset(labels) and any(map(_is_personal_name, labels))
-            for labels in (set(self._values(table, column)) for column in table.columns.values())
-        )
-
-    def _by_name_and_values(self, table: Table, column: Column, shared: bool) -> Verdict:
+    def _first_verdict(self, table: Table, column: Column, shared: bool) -> Verdict:
         kind, values = self._named_kind(table, column), self._values(table, column)
         if column.type is None:
             return Verdict(why_left_out="a secret" if kind else f"no field holds a {column.base_type}")
@@ -192,7 +154,7 @@ class Classifier:
         return extends or self.is_person(table)
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
-        is_about_people = not kind and (self._is_about_people(table) or table.id in self._naming)
+        is_about_people = not kind and (self._is_about_people(table) or table.id in self._someones)
         is_clinical = not self._patients.isdisjoint([table.id, *(key.to for key in table.foreign_keys)])
         is_clinical = is_clinical or (
             words.MEASUREMENTS.heads(table.id.name)
@@ -214,17 +176,14 @@ class Classifier:
         """Rows of a name and a value, where a name is `smtp_password` or `date_of_birth`."""
         named = (column for column in table.columns.values() if _SETTING_NAMES.is_all_of(column.name))
         labels = {label for column in named for label in self._values(table, column)}
-        return any(map(_is_personal_name, labels))
+        return any(map(names.is_personal, labels))
 
     def _scalar(self, table: Table, column: Column, field_type: FieldType) -> Verdict:
         values = self._values(table, column)
         if field_type in NUMBERS and not table.is_link(column.name) and not words.AMOUNTS.within(column.name):
             long = [value for value in values if value.isdigit() and len(value) >= _PHONE_DIGITS]
-            if len(long) > len(values) / 2:
-                if kind := self._evidence.kind_of_values(long, 0.7):
-                    return Verdict(Field(type=field_type, kind=kind))
-                if self.is_person(table):
-                    return unsure("a person's long number")
+            if len(long) > len(values) / 2 and (kind := self._evidence.kind_of_values(long, 0.7)):
+                return Verdict(Field(type=field_type, kind=kind))
         if _AXES.ends(column.name) and are_degrees(values):
             return unsure("coordinates")
         is_unexplained = field_type in DATES and not names.has_another_date(column.name)

@@ -11,7 +11,13 @@ from underprompt.policy.catalog import Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.doubts import is_account_fact
 from underprompt.postgres.discovery.evidence import Evidence
-from underprompt.postgres.discovery.names import named_kind, names_someone, sensitive_topic
+from underprompt.postgres.discovery.names import (
+    is_explained,
+    is_party,
+    named_kind,
+    names_someone,
+    sensitive_topic,
+)
 from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, Column
 from underprompt.postgres.discovery.strings import judge_string
 from underprompt.postgres.discovery.verdict import Verdict, unsure
@@ -81,6 +87,8 @@ def _path_field(path: Path, values: list[Any], of_person: bool, evidence: Eviden
         is_doubtful = of_person and any(map(_is_amount, values)) and not is_account_fact(path[-1])
         return Field(kind=Kind.SECRET) if is_doubtful else None
     field = judge_string(path[-1], strings, evidence, of_person=of_person).field or Field(kind=Kind.SECRET)
+    if not field.kind and any(map(is_party, path[-2:-1])) and not is_explained(path[-1]):
+        return Field(kind=Kind.ADDRESS)
     return field if field.kind or field.type is FieldType.LABEL else None
 
 

@@ -143,11 +143,13 @@ def sensitive_column(table: Table, column: Column, of_person: bool, is_clinical:
         return None
     related = [subject, *(key.to.name for key in table.foreign_keys)]
     clinical = (words.PROSE, _REASONS, words.SENSITIVE_OF_PEOPLE[words.HEALTH])
-    is_of_staff = any(map(words.STAFF.heads, related))
-    is_absence = is_of_staff and (words.ABSENCES.within(subject) or words.ABSENCES.within(name))
+    is_of_staff = any(map(words.STAFF.heads, related)) or words.TIME_SHEETS.heads(subject)
+    is_absence = is_of_staff and any(map(words.ABSENCES.within, (subject, name)))
     if (is_absence or is_clinical) and any(sort.within(name) for sort in clinical):
         return words.HEALTH
-    is_employment = words.STAFF.within(subject) or (is_of_staff and words.EMPLOYMENT.heads(subject))
+    is_employment = words.STAFF.within(subject) or (
+        is_of_staff and (words.EMPLOYMENT.heads(subject) or words.TIME_SHEETS.heads(subject))
+    )
     return words.PAY if is_employment and column.type in NUMBERS and words.AMOUNTS.within(name) else None
 
 
@@ -205,9 +207,19 @@ def is_measure(name: str) -> bool:
     return _MEASURES.within(name)
 
 
+def is_personal(name: str) -> bool:
+    return bool(named_kind(name, FieldType.TEXT) or sensitive_topic(name, False))
+
+
 def is_address_part(name: str) -> bool:
     """Beside a street or a postcode: `house_no`, `piso`, `nombre_via`."""
-    return not words.ABOUT.heads(name) and (_ADDRESS_PARTS.within(name) and not _MEASURES.within(name))
+    is_about_one = words.ABOUT.heads(name) or is_measure(name) or name.endswith("s")
+    return _ADDRESS_PARTS.starts(what_it_names(name)) and not is_about_one
+
+
+def is_party(name: str) -> bool:
+    """`bill_to` or `shipping`, whose every part is someone's."""
+    return _SENT_TO.is_all_of(name) or _PARTIES.is_all_of(name)
 
 
 def is_bank_detail(name: str) -> bool:
@@ -219,9 +231,14 @@ def has_another_date(name: str) -> bool:
     return _EVENTS.within(name)
 
 
-def is_business_code(name: str) -> bool:
-    """`code` or `customer_number`, as against a number that a state gave: `visa_no`."""
-    return all(words.CODES.has(stem) or words.PEOPLE.has(stem) or _OURS.has(stem) for stem in stems_of(name))
+def is_business_code(table: Table, name: str) -> bool:
+    """`code` or `cust_no` in `customers`, as against a number that a state gave: `visa_no`."""
+    own = stems_of(table.id.name)
+    rest = [stem for stem in stems_of(name) if not (words.CODES.has(stem) or _OURS.has(stem))]
+    is_counted = name.endswith("s") or words.FAMILY.within(name)
+    return all(
+        (words.PEOPLE.has(stem) and not is_counted) or any(o.startswith(stem) for o in own) for stem in rest
+    )
 
 
 def is_named_for_people(table: Table) -> bool:

@@ -33,6 +33,7 @@ _NOT_COUNTED = (
         "authorized",
         "authorised",
         "draft",
+        "requires_action",
         "failed",
         "error",
         "declined",

@@ -43,6 +43,7 @@ def judge_string(name: str, values: list[str], evidence: Evidence, *, of_person:
     has_namesakes = any(
         s.heads(subject) for s in (words.PLACES, words.BUSINESSES, words.GOODS, words.PERFORMERS)
     )
+    has_namesakes = has_namesakes or (words.TRAITS.ends(subject) and len(set(values)) <= len(values) / 3)
     is_label = has_namesakes or any(sort.heads(name) for sort in _DESCRIPTIVE)
     kind = evidence.kind_of_values(values, 0.3)
     if kind and (is_prose or (is_label and kind is Kind.NAME)):

@@ -20,7 +20,9 @@ PEOPLE = Words(
 )
 STAFF = Words("employee staff worker", "empleado trabajador")
 EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
-ABSENCES = Words("absence leave time_off", "ausencia baja")
+TIME_SHEETS = Words("timesheet time_sheet timecard time_card rota", "fichaje jornada")
+ABSENCES = Words("absence leave off", "ausencia baja")
+FAMILY = Words("child kid dependent dependant spouse household", "hijo conyuge")
 PATIENTS = Words("patient pt inpatient outpatient", "paciente")
 MEASUREMENTS = Words("measurement weigh_in checkup", "medicion pesaje")
 PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
@@ -135,22 +137,24 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
     ),
     HANDLES: Words(
         """username user_name screen_name user_agent device_id imei mac_address twitter linkedin facebook
-        instagram skype telegram github license_plate licence_plate car_plate vin""",
+        instagram skype telegram github license_plate licence_plate car_plate number_plate vrm vin""",
         "nombre_usuario apodo bastidor",
     ),
 }
 # These are harmless of a parcel or a product.
 SENSITIVE_OF_PEOPLE = {
     PAY: Words(
-        "pay income bonus commission hourly rate earnings credit_score credit_rating debt",
-        "ingresos comision irpf renta",
+        "pay income bonus commission hourly rate earnings credit_score credit_rating credit_check debt pension overtime",
+        "ingresos comision irpf renta rendimiento patrimonio",
     ),
     HEALTH: Words(
         """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
         heart_rate temperature systolic diastolic vaccine therapy""",
         "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa",
     ),
-    IDENTITY: Words("age race union salutation visa country_origin", "edad raza sindicato pais_origen"),
+    IDENTITY: Words(
+        "age race union church salutation visa country_origin", "edad raza sindicato iglesia pais_origen"
+    ),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
     GENDER: Words("", "genero"),
     HANDLES: Words(
@@ -159,6 +163,21 @@ SENSITIVE_OF_PEOPLE = {
     ),
 }
 
+# What a business knows of an account, as against of the person who holds it.
+ACCOUNT_FACTS = Words(
+    """active activebool inactive enabled verified confirmed validated approved locked blocked banned suspended
+    archived deleted hidden visible public private primary default admin staff superuser owner manager can allow
+    vip premium pro trial test demo internal guest new company business individual exempt taxable subscribed
+    unsubscribed opt optin newsletter marketing consent gdpr accept accepted notify notification reminder contact
+    call sms email mfa factor onboarded invited imported synced heard referral churn delinquent hold balance credit
+    limit discount total spent spend revenue ltv lifetime value mrr budget due owed outstanding paid deposit fee
+    point loyalty reward order purchase visit invoice booking login sign attempt failed count version position sort
+    rank rating score priority term day quota seat employee percent amount""",
+    """activo activa inactivo habilitado verificado confirmado bloqueado archivado eliminado borrado baja principal
+    autonomo particular exento regimen iva recargo retencion cnae actividad ruta suscrito boletin publicidad
+    consentimiento rgpd lopd acepta moroso saldo credito limite riesgo descuento dto gastado pendiente deuda cuota
+    punto pedido compra visita intento orden prioridad plazo dia importe""",
+)
 AMOUNTS = Words(
     """amount total subtotal price cost fee balance tax vat discount revenue paid due refund charge budget
     credit debit deposit freight shipping tip gross net cents mrr sales""",

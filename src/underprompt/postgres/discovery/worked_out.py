@@ -15,6 +15,7 @@ _QUANTITIES = Words("quantity qty units quantity_ordered cantidad unidades")
 _TOTALS = Words("total amount total_amount amount_total grand_total importe importe_total monto monto_total")
 _CHARGED = Words("amount_due total_due gross total_gross gross_total gross_amount a_pagar")
 _PAID = Words("paid amount_paid paid_amount total_paid pagado cobrado importe_pagado importe_cobrado")
+_SUMS = Words("value sum cantidad valor")
 _LINE_AMOUNTS = Words("total subtotal amount importe monto")
 _OWED = Words("balance due owed outstanding unpaid remaining saldo pendiente")
 
@@ -49,7 +50,7 @@ def _less_payments(name: str, entities: Mapping[str, Entity], total: str, sample
         return None
     invoice, other = entities[name], entities[payments.entity]
     numbers = _numbers(other)
-    amount = _only(numbers, _PAID) or _total(payments.entity, numbers)
+    amount = _only(numbers, _PAID) or _total(payments.entity, numbers) or _only(numbers, _SUMS)
     money, paid_in = invoice.fields[total].money, amount and other.fields[amount].money
     if not amount or (money.scale if money else 0) != (paid_in.scale if paid_in else 0):
         return None
