@@ -123,6 +123,11 @@ def test_a_large_feed_takes_new_rows_by_key_and_still_notices_the_rest(project, 
     assert follow(project) == ({("1",): ("e",)}, [("2",)])
 
 
+def test_one_worker_at_a_time_claims_a_scan(project):
+    follow(project)
+    assert [changes_of(project).claim(CLIENTS, seconds) for seconds in (0, 600, 600)] == [True, True, False]
+
+
 def test_writes_to_a_view_cannot_be_counted(project):
     with pytest.raises(SetupError, match="remove count_writes"):
         project.edit(append=VIEW.replace('key = ["id"]', 'key = ["id"]\ncount_writes = true'))

@@ -31,9 +31,11 @@ _KEYS_A_PAGE = 200
 _MODULUS = 2**63
 _CONTEXT = b"feed"
 
-_POSITIONS = """
+# A small tenant scans its own rows sooner than it reads a long stretch of everyone's writes.
+_POSITIONS = f"""
 SELECT now(), pg_current_snapshot()::text, feed,
-  CASE WHEN function IS NOT NULL THEN to_jsonb(underprompt.queued_writes(entity_name, function, $1, snapshot)) END,
+  CASE WHEN function IS NOT NULL THEN
+    to_jsonb(underprompt.queued_writes(entity_name, function, $1, snapshot, records + {2 * _ENTRIES_A_COMMIT})) END,
   mark, pg_snapshot_xmin(snapshot)::xid::text,
   checksum, revision, records, coalesce(date_part('epoch', now() - current_at), 'infinity')
 FROM unnest($2::bigint[], $3::text[], $4::text[]) wanted(feed, entity_name, function)

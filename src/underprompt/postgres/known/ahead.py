@@ -29,8 +29,7 @@ class Ahead:
 
     def keep(self, index: Checked) -> None:
         with self._lock:
-            if not (self._thread and self._thread.is_alive()):
-                self._wanted_until.clear()
+            if not (self._stopped.is_set() or (self._thread and self._thread.is_alive())):
                 self._thread = threading.Thread(target=self._run, name="underprompt-known", daemon=True)
                 self._thread.start()
             self._wanted_until[index] = time.monotonic() + LINGER_SECONDS

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
@@ -167,7 +167,8 @@ class KnownIndexes:
         self._lock = threading.Lock()
         self._indexes: OrderedDict[tuple[int, str, str, KnownPlan], TenantIndex] = OrderedDict()
         self._uses = 0
-        self._ahead = Ahead()
+        # By process, as the indexes are: a fork has no threads, and may copy a lock that one of them held.
+        self._ahead = defaultdict[int, Ahead](Ahead)
         self.plan = lru_cache(_CACHED_PLANS)(KnownPlan)
 
     @cached_property
@@ -184,11 +185,10 @@ class KnownIndexes:
     def of(self, state: TenantState, rulebook: Rulebook) -> TenantIndex:
         plan = self.plan(rulebook)
         key = self._view_key if plan.has_withheld else None
-        # By process: a fork may copy an index whose lock is held.
         name = os.getpid(), state.tenant, state.revision, plan
         with self._lock:
             if name not in self._indexes:
-                self._indexes[name] = TenantIndex(self._database, state, plan, key, self._ahead)
+                self._indexes[name] = TenantIndex(self._database, state, plan, key, self._ahead[os.getpid()])
                 self._uses += _USES_BETWEEN_WEIGHINGS
             self._indexes.move_to_end(name)
             index = self._indexes[name]
@@ -200,7 +200,7 @@ class KnownIndexes:
             return index
 
     def close(self) -> None:
-        self._ahead.stop()
+        self._ahead[os.getpid()].stop()
 
     @property
     def weight(self) -> int:
