@@ -1,6 +1,6 @@
 """What an action's argument accepts. An argument with no marker takes the model's own words, and no token."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -45,22 +45,6 @@ class Draft(_OnParameter):
 
 
 Marker = Token | Ref | Draft
-
-_ADDRESSES = {"email", "phone", "address", "iban"}
-
-
-def messages_of(markers: Mapping[str, Marker]) -> list[Draft]:
-    """An action's drafts. One with none still sends something if it takes an address called `to` or `recipient`."""
-    return [marker for marker in markers.values() if isinstance(marker, Draft)] or [
-        Draft(name)
-        for name, marker in markers.items()
-        if name in ("to", "recipient")
-        and (
-            marker.field
-            if isinstance(marker, Ref)
-            else isinstance(marker, Token) and _ADDRESSES & {*marker.kinds}
-        )
-    ]
 
 
 def packed(marker: Marker) -> list[Any]:

@@ -8,7 +8,7 @@ from underprompt.answer import Answer, Cell, ChoicePart, Plan, Shown, ShownCard,
 from underprompt.answer.defuse import holds_token, printable
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.tokens import TOKEN, prefix_of
-from underprompt.gate.actions.markers import Draft, Marker, Ref, Token, messages_of
+from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance, Hidden
@@ -106,7 +106,25 @@ def swap(
     clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
 ) -> Swapped:
     """Authorises each origin, and reads it fresh."""
-    rows, recipients = _authorised(clearance, markers, arguments, held)
+    drafts = [marker for marker in markers.values() if isinstance(marker, Draft)]
+    others = {name: marker for name, marker in markers.items() if not isinstance(marker, Draft)}
+    records = Records(clearance)
+    rows = _rows(records, others, arguments, held)
+    recipients = {draft.recipient: _recipient(records, arguments[draft.recipient], held) for draft in drafts}
+    # What goes along with a message must be one of its recipients' own.
+    limited = {
+        name: marker
+        for name, marker in others.items()
+        if drafts
+        and not any(name in (draft.recipient, *draft.exempt) for draft in drafts)
+        and not _is_nobodys(clearance, marker, recipients.values())
+    }
+    own = [_rows(Records(clearance, each), limited, arguments, held) for each in recipients.values()]
+    for name in limited:
+        rows[name] = [
+            cell if any(each[name][at] is not DENIED for each in own) else DENIED
+            for at, cell in enumerate(rows[name])
+        ]
     shown = {name: Cell(value) for name, value in arguments.items()}
     values: dict[str, Any] = {}
     lacking = 0
@@ -140,31 +158,6 @@ def swap(
     return Swapped(shown, None if lacking else values, clearance.hidden)
 
 
-def _authorised(
-    clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
-) -> tuple[dict[str, list[Cell]], dict[str, Recipient]]:
-    """The cells of each `Token` and `Ref`, and who each recipient is. What goes along must be one of theirs."""
-    others = {name: marker for name, marker in markers.items() if not isinstance(marker, Draft)}
-    records = Records(clearance)
-    rows = _rows(records, others, arguments, held)
-    messages = [message for message in messages_of(markers) if arguments[message.recipient]]
-    recipients = {each.recipient: _recipient(records, arguments[each.recipient], held) for each in messages}
-    limited = {
-        name: marker
-        for name, marker in others.items()
-        if messages
-        and not any(name in (message.recipient, *message.exempt) for message in messages)
-        and not _is_nobodys(clearance, marker, recipients.values())
-    }
-    own = [_rows(Records(clearance, each), limited, arguments, held) for each in recipients.values()]
-    for name in limited:
-        rows[name] = [
-            cell if any(each[name][at] is not DENIED for each in own) else DENIED
-            for at, cell in enumerate(rows[name])
-        ]
-    return rows, recipients
-
-
 def _rows(
     records: Records, markers: Mapping[str, Token | Ref], arguments: Mapping[str, Any], held: Held
 ) -> dict[str, list[Cell]]:
@@ -181,20 +174,11 @@ def _rows(
     return {name: [row()[0] for row in each] for name, each in rows.items()}
 
 
-def _recipient(records: Records, given: str | list[str], held: Held) -> Recipient:
-    """Several addresses own only what every one of them does."""
-
-    def owners(token: str) -> Recipient:
-        entry = held[token][0]
-        if entry.sort == "ref" and entry.key:
-            return Recipient(entry.entity, [entry.key])
-        return records.owners(token, held[token])
-
-    first, *others = map(owners, _listed(given))
-    shared = [
-        key for key in first.keys if all(each.entity == first.entity and key in each.keys for each in others)
-    ]
-    return Recipient(first.entity if shared else None, shared)
+def _recipient(records: Records, token: str, held: Held) -> Recipient:
+    first = held[token][0]
+    if first.sort == "ref" and first.key:
+        return Recipient(first.entity, [first.key])
+    return records.owners(token, held[token])
 
 
 def _is_nobodys(clearance: Clearance, marker: Token | Ref, recipients: Iterable[Recipient]) -> bool:
