@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from datetime import date
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -18,7 +19,7 @@ import anyio.from_thread
 import anyio.lowlevel
 import orjson
 
-from benchmarks.harness import contacts, floor, medians, report
+from benchmarks.harness import contacts, floor, joining_day, medians, report
 from underprompt import Gate, Principal
 
 TENANTS, EACH = 16, 420
@@ -34,13 +35,14 @@ FIRST_ROWS = 20
 class Page(NamedTuple):
     rows: int
     tenant: int
-    offset: int
+    since: date
     fields: tuple[str, ...]
 
 
 def pages(rows, fields):
-    offsets = range(FIRST_ROWS, EACH - rows + 1, rows)
-    return [Page(rows, tenant, offset, fields) for offset in offsets for tenant in PEOPLE]
+    """Each starts at a date, since an OFFSET would add the same work to both sides and flatter the ratio."""
+    skipped = range(FIRST_ROWS, EACH - rows + 1, rows)
+    return [Page(rows, tenant, joining_day(count), fields) for count in skipped for tenant in PEOPLE]
 
 
 def paging(job, each_page):
@@ -49,7 +51,13 @@ def paging(job, each_page):
 
 
 def arguments_of(page):
-    return {"entity": "contact", "select": page.fields, "limit": page.rows, "offset": page.offset}
+    return {
+        "entity": "contact",
+        "select": page.fields,
+        "where": [{"field": "joined_on", "op": "gte", "values": [page.since.isoformat()]}],
+        "order_by": [{"field": "joined_on"}],
+        "limit": page.rows,
+    }
 
 
 def as_json(result, page):
@@ -72,12 +80,12 @@ def started_gate(config, fields):
     """A worker that has served each tenant once."""
     gate = Gate.from_config(config)
     for tenant in PEOPLE:
-        call(gate, Page(FIRST_ROWS, tenant, 0, fields))
+        call(gate, Page(FIRST_ROWS, tenant, joining_day(0), fields))
     return gate
 
 
 def fetch_page(fetch, page):
-    return fetch(page.rows, page.tenant, page.offset, ", ".join(("id", *page.fields)))
+    return fetch(page.rows, page.tenant, page.since, ", ".join(("id", *page.fields)))
 
 
 def warm(config, dsn, rows, case, is_async, is_stored):

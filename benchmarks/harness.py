@@ -6,6 +6,7 @@ import statistics
 import tempfile
 import time
 from contextlib import contextmanager
+from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ CREATE TABLE contact (
   city text, balance numeric(12, 2), joined_on date, notes text
 );
 CREATE INDEX ON contact (organisation_id, id);
+CREATE INDEX ON contact (organisation_id, joined_on, id);
 CREATE TABLE floor_log (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, at timestamptz DEFAULT now(), entry text);
 """
 NOTE_ENDINGS = (
@@ -38,6 +40,11 @@ NOTE_STARTS = (
     "El cliente prefiere recibir las facturas a final de mes y pagar por transferencia bancaria.",
     "We checked the account and can see no further charges since the statement of 2026-03-14.",
 )
+
+
+def joining_day(place):
+    """One contact joins each tenant each day."""
+    return date(2015, 1, 1) + timedelta(place)
 
 
 def fill_contacts(dsn, tenants, each):
@@ -61,7 +68,12 @@ def fill_contacts(dsn, tenants, each):
                 note = (
                     f"{fake.random_element(NOTE_STARTS)} Order {number}. {fake.random_element(NOTE_ENDINGS)}"
                 )
-                rest = fake.city(), number * 7 % 900 + 0.5, fake.date_object(), note.format(**person)
+                rest = (
+                    fake.city(),
+                    number * 7 % 900 + 0.5,
+                    joining_day(number // tenants),
+                    note.format(**person),
+                )
                 copy.write_row((*person.values(), *rest, number % tenants + 1))
         cursor.execute("ANALYZE")
 
@@ -81,12 +93,16 @@ def contacts(tenants=5, each=200):
 
 @contextmanager
 def floor(dsn):
-    """Gives `fetch(rows)`: a bare fetch of that many contacts, plus one committed insert."""
+    """Gives a bare fetch of a tenant's contacts from a day on, plus one committed insert."""
     with psycopg.connect(dsn, autocommit=True) as connection:
 
-        def fetch(rows, tenant=1, offset=0, columns="*"):
-            query = f"SELECT {columns} FROM contact WHERE organisation_id = %s ORDER BY id LIMIT %s OFFSET %s"
-            found = connection.execute(query, [tenant, rows, offset]).fetchall()
+        def fetch(rows, tenant, since, columns):
+            query = (
+                f"SELECT {columns} FROM contact WHERE organisation_id = %s AND joined_on >= %s"
+                f" ORDER BY joined_on, id LIMIT {rows}"
+            )
+            found = connection.execute(query, [tenant, since]).fetchall()
+            assert len(found) == rows
             connection.execute("INSERT INTO floor_log (entry) VALUES (%s)", ["read contacts"])
             return found
 
