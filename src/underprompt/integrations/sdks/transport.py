@@ -4,7 +4,7 @@ import sys
 from collections.abc import AsyncIterator, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import httpx2
 from anyio import CancelScope
@@ -37,7 +37,11 @@ class MaskingTransport(_Masking[httpx2.Client], httpx2.BaseTransport):
         response = self.through.send(masked, stream=True)
         if not outgoing.reply or not response.is_success:
             return response
-        return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+        if _is_events(response):
+            return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+        outgoing.reply.read(response.read())
+        _record(self._session, outgoing.reply)
+        return response
 
 
 class AsyncMaskingTransport(_Masking[httpx2.AsyncClient], httpx2.AsyncBaseTransport):
@@ -48,7 +52,11 @@ class AsyncMaskingTransport(_Masking[httpx2.AsyncClient], httpx2.AsyncBaseTransp
         response = await self.through.send(masked, stream=True)
         if not outgoing.reply or not response.is_success:
             return response
-        return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+        if _is_events(response):
+            return _decoded(response, _Recorded(self._session, response, outgoing.reply))
+        outgoing.reply.read(await response.aread())
+        await _arecord(self._session, outgoing.reply)
+        return response
 
 
 class _Recorded(httpx2.SyncByteStream, httpx2.AsyncByteStream):
@@ -58,49 +66,49 @@ class _Recorded(httpx2.SyncByteStream, httpx2.AsyncByteStream):
         self._session = session
         self._response = response
         self._reply = reply
-        self._is_events = "event-stream" in response.headers.get("content-type", "")
+        # Bytes that need no decoding are spared the response's three generators.
+        is_plain = "content-encoding" not in response.headers and not response.is_stream_consumed
+        self._plain: Any = response.stream if is_plain else None
 
     def __iter__(self) -> Iterator[bytes]:
-        for chunk in self._response.iter_bytes() if self._is_events else [self._response.read()]:
-            if self._ends_with(chunk):
-                self._record()
+        ends_with = self._reply.feed
+        for chunk in self._plain or self._response.iter_bytes():
+            if ends_with(chunk):
+                _record(self._session, self._reply)
             yield chunk
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        async for chunk in self._response.aiter_bytes() if self._is_events else self._in_one_chunk():
-            if self._ends_with(chunk):
-                await self._arecord()
+        async for chunk in self._plain or self._response.aiter_bytes():
+            if self._reply.feed(chunk):
+                await _arecord(self._session, self._reply)
             yield chunk
-
-    async def _in_one_chunk(self) -> AsyncIterator[bytes]:
-        yield await self._response.aread()
-
-    def _ends_with(self, chunk: bytes) -> bool:
-        if self._is_events:
-            return self._reply.feed(chunk)
-        self._reply.read(chunk)
-        return True
-
-    def _record(self) -> None:
-        if texts := self._reply.take():
-            with _past_retries():
-                self._session.record_model_turn(*texts)
-
-    async def _arecord(self) -> None:
-        if texts := self._reply.take():
-            with _past_retries():
-                await self._session.arecord_model_turn(*texts)
 
     def close(self) -> None:
         self._response.close()
         # What came of a stream that was cut short. Its session may have ended by now.
         with suppress(UnderpromptError):
-            self._record()
+            _record(self._session, self._reply)
 
     async def aclose(self) -> None:
         with CancelScope(shield=True), suppress(UnderpromptError):
             await self._response.aclose()
-            await self._arecord()
+            await _arecord(self._session, self._reply)
+
+
+def _record(session: Session, reply: Reply) -> None:
+    if texts := reply.take():
+        with _past_retries():
+            session.record_model_turn(*texts)
+
+
+async def _arecord(session: Session, reply: Reply) -> None:
+    if texts := reply.take():
+        with _past_retries():
+            await session.arecord_model_turn(*texts)
+
+
+def _is_events(response: httpx2.Response) -> bool:
+    return "event-stream" in response.headers.get("content-type", "")
 
 
 def _decoded(response: httpx2.Response, stream: _Recorded) -> httpx2.Response:

@@ -1,8 +1,9 @@
 """What the model wrote, read from a response: whole, or as its events arrive."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 import orjson
 
@@ -11,14 +12,22 @@ from underprompt.integrations.walking.words import plain_words
 
 Json = dict[str, Any]
 
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
+_CHAT_TEXTS = frozenset({"content", "refusal", "reasoning", "reasoning_content"})
+_BLOCK_TEXTS = {"text": "text", "name": "name", "partial_json": "other", "thinking": "other"}
+
 
 class Reply:
     """A response that it can't read goes to the SDK all the same, and its text is later masked as anyone's."""
 
+    # Any event that ends the model's turn holds this. The others wait, and are read together.
+    ENDING: ClassVar[re.Pattern[bytes]]
+
     def __init__(self) -> None:
         # By what a text is ("text", "name" or "other") and where it stands.
         self._pieces: defaultdict[tuple[Any, ...], list[str]] = defaultdict(list)
-        self._line: list[bytes] = []
+        self._unread: list[bytes] = []
+        self._is_mid_line = False
         self._taken: set[str] = set()
 
     def whole(self, body: Json) -> None:
@@ -33,25 +42,35 @@ class Reply:
             self._pieces[place].append(piece)
 
     def read(self, content: bytes) -> None:
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
+        with suppress(*_UNREADABLE):
             self.whole(orjson.loads(content))
 
     def feed(self, chunk: bytes) -> bool:
         """True if the model's turn ends in this part of an event stream."""
+        self._unread.append(chunk)
+        was_mid_line, self._is_mid_line = self._is_mid_line, chunk[-1:] != b"\n"
+        if was_mid_line or self._is_mid_line:
+            return (b"\n" in chunk or b"\r" in chunk) and self._catch_up()
+        return self.ENDING.search(chunk) is not None and self._catch_up()
+
+    def _catch_up(self) -> bool:
+        *lines, rest = b"".join(self._unread).replace(b"\r", b"\n").split(b"\n")
+        self._unread = [rest] if rest else []
+        return self.events([line[5:] for line in lines if line[:5] == b"data:"])
+
+    def events(self, written: list[bytes]) -> bool:
         has_ended = False
-        for piece in chunk.splitlines(keepends=True):
-            self._line.append(piece)
-            if piece.endswith((b"\n", b"\r")):
-                line, self._line = b"".join(self._line), []
-                if line.startswith(b"data:"):
-                    try:
-                        has_ended |= self.event(orjson.loads(line[5:]))
-                    except (ValueError, LookupError, TypeError, AttributeError):
-                        continue
+        for each in written:
+            try:
+                has_ended |= self.event(orjson.loads(each))
+            except _UNREADABLE:
+                continue
         return has_ended
 
     def take(self) -> list[str]:
         """The texts that haven't been taken yet."""
+        if self._unread:
+            self._catch_up()
         written = [(place[0], "".join(pieces)) for place, pieces in self._pieces.items()]
         texts = [text for kind, text in written if kind != "name"]
         texts += [as_own_name(text) for kind, text in written if kind == "name" and text not in plain_words()]
@@ -63,6 +82,8 @@ class Reply:
 
 
 class ChatReply(Reply):
+    ENDING = re.compile(rb'finish_reason"\s*:\s*"')
+
     def whole(self, body: Json) -> None:
         for index, choice in enumerate(body["choices"]):
             self._message(choice["message"], index)
@@ -75,9 +96,15 @@ class ChatReply(Reply):
         return has_ended
 
     def _message(self, message: Json, choice: object) -> None:
-        for key in message.keys() & {"content", "refusal", "reasoning", "reasoning_content"}:
-            self.add(message[key], "other", choice, key)
-        calls: list[Json] = message.get("tool_calls") or [{"function": message.get("function_call")}]
+        for key, value in message.items():
+            if key in _CHAT_TEXTS:
+                self.add(value, "other", choice, key)
+            elif value and key == "tool_calls":
+                self._calls(value, choice)
+            elif value and key == "function_call":
+                self._calls([{"function": value}], choice)
+
+    def _calls(self, calls: list[Json], choice: object) -> None:
         for position, call in enumerate(calls):
             if called := call.get("function") or call.get("custom"):
                 place = choice, call.get("index", position)
@@ -86,6 +113,15 @@ class ChatReply(Reply):
 
 
 class ResponsesReply(Reply):
+    ENDING = re.compile(rb'"response\.(?:completed|incomplete|failed)"')
+
+    def events(self, written: list[bytes]) -> bool:
+        """The last event of a turn has all of it again."""
+        with suppress(*_UNREADABLE):
+            if (last := orjson.loads(written[-1]))["response"]["output"] and self.event(last):
+                return True
+        return super().events(written)
+
     def whole(self, body: Json) -> None:
         items: list[Json] = body["output"]
         if items:
@@ -118,6 +154,8 @@ class ResponsesReply(Reply):
 
 
 class MessagesReply(Reply):
+    ENDING = re.compile(rb'"message_(?:delta|stop)"')
+
     def whole(self, body: Json) -> None:
         for index, block in enumerate(body["content"]):
             self._block(block, index)
@@ -128,11 +166,10 @@ class MessagesReply(Reply):
         return event["type"] in ("message_delta", "message_stop")
 
     def _block(self, block: Json, index: object) -> None:
-        self.add(block.get("text"), "text", index)
-        self.add(block.get("name"), "name", index)
-        self.add(block.get("partial_json"), "other", index)
-        self.add(block.get("thinking"), "other", index)
+        for key, value in block.items():
+            if key in _BLOCK_TEXTS:
+                self.add(value, _BLOCK_TEXTS[key], index)
+            elif key == "input" and value:
+                self.add(orjson.dumps(value).decode(), "other", index)
         if block.get("signature"):
             self._pieces.pop(("other", index), None)
-        if block.get("input"):
-            self.add(orjson.dumps(block["input"]).decode(), "other", index)
