@@ -21,7 +21,7 @@ from tests.fixtures import ANA
 from tests.integrations.serving import listening, serving
 from tests.parts.identity import IdentityProvider
 
-ROUNDS = 100
+ROUNDS = 200
 QUERY = {"entity": "contact", "limit": 20}
 CANNED = Path(__file__).with_name("_canned.py")
 
@@ -57,7 +57,7 @@ class Clients(ExitStack):
 
 
 def _check(result):
-    assert '"rows"' in result
+    assert '"rows"' in result, result
     return result
 
 

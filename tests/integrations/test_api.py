@@ -109,9 +109,23 @@ def test_no_error_echoes_its_input(api, project):
         api.post("/v1/approvals/maria/approve"),
     ]
     assert [reply.status_code for reply in replies] == [422, 422, 413, 400, 400, 404, 422, 404]
+    assert all(reply.json()["error"]["code"] for reply in replies)
     assert (
         "maria" not in "".join(reply.text for reply in replies) + (project.folder / "server.log").read_text()
     )
+
+
+def test_a_body_is_read_as_hosts_really_send_it(api):
+    cut = api.post("/v1/mask", content='{"conversation": "c1", "text": "\\ud83d María López"}')
+    assert cut.json()["text"].startswith("? name_")
+    assert "entities" in post(api, "call", tool="describe", arguments=None).json()["for_model"]
+    message = {"role": "assistant", "content": "Hello.", "reasoning_content": "A greeting."}
+    assert post(api, "model-turn", message=message).json() == {"for_person": "Hello."}
+    assert post(api, "history", messages=[message]).json() == {"messages": [message]}
+
+
+def test_a_stranger_is_refused_before_the_body_is_read(api):
+    assert api.post("/v1/mask", content="{", headers={"Authorization": ""}).status_code == 401
 
 
 def test_a_person_has_a_rate_and_nested_claims_are_read(project, provider):

@@ -4,8 +4,10 @@ import langsmith
 import pytest
 from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware, wrap_model_call
 from langchain.agents.structured_output import ToolStrategy
+from langchain.chat_models import init_chat_model
 from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.runnables import ConfigurableField
 from langchain_core.tracers import LangChainTracer
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
@@ -118,7 +120,13 @@ def test_settings_that_are_bound_or_that_middleware_adds_are_masked(scene):
         return handler(request.override(model_settings={"user": "maria.lopez@example.com"}))
 
     spare = model(scene.provider, stop=["Rubén Castaño"])
-    for chosen in (spare.bind(safety_identifier="María López"), spare.with_fallbacks([spare])):
+    options = {"base_url": scene.provider.openai_url, "api_key": "none", "stop": spare.stop}
+    for chosen in (
+        spare.bind(safety_identifier="María López"),
+        spare.with_fallbacks([spare]),
+        spare.configurable_fields(temperature=ConfigurableField("temperature")),
+        init_chat_model("openai:local", configurable_fields=["temperature"], **options),
+    ):
         scene.provider.play("Done.")
         ask(scene, Underprompt(chosen, middleware=[identify]))
         assert scene.provider.requests[-1].json["user"].startswith("email_")

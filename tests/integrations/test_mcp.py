@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import anyio
 import httpx2
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -131,7 +131,10 @@ def test_a_call_counts_once_against_the_rate(business):
             Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
         ):
             await client.list_tools()
-            return [(await call(client, "query", **MARIA)).get("error", {}).get("code") for _ in range(4)]
+            codes = [(await call(client, "query", **MARIA)).get("error", {}).get("code") for _ in range(4)]
+            with pytest.raises(MCPError, match="4 requests a minute"):
+                await client.list_tools()
+            return codes
 
     with (
         IdentityProvider() as provider,

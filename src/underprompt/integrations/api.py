@@ -1,26 +1,31 @@
 # pyright: reportUnusedFunction=false
 """The HTTP API, for hosts in other languages. Every endpoint but the health checks needs a bearer token."""
 
+import json
 from collections.abc import Callable
-from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from underprompt.core.errors import Refusal, UnderpromptError
 from underprompt.core.results import to_json
+from underprompt.core.validation import first_problem
 from underprompt.gate.gate import Gate
-from underprompt.gate.history.messages import texts_of
+from underprompt.gate.history.messages import prose_of
+from underprompt.gate.history.texts import each_string, valid
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations import api_shapes as shapes
-from underprompt.integrations.bearer import Bearer, token_in
+from underprompt.integrations.bearer import Bearer, Caller, token_in
 from underprompt.integrations.failures import safe_error
 
 MAX_BODY_BYTES = 2_000_000
+
+# It gets the session, then the body or the approval's id.
+Work = Callable[..., object]
 
 _STATUSES = {
     "unauthenticated": 401,
@@ -29,14 +34,12 @@ _STATUSES = {
     "unknown_approval": 404,
     "changed": 409,
     "too_large": 413,
+    "invalid_request": 422,
     "rate_limited": 429,
     "unavailable": 503,
 }
 _EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}
-_ERRORS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": shapes.ErrorOut},
-    "503": {"model": shapes.ErrorOut},
-}
+_APPROVAL = {"name": "approval", "in": "path", "required": True, "schema": {"type": "string"}}
 
 
 def _json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -46,150 +49,163 @@ def _json(data: object, status: int = 200, headers: dict[str, str] | None = None
 
 
 async def _problem(_: Request, error: Exception) -> Response:
-    """No reply repeats its request. FastAPI's own would."""
-    if isinstance(error, UnderpromptError):
-        status = _STATUSES.get(error.code, 400)
-        return _json(error.as_result(), status, _EXTRA_HEADERS.get(status))
+    """No reply repeats its request."""
     if isinstance(error, HTTPException):
-        refusal = Refusal("too_large" if error.status_code == 413 else "invalid_request", error.detail)
+        refusal = Refusal("invalid_request", error.detail)
         return _json(refusal.as_result(), error.status_code, dict(error.headers or {}))
-    assert isinstance(error, RequestValidationError)
-    fault = error.errors()[0]
-    place = fault["loc"][1:2] if fault["type"] not in ("extra_forbidden", "json_invalid") else ()
-    message = f"{place[0] if place else 'The body'}: {fault['msg']}. See /openapi.json."
-    return _json(Refusal("invalid_request", message).as_result(), 422)
+    ours = safe_error(error, "An HTTP request")
+    status = _STATUSES.get(ours.code, 400)
+    return _json(ours.as_result(), status, _EXTRA_HEADERS.get(status))
+
+
+async def _content(http: Request) -> bytes:
+    content = bytearray()
+    async for chunk in http.stream():
+        content += chunk
+        if len(content) > MAX_BODY_BYTES:
+            raise Refusal("too_large", f"A request may have {MAX_BODY_BYTES:,} bytes. Send less.")
+    return bytes(content)
+
+
+def _parsed(shape: type[shapes.InConversation], content: bytes) -> shapes.InConversation:
+    try:
+        data = json.loads(content)
+        # JavaScript writes half an emoji as an escape.
+        return shape.model_validate(each_string(data, valid) if b"\\ud" in content else data)
+    except ValidationError as error:
+        fault = first_problem(error)
+    except (ValueError, RecursionError):
+        fault = "The body isn't JSON in UTF-8, or is nested too deep"
+    raise Refusal("invalid_request", f"{fault}. See /openapi.json.")
 
 
 class _Api(FastAPI):
+    """It reads tokens and bodies itself. FastAPI would read a stranger's body first, and echo a bad one."""
+
+    def __init__(self, gate: Gate, bearer: Bearer) -> None:
+        super().__init__(title="Underprompt", version=version("underprompt"), docs_url=None, redoc_url=None)
+        self._gate, self._bearer = gate, bearer
+        self._bodies: dict[str, Any] = {}
+        for kind in (UnderpromptError, HTTPException):
+            self.add_exception_handler(kind, _problem)
+
     def openapi(self) -> dict[str, Any]:
-        """A dependency on `HTTPBearer` would say the same, at a cost to every request."""
         document = super().openapi()
         document["components"]["securitySchemes"] = {"HTTPBearer": {"type": "http", "scheme": "bearer"}}
+        document["components"]["schemas"] |= self._bodies
         return document
+
+    def endpoint(
+        self, request: str, reply: Any, body: type[shapes.InConversation] | None = None
+    ) -> Callable[[Work], None]:
+        method, path = request.split()
+        described: dict[str, Any] = {"security": [{"HTTPBearer": []}]}
+        if body:
+            self._bodies[body.__name__] = body.model_json_schema()
+            schema = {"$ref": f"#/components/schemas/{body.__name__}"}
+            described["requestBody"] = {"required": True, "content": {"application/json": {"schema": schema}}}
+        elif "{approval}" in path:
+            described["parameters"] = [_APPROVAL]
+
+        def add(work: Work) -> None:
+            def respond(caller: Caller, content: bytes, approval: str | None) -> Response:
+                given = body and _parsed(body, content)
+                with caller.session(self._gate, "http", given and given.conversation) as session:
+                    return _json(work(session, given or approval) if given or approval else work(session))
+
+            async def route(http: Request) -> Response:
+                try:
+                    caller = await self._bearer.acaller(token_in(http.headers))
+                    self._bearer.count_request(caller.principal)
+                    return await in_thread(
+                        respond, caller, await _content(http), http.path_params.get("approval")
+                    )
+                except Exception as error:
+                    return await _problem(http, error)
+
+            self.add_api_route(
+                path,
+                route,
+                methods=[method],
+                name=work.__name__,
+                description=work.__doc__,
+                response_model=reply,
+                responses={"4XX": {"model": shapes.ErrorOut}, "503": {"model": shapes.ErrorOut}},
+                openapi_extra=described,
+            )
+
+        return add
 
 
 def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
-    app = _Api(
-        title="Underprompt",
-        version=version("underprompt"),
-        docs_url=None,
-        redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
-    )
-    for kind in (UnderpromptError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _problem)
-    _add_endpoints(app, gate, bearer)
+    api = _Api(gate, bearer)
 
-    @app.get("/healthz")
+    @api.endpoint("POST /v1/call", shapes.CallOut, shapes.CallIn)
+    def call(session: Session, body: shapes.CallIn) -> object:
+        """One tool call."""
+        result = session.call(body.tool, body.arguments)
+        return {"for_model": result, "for_person": list(map(shapes.answer_out, session.shown))}
+
+    @api.endpoint("GET /v1/tools", shapes.ToolsOut)
+    def tools(session: Session) -> object:
+        """The system prompt and the tools, for the model."""
+        return {"instructions": session.instructions, "tools": session.tools}
+
+    @api.endpoint("POST /v1/mask", shapes.TextOut, shapes.MaskIn)
+    def mask(session: Session, body: shapes.MaskIn) -> object:
+        """The person's words as the model may get them."""
+        return {"text": session.mask(body.text)}
+
+    @api.endpoint("POST /v1/history", shapes.HistoryOut, shapes.HistoryIn)
+    def history(session: Session, body: shapes.HistoryIn) -> object:
+        """A whole history as the model may get it."""
+        return {"messages": session.mask_history(body.messages)}
+
+    @api.endpoint("POST /v1/model-turn", shapes.ProseOut, shapes.ModelTurnIn)
+    def model_turn(session: Session, body: shapes.ModelTurnIn) -> object:
+        """Records what the model wrote, so that `history` knows it for the model's own."""
+        session.record_model_turn(body.message)
+        return {"for_person": "".join(piece.text for piece in session.stream(prose_of(body.message)))}
+
+    @api.endpoint("POST /v1/reveal", shapes.AnswerOut, shapes.RevealIn)
+    def reveal(session: Session, body: shapes.RevealIn) -> object:
+        """The model's plan, filled with what this person may see now."""
+        return shapes.answer_out(session.reveal(body.plan))
+
+    @api.endpoint("POST /v1/choose", shapes.TextOut, shapes.ChooseIn)
+    def choose(session: Session, body: shapes.ChooseIn) -> object:
+        """The ref of the option that the person picked, for the model."""
+        return {"text": session.choose(body.choice, body.position)}
+
+    @api.endpoint("GET /v1/approvals", list[shapes.ApprovalOut])
+    def approvals(session: Session) -> object:
+        """The actions that await this person, with their real text."""
+        plain = shapes.ApprovalOut.model_fields.keys() - {"shown"}
+        return [
+            {name: getattr(each, name) for name in plain} | {"shown": shapes.answer_out(each.shown)}
+            for each in session.approvals()
+        ]
+
+    @api.endpoint("POST /v1/approvals/{approval}/approve", shapes.OutcomeOut)
+    def approve(session: Session, approval: str) -> object:
+        """Runs exactly what was shown, once."""
+        outcome = session.approve(approval)
+        return {"for_model": outcome.for_model, "error": outcome.error}
+
+    @api.endpoint("POST /v1/approvals/{approval}/decline", None)
+    def decline(session: Session, approval: str) -> object:
+        """The action never runs."""
+        session.decline(approval)
+        return {}
+
+    @api.get("/healthz")
     async def alive() -> dict[str, bool]:
         return {"ok": True}
 
-    @app.get("/readyz", responses={503: {"model": shapes.ErrorOut}})
+    @api.get("/readyz", responses={503: {"model": shapes.ErrorOut}})
     def ready() -> dict[str, bool]:
         """Whether the database answers."""
         gate.services.database.keeper.run("SELECT")
         return {"ok": True}
 
-    return app
-
-
-def _add_endpoints(app: FastAPI, gate: Gate, bearer: Bearer) -> None:
-    guarded: dict[str, Any] = {"responses": _ERRORS, "openapi_extra": {"security": [{"HTTPBearer": []}]}}
-    get, post = partial(app.get, **guarded), partial(app.post, **guarded)
-
-    async def serve(http: Request, conversation: str | None, work: Callable[[Session], object]) -> Response:
-        """One hop to a thread for all of it: the token, the session and the reply's JSON."""
-
-        def run() -> Response:
-            principal, purpose = bearer.caller(token_in(http.headers))
-            bearer.count_request(principal)
-            with gate.session(
-                principal, purpose=purpose, conversation=conversation, channel="http"
-            ) as session:
-                return _json(work(session))
-
-        try:
-            return await in_thread(run)
-        except Exception as error:
-            raise safe_error(error, "An HTTP request") from None
-
-    @get("/v1/tools", response_model=shapes.ToolsOut)
-    async def tools(http: Request) -> Response:
-        """The system prompt and the tools, for the model."""
-        return await serve(
-            http, None, lambda session: {"instructions": session.instructions, "tools": session.tools}
-        )
-
-    @post("/v1/mask", response_model=shapes.TextOut)
-    async def mask(http: Request, body: shapes.MaskIn) -> Response:
-        """The person's words as the model may get them."""
-        return await serve(http, body.conversation, lambda session: {"text": session.mask(body.text)})
-
-    @post("/v1/history", response_model=shapes.HistoryOut)
-    async def history(http: Request, body: shapes.HistoryIn) -> Response:
-        """A whole history as the model may get it."""
-        return await serve(
-            http, body.conversation, lambda session: {"messages": session.mask_history(body.messages)}
-        )
-
-    @post("/v1/model-turn", response_model=shapes.ProseOut)
-    async def model_turn(http: Request, body: shapes.ModelTurnIn) -> Response:
-        """Records what the model wrote, so that `history` knows it for the model's own."""
-
-        def work(session: Session) -> object:
-            session.record_model_turn(body.message)
-            prose = texts_of([body.message | {"tool_calls": None}])
-            return {"for_person": "".join(piece.text for piece in session.stream(prose))}
-
-        return await serve(http, body.conversation, work)
-
-    @post("/v1/call", response_model=shapes.CallOut)
-    async def call(http: Request, body: shapes.CallIn) -> Response:
-        """One tool call."""
-
-        def work(session: Session) -> object:
-            result = session.call(body.tool, body.arguments)
-            return {"for_model": result, "for_person": list(map(shapes.answer_out, session.shown))}
-
-        return await serve(http, body.conversation, work)
-
-    @post("/v1/reveal", response_model=shapes.AnswerOut)
-    async def reveal(http: Request, body: shapes.RevealIn) -> Response:
-        """The model's plan, filled with what this person may see now."""
-        return await serve(
-            http, body.conversation, lambda session: shapes.answer_out(session.reveal(body.plan))
-        )
-
-    @post("/v1/choose", response_model=shapes.TextOut)
-    async def choose(http: Request, body: shapes.ChooseIn) -> Response:
-        """The ref of the option that the person picked, for the model."""
-        return await serve(
-            http, body.conversation, lambda session: {"text": session.choose(body.choice, body.position)}
-        )
-
-    @get("/v1/approvals", response_model=list[shapes.ApprovalOut])
-    async def approvals(http: Request) -> Response:
-        """The actions that await this person, with their real text."""
-
-        def work(session: Session) -> object:
-            plain = shapes.ApprovalOut.model_fields.keys() - {"shown"}
-            return [
-                {name: getattr(each, name) for name in plain} | {"shown": shapes.answer_out(each.shown)}
-                for each in session.approvals()
-            ]
-
-        return await serve(http, None, work)
-
-    @post("/v1/approvals/{approval}/approve", response_model=shapes.OutcomeOut)
-    async def approve(http: Request, approval: str) -> Response:
-        """Runs exactly what was shown, once."""
-
-        def work(session: Session) -> object:
-            outcome = session.approve(approval)
-            return {"for_model": outcome.for_model, "error": outcome.error}
-
-        return await serve(http, None, work)
-
-    @post("/v1/approvals/{approval}/decline")
-    async def decline(http: Request, approval: str) -> Response:
-        return await serve(http, None, lambda session: session.decline(approval) or {})
+    return api

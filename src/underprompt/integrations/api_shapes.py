@@ -31,7 +31,9 @@ class ModelTurnIn(InConversation):
 
 class CallIn(InConversation):
     tool: str
-    arguments: dict[str, Any] | str = Field(default={}, description="As the model wrote them, parsed or not.")
+    arguments: dict[str, Any] | str | None = Field(
+        default=None, description="As the model wrote them, parsed or not."
+    )
 
 
 class RevealIn(InConversation):

@@ -14,7 +14,9 @@ import jwt
 
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.principal import Principal
-from underprompt.gate.gate import DEFAULT_PURPOSE
+from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
+from underprompt.gate.session import Session
+from underprompt.gate.threads import in_thread
 
 # Public-key signatures only: with a shared-secret one, the public key would sign.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
@@ -29,6 +31,9 @@ class Caller(NamedTuple):
     principal: Principal
     # From the token, since a caller who could choose it would choose what is revealed.
     purpose: str
+
+    def session(self, gate: Gate, channel: str, conversation: str | None) -> Session:
+        return gate.session(self.principal, purpose=self.purpose, conversation=conversation, channel=channel)
 
 
 class _Minute:
@@ -82,6 +87,9 @@ class Bearer:
         """Of a token that was verified lately and hasn't expired since. It never waits."""
         caller, until = self._verified.get(_digest(token), (None, 0))
         return caller if time.time() < until else None
+
+    async def acaller(self, token: str) -> Caller:
+        return self.known_caller(token) or await in_thread(self.caller, token)
 
     def caller(self, token: str) -> Caller:
         """It may fetch the keys, so call it in a thread. Every bad token gets the same refusal."""

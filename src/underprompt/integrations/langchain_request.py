@@ -1,11 +1,14 @@
 """What a LangChain request holds besides its messages: tools, the output's schema and the model's settings."""
 
+from operator import is_not
 from typing import Any, cast
 
 from langchain.agents.structured_output import AutoStrategy, ProviderStrategy, ToolStrategy
 from langchain_core.language_models import BaseChatModel
-from langchain_core.runnables import Runnable, RunnableBinding, RunnableWithFallbacks
+from langchain_core.runnables import Runnable
+from langchain_core.runnables.configurable import DynamicRunnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.config import get_config
 
 from underprompt.integrations.agent_run import AgentRun
 from underprompt.integrations.mask import Mask, changed
@@ -15,6 +18,7 @@ from underprompt.integrations.walking.shapes import definition
 _SPEC = ("name", "description", "json_schema")
 # LangChain's own, and those that say which model is called.
 _NOT_SETTINGS = {*BaseChatModel.model_fields, "model", "model_name", "model_id", "deployment_name"}
+_SETTING = (str, int, dict)
 _LISTS = ("stop", "stop_sequences", "mcp_servers")
 
 
@@ -88,26 +92,29 @@ def _strategy(request: Any) -> Any:
 
 def _model(model: Any, mask: Mask) -> Any:
     """A copy if it has a setting to mask. A model may be bound to settings, or have others behind it."""
-    members = cast(dict[str, Any], vars(model))
-    if isinstance(model, RunnableBinding):
-        given = members["kwargs"]
-        parts = {"bound": _model(members["bound"], mask), "kwargs": given | mask.settings(given)}
-    elif isinstance(model, RunnableWithFallbacks):
-        first, *others = (_model(each, mask) for each in (members["runnable"], *members["fallbacks"]))
-        parts = {"runnable": first, "fallbacks": others}
-    else:
-        is_plain = isinstance(model, BaseChatModel)
-        names = [
-            name for name in (type(model).model_fields if is_plain else members) if name not in _NOT_SETTINGS
-        ]
-        parts = mask.settings(
-            {
-                name: members[name]
-                for name in names
-                if name in _LISTS or isinstance(members[name], (str, bool, dict))
-            }
-        )
-        if not is_plain:
-            mask.refuse(parts)
-            return model
-    return changed(cast(Runnable[Any, Any], model), parts)
+    chosen: Any = cast(Any, model).prepare(get_config())[0] if isinstance(model, DynamicRunnable) else model
+    if type(chosen).__name__ == "_ConfigurableModel":
+        chosen = chosen._model(get_config())
+    members: dict[str, Any] = vars(chosen)
+    changes = _inner(members, mask)
+    if "bound" in members:
+        if bound := mask.settings(members["kwargs"]):
+            changes["kwargs"] = members["kwargs"] | bound
+    elif isinstance(chosen, BaseChatModel):
+        names = [name for name in type(chosen).model_fields if name not in _NOT_SETTINGS]
+        given = {
+            name: members[name] for name in names if name in _LISTS or isinstance(members[name], _SETTING)
+        }
+        changes |= mask.settings(given)
+    return changed(chosen, changes) if changes else cast(Any, model)
+
+
+def _inner(members: dict[str, Any], mask: Mask) -> dict[str, Any]:
+    """The models that this one hands its requests to, where they change."""
+    changes: dict[str, Any] = {}
+    for name, value in members.items():
+        if isinstance(value, Runnable) and (masked := _model(value, mask)) is not value:
+            changes[name] = masked
+        elif name == "fallbacks" and any(map(is_not, each := [_model(one, mask) for one in value], value)):
+            changes[name] = each
+    return changes

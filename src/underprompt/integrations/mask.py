@@ -9,9 +9,9 @@ import orjson
 from pydantic import BaseModel
 
 from underprompt.core.errors import SetupError
-from underprompt.gate.history.messages import UNKNOWN_NAME, as_own_name
+from underprompt.gate.history.messages import UNKNOWN_NAME
 from underprompt.integrations.walking.settings import settings
-from underprompt.integrations.walking.shapes import described
+from underprompt.integrations.walking.shapes import as_own_name, described
 from underprompt.integrations.walking.walk import Shape, Walk, hidden_value, too_deep
 from underprompt.integrations.walking.words import plain_words
 

@@ -2,9 +2,9 @@
 
 import secrets
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.auth.provider import AccessToken
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.context import ServerRequestContext
@@ -19,7 +19,6 @@ from underprompt.core.results import ToolResult
 from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
 from underprompt.gate.instructions import GUIDE
 from underprompt.gate.links import link_to
-from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.bearer import Bearer, Caller
 from underprompt.integrations.failures import safe_error
@@ -30,27 +29,18 @@ MAX_BODY_BYTES = 1_000_000
 _LINKS = "\n- The show tool and actions return a link. Give it to the person as it is: they sign in there to see the values."
 _READ_ONLY = frozenset({"describe", "query", "read", "search", "memories", "recall", "show"})
 _Context = ServerRequestContext[Any]
+# Gives who is calling, and their conversation.
+_Identify = Callable[[_Context], tuple[Caller, str]]
 
 
-class _Asker(NamedTuple):
-    principal: Principal
-    purpose: str
-    conversation: str
-
-
-def _server(gate: Gate, pages: str, instructions: str, identify: Callable[[_Context], _Asker]) -> Server[Any]:
-    def open_session(asker: _Asker) -> Session:
-        return gate.session(
-            asker.principal, purpose=asker.purpose, conversation=asker.conversation, channel="mcp"
-        )
-
+def _server(gate: Gate, pages: str, instructions: str, identify: _Identify) -> Server[Any]:
     def call(context: _Context, name: str, arguments: dict[str, Any] | None) -> ToolResult:
-        asker = identify(context)
-        with open_session(asker) as session:
+        caller, conversation = identify(context)
+        with caller.session(gate, "mcp", conversation) as session:
             result = session.call(name, arguments)
             if session.shown:
-                request = session.request(next(iter(asker.principal.tenants), None))
-                link = link_to(gate, asker.principal, request, session.shown[0].for_model)
+                request = session.request(next(iter(caller.principal.tenants), None))
+                link = link_to(gate, caller.principal, request, session.shown[0].for_model)
                 return ToolResult(link=f"{pages}/answers/{link}")
         is_waiting = result.get("status") == "awaiting_approval"
         return ToolResult(result, link=f"{pages}/approvals") if is_waiting else result
@@ -63,16 +53,21 @@ def _server(gate: Gate, pages: str, instructions: str, identify: Callable[[_Cont
         return types.CallToolResult(content=[types.TextContent(text=str(result))], is_error="error" in result)
 
     async def list_tools(context: _Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        with open_session(identify(context)) as session:
-            tools = [
-                types.Tool(
-                    name=tool["name"],
-                    description=tool["description"],
-                    input_schema=tool["parameters"],
-                    annotations=types.ToolAnnotations(read_only_hint=tool["name"] in _READ_ONLY),
-                )
-                for tool in session.tools
-            ]
+        try:
+            caller, conversation = identify(context)
+            with caller.session(gate, "mcp", conversation) as session:
+                definitions = session.tools
+        except Exception as error:
+            raise MCPError(types.INVALID_REQUEST, safe_error(error, "An MCP request").message) from None
+        tools = [
+            types.Tool(
+                name=tool["name"],
+                description=tool["description"],
+                input_schema=tool["parameters"],
+                annotations=types.ToolAnnotations(read_only_hint=tool["name"] in _READ_ONLY),
+            )
+            for tool in definitions
+        ]
         return types.ListToolsResult(tools=tools)
 
     pages = pages.rstrip("/")
@@ -90,9 +85,9 @@ def person_server(
     gate: Gate, principal: Principal, *, pages: str, purpose: str = DEFAULT_PURPOSE
 ) -> Server[Any]:
     """For one person and one conversation. `pages` is where the console is served."""
-    asker = _Asker(principal, purpose, f"mcp {secrets.token_hex(16)}")
-    with gate.session(principal, purpose=purpose, channel="mcp") as session:
-        return _server(gate, pages, session.instructions, lambda _: asker)
+    caller, conversation = Caller(principal, purpose), f"mcp {secrets.token_hex(16)}"
+    with caller.session(gate, "mcp", None) as session:
+        return _server(gate, pages, session.instructions, lambda _: (caller, conversation))
 
 
 async def serve_stdio(server: Server[Any]) -> None:
@@ -110,7 +105,7 @@ class _Verifier:
 
     async def verify_token(self, token: str) -> AccessToken | None:
         try:
-            caller = self._bearer.known_caller(token) or await in_thread(self._bearer.caller, token)
+            caller = await self._bearer.acaller(token)
         except (Refusal, Unavailable):
             return None
         # The SDK keeps this object, so it doesn't get the token.
@@ -120,11 +115,11 @@ class _Verifier:
 def http_app(gate: Gate, bearer: Bearer, *, url: str, pages: str | None = None) -> Starlette:
     """For many people, at `url`/mcp. It keeps no state, so any worker serves any request."""
 
-    def identify(context: _Context) -> _Asker:
+    def identify(context: _Context) -> tuple[Caller, str]:
         request: Any = context.request
         caller: Caller = request.user.access_token.caller
         bearer.count_request(caller.principal)
-        return _Asker(*caller, request.headers.get(CONVERSATION_HEADER) or "mcp")
+        return caller, request.headers.get(CONVERSATION_HEADER) or "mcp"
 
     addresses = {"issuer_url": bearer.issuer, "resource_server_url": f"{url.rstrip('/')}/mcp"}
     return _server(gate, pages or url, GUIDE, identify).streamable_http_app(

@@ -1,20 +1,21 @@
 """OpenAI-style messages as turns of text, and back. Whatever isn't known to be text is refused."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
-
-import orjson
 
 from underprompt.core.errors import Refusal
 
 Turn = tuple[str, str]
 Message = dict[str, Any]
 
+# Where compatible servers put a model's unsigned reasoning.
+_THOUGHTS = ("reasoning", "reasoning_content")
 _KEYS = {
     "system": {"role", "content", "name"},
     "developer": {"role", "content", "name"},
     "user": {"role", "content", "name"},
-    "assistant": {"role", "content", "name", "refusal", "tool_calls"},
+    "assistant": {"role", "content", "name", "refusal", "tool_calls", *_THOUGHTS},
     "tool": {"role", "content", "name", "tool_call_id"},
 }
 ROLES = frozenset(_KEYS)
@@ -29,9 +30,9 @@ class _Unknown(Exception):
     """Its argument says what is wrong, in our words only."""
 
 
-def as_own_name(name: str) -> str:
-    """A called tool's name is the model's text too. As JSON, it stays out of `recall`."""
-    return orjson.dumps([name]).decode()
+def _quoted(name: str) -> str:
+    """As JSON, it stays out of `recall`. A list would count as arguments, and here nothing tells a host's own name."""
+    return json.dumps(name, ensure_ascii=False)
 
 
 def mask_messages(
@@ -68,6 +69,11 @@ def texts_of(turn: Iterable[str | Mapping[str, Any]]) -> list[str]:
     return texts
 
 
+def prose_of(message: Mapping[str, Any]) -> list[str]:
+    """What an assistant message says to the person."""
+    return texts_of([{key: message.get(key) for key in ("role", "content", "refusal")}])
+
+
 def _copy(given: Any, keys: set[str], what: str) -> Message:
     if type(given) is not dict and not isinstance(given, Mapping):
         raise _Unknown(f"{what} isn't a dict")
@@ -96,14 +102,14 @@ class _Texts:
         if not isinstance(name := holder["name"], str):
             raise _Unknown("a tool's name isn't a string")
         is_new = name not in self._named
-        masked, holders = self._named.setdefault(name, ({"name": as_own_name(name)}, []))
+        masked, holders = self._named.setdefault(name, ({"name": _quoted(name)}, []))
         holders.append(holder)
         if is_call or is_new:
             self._take(masked, "name", "assistant")
 
     def put_names(self) -> None:
         for name, (masked, holders) in self._named.items():
-            for holder in holders if masked["name"] != as_own_name(name) else ():
+            for holder in holders if masked["name"] != _quoted(name) else ():
                 holder["name"] = UNKNOWN_NAME
 
     def _take(self, holder: Message, key: str, role: str) -> None:
@@ -126,8 +132,9 @@ class _Texts:
         elif content is not None:
             message["content"] = [self._part(part, role) for part in _items(content, "its content")]
         if role == "assistant":
-            if message.get("refusal") is not None:
-                self._take(message, "refusal", role)
+            for key in ("refusal", *_THOUGHTS):
+                if message.get(key) is not None:
+                    self._take(message, key, role)
             if (calls := message.get("tool_calls")) is not None:
                 message["tool_calls"] = [self._call(call) for call in _items(calls, "tool_calls")]
         # It is often the person's own, and a placeholder isn't valid there.

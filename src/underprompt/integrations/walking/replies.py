@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import orjson
 
-from underprompt.gate.history.messages import as_own_name
+from underprompt.integrations.walking.shapes import as_own_name
 from underprompt.integrations.walking.words import plain_words
 
 Json = dict[str, Any]

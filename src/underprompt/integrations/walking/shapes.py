@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import orjson
 
-from underprompt.gate.history.messages import UNKNOWN_NAME, as_own_name
+from underprompt.gate.history.messages import UNKNOWN_NAME
 from underprompt.integrations.walking.walk import Shape, Unknown, Walk
 
 _PROSE_KEYS = frozenset({"description", "title", "enum", "const", "default", "examples", "input_examples"})
@@ -66,6 +66,11 @@ def identifier(plain: re.Pattern[str]) -> Shape:
             walk.check(value)
 
     return shape
+
+
+def as_own_name(name: str) -> str:
+    """A called tool's name is the model's text too. As JSON, it stays out of `recall`, and a result may echo it."""
+    return orjson.dumps([name]).decode()
 
 
 def called_name(walk: Walk, holder: Any, key: Any) -> None:
