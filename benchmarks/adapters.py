@@ -2,6 +2,8 @@
 
 A turn is a typed name, a query of 20 rows, a table and a closing sentence, from a model that answers at once. An adapter's
 time is that turn's, less the same turn's in the bare framework with the same tools giving canned results.
+It is held against the calls that the manual tells a host to make, and against the fewest that would do: a call of one of
+our tools records its own arguments, and the adapters make use of that.
 """
 
 import asyncio
@@ -40,13 +42,14 @@ def next_call(results):
     return "show", {"parts": [table]}
 
 
-async def on_session(session, words):
-    """The fewest calls that such a turn needs."""
+async def on_session(session, words, *, is_fewest=False):
     turns = [("system", PROMPT), ("user", await session.amask(words))]
     await session.ainstructions(), await session.acontext(), session.tools
     results = []
     while await session.amask_turns(turns) and (call := next_call(results)):
-        await session.arecord_model_turn(arguments := json.dumps(call[1]))
+        arguments = json.dumps(call[1])
+        if not is_fewest:
+            await session.arecord_model_turn(arguments)
         results.append(str(await session.acall(*call)))
         turns += ("assistant", arguments), ("tool", results[-1])
     await session.arecord_model_turn(CLOSING)
@@ -162,9 +165,11 @@ def time_adapters(project, loop):
     for framework in (pydantic_ai, langchain, openai_agents):
         private, bare = framework(tools, canned)
         jobs = partial(turn, private), lambda bare=bare: loop.run(bare(words)), partial(turn, on_session)
-        whole, theirs, beneath = medians(*jobs, rounds=ROUNDS, warm_up=5)
+        fewest = partial(turn, partial(on_session, is_fewest=True))
+        whole, theirs, beneath, least = medians(*jobs, fewest, rounds=ROUNDS, warm_up=5)
         work = f"A turn through the {framework.__name__} adapter, less the framework's {theirs * 1000:.1f} ms"
         report(work, whole - theirs, "the Session calls", beneath, at_most=1.2)
+        report(work, whole - theirs, "the fewest Session calls", least, at_most=1.2)
 
 
 def main():

@@ -128,3 +128,10 @@ def test_the_host_chooses_among_our_tools_too(scene):
     scene.provider.play("Hello.")
     ask(scene, PrepareTools(lambda _, tools: [tool for tool in tools if tool.name == "query"]))
     assert [tool["function"]["name"] for tool in scene.provider.requests[0].json["tools"]] == ["query"]
+
+
+def test_capabilities_of_an_override_never_read_raw_history(scene):
+    agent = Agent(model(scene.provider))
+    with agent.override(spec={"capabilities": ["Thinking"]}), pytest.raises(SetupError, match="spec="):
+        ask(scene, agent=agent)
+    assert scene.provider.requests == []

@@ -128,6 +128,21 @@ def test_a_customers_everyday_name_does_not_refuse_a_schema(business):
         assert sent(session, "/v1/chat/completions", body) == body
 
 
+def test_a_schemas_texts_are_masked_together_as_each_is_alone(session):
+    texts = [
+        "Ask María López.",
+        "",
+        "Ring +34 655 501 011",
+        session.instructions,
+        "A parcel.",
+        "Ask María López.",
+    ]
+    together = session.mask_turns([("system", text) for text in texts])
+    assert (
+        together == [text if text == session.instructions else session.mask(text) for text in texts] != texts
+    )
+
+
 def test_each_result_that_names_its_tool_is_known_for_an_echo(session):
     guesses = [json.dumps({"who": who}) for who in ("Zenobia Quux", "ruben_castano", "Ann Other")]
     calls = [

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from underprompt.answer import Answer
@@ -15,7 +16,14 @@ from underprompt.gate.history.messages import ROLES, Turn
 from underprompt.gate.history.notebook import Draft, Notebook
 from underprompt.gate.history.own_calls import OwnCalls, echoing
 from underprompt.gate.history.rendered import marks_of
-from underprompt.gate.history.texts import content_digest, parsed, valid, wording_digest
+from underprompt.gate.history.texts import (
+    canonical_json,
+    content_digest,
+    digest,
+    parsed,
+    valid,
+    wording_digest,
+)
 from underprompt.gate.history.transcript import Note, Source, Transcript
 from underprompt.gate.history.turns import NewTurns
 from underprompt.gate.memory.context import context_block
@@ -71,6 +79,7 @@ class History:
         result: list[str] = []
         self._requests[0].exchange.histories.append((turns, result))
         repeats: dict[str, int] = {}
+        readied = 0
         answered = self.calls.answered_in(turns, transcript)
         for place, (role, text) in enumerate(turns):
             if not isinstance(text, str):  # pyright: ignore[reportUnnecessaryIsInstance]
@@ -91,6 +100,11 @@ class History:
                     with echoing(self._requests, answered(place)):
                         masked = new.outside(role, text, repeats[text])
                 elif role in ROLES:
+                    if role == "system" and place >= readied:
+                        run = list(takewhile(_is_system, islice(turns, place, None)))
+                        readied = place + len(run)
+                        if len(run) > 1:
+                            new.together(text for _, text in run)
                     masked = new.outside(role, text)
                 else:
                     raise _unknown_turn()
@@ -164,14 +178,14 @@ class History:
         result, shown = called
         if result is None:
             return partial(self._of_answers, shown)
-        (arguments, own), text = _read(raw), to_json(result)
+        (arguments, own), written = _read(raw), canonical_json(result)
         arguments.pop("tenant", None)
         source: Source = ["withhold"]
         if "error" in result or all(isinstance(value, bool) for value in result.values()):
             source = ["keep"]
         elif name in _READING_TOOLS:
             source = ["call", request.tenant, name, arguments]
-        return lambda: self._of_answers(shown, own) | _produced(text, source)
+        return lambda: self._of_answers(shown, own) | {"produced": {digest(written): source}}
 
     def _of_answers(self, answers: Sequence[Answer], *own: str) -> Note:
         """`own` are more texts that the model wrote."""
@@ -186,6 +200,10 @@ class History:
     def _new_claims(self, claims: Iterable[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
         """An adapter and a transport may both report one turn."""
         return [claim for claim in dict.fromkeys(claims) if claim not in self._notebook.claimed]
+
+
+def _is_system(turn: tuple[str, object]) -> bool:
+    return turn[0] == "system" and isinstance(turn[1], str)
 
 
 def _read(raw: RawArguments) -> tuple[dict[str, Any], str]:

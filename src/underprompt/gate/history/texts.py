@@ -10,6 +10,7 @@ import orjson
 
 from underprompt.core.errors import Refusal
 from underprompt.core.normalise import squeeze
+from underprompt.core.results import to_json
 from underprompt.masking.nested import MAX_DEPTH, as_container
 
 _MAX_INTEGER_DIGITS = 18
@@ -32,6 +33,11 @@ def _canonical(text: str) -> bytes | None:
 
 def content_digest(text: str) -> str:
     return digest(_canonical(text) or text.strip())
+
+
+def canonical_json(data: object) -> bytes:
+    """What `content_digest` would make of its JSON, with no writing and parsing in between."""
+    return orjson.dumps(data, lambda exact: orjson.loads(to_json(exact)), orjson.OPT_SORT_KEYS)
 
 
 def letters_of(text: str) -> str:

@@ -1,7 +1,7 @@
 """Masking the turns that a conversation hasn't masked before, each according to who wrote it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -79,7 +79,7 @@ class NewTurns:
 
     def outside(self, role: str, text: str, repeat: int = 0) -> str:
         """A system, user or tool turn."""
-        key = digest(f"{role == 'tool'}{repeat or ''} {text}")
+        key = _outside_key(role, text, repeat)
         if (earlier := self._earlier(key, text)) is not None:
             return earlier
         if (ours := self._ours(text)) is not None:
@@ -94,6 +94,20 @@ class NewTurns:
             masked, source = mask_data(self._requests, data), ["data"]
         self._produced[content_digest(masked)] = source
         return self._keep(key, text, masked)
+
+    def together(self, texts: Iterable[str]) -> None:
+        """Readies system turns for `outside` in one scan. A host's tools make hundreds of short ones."""
+        keys = {text: _outside_key("system", text) for text in texts}
+        new = [
+            text
+            for text, key in keys.items()
+            if self._earlier(key, text) is None
+            and content_digest(text) not in self._transcript.produced
+            and not self._ours_inside.search(text)
+        ]
+        for text, masked in zip(new, mask_texts(self._requests, list(map(valid, new))), strict=True):
+            self._produced[content_digest(masked)] = ["text"]
+            self._keep(keys[text], text, masked)
 
     def _ours(self, text: str) -> str | None:
         """Text that this conversation produced: as it is, or masked again if the policy has changed."""
@@ -237,6 +251,10 @@ class NewTurns:
                 spans.append((start, end))
         hidden = placeholder(Kind.VALUE, self._requests[0].principal.locale)
         return spliced(text, [(start, end, hidden) for start, end in spans])
+
+
+def _outside_key(role: str, text: str, repeat: int = 0) -> str:
+    return digest(f"{role == 'tool'}{repeat or ''} {text}")
 
 
 def _ignore(_: object) -> None:
