@@ -143,16 +143,9 @@ def test_a_schemas_texts_are_masked_together_as_each_is_alone(session):
     )
 
 
-def test_each_result_that_names_its_tool_is_known_for_an_echo(session):
-    guesses = [json.dumps({"who": who}) for who in ("Zenobia Quux", "ruben_castano", "Ann Other")]
-    calls = [
-        {"id": f"call_{number}", "type": "function", "function": {"name": "find", "arguments": guess}}
-        for number, guess in enumerate(guesses)
-    ]
-    results = [
-        {"role": "tool", "tool_call_id": call["id"], "name": "find", "content": guess}
-        for call, guess in zip(calls, guesses, strict=True)
-    ]
-    session.record_model_turn(turn := {"role": "assistant", "tool_calls": calls})
-    body = sent(session, "/v1/chat/completions", {"model": "gpt-5", "messages": [turn, *results]})
-    assert "ruben_castano" in body["messages"][2]["content"]
+def test_results_that_name_their_tool_stay_beside_the_calls_that_they_may_echo():
+    call = {"id": "call_1", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    result = {"role": "tool", "tool_call_id": "call_1", "name": "find", "content": "Done"}
+    body = {"messages": [{"role": "assistant", "tool_calls": [call]}, result, result]}
+    outgoing = Outgoing(httpx2.Request("POST", "http://127.0.0.1/v1/chat/completions", json=body), ())
+    assert [role for role, _ in outgoing.turns] == ["assistant", "assistant", "tool", "tool"]

@@ -95,7 +95,7 @@ def _model(model: Any, mask: Mask) -> Any:
     chosen: Any = cast(Any, model).prepare(get_config())[0] if isinstance(model, DynamicRunnable) else model
     if type(chosen).__name__ == "_ConfigurableModel":
         chosen = chosen._model(get_config())
-    members: dict[str, Any] = vars(chosen)
+    members = cast(dict[str, Any], vars(chosen))
     changes = _inner(members, mask)
     if "bound" in members:
         if bound := mask.settings(members["kwargs"]):
@@ -113,8 +113,9 @@ def _inner(members: dict[str, Any], mask: Mask) -> dict[str, Any]:
     """The models that this one hands its requests to, where they change."""
     changes: dict[str, Any] = {}
     for name, value in members.items():
-        if isinstance(value, Runnable) and (masked := _model(value, mask)) is not value:
+        if name == "fallbacks":
+            others = [_model(each, mask) for each in value]
+            changes |= {name: others} if any(map(is_not, others, value)) else {}
+        elif isinstance(value, Runnable) and (masked := _model(value, mask)) is not value:
             changes[name] = masked
-        elif name == "fallbacks" and any(map(is_not, each := [_model(one, mask) for one in value], value)):
-            changes[name] = each
     return changes
