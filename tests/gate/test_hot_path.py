@@ -74,3 +74,15 @@ def test_a_connection_keeps_few_prepared_statements_and_survives_their_errors(sh
         assert keeper.run("SELECT 6 / $1", [3]) == [(2,)]
         with pytest.raises(Unavailable, match="DivisionByZero"):
             keeper.run("SELECT 6 / $1", [0])
+
+
+def test_a_prepared_statement_that_fails_as_it_commits_gives_no_rows(business):
+    business.sql("CREATE TABLE underprompt.late (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)")
+    business.sql("GRANT ALL ON underprompt.late TO PUBLIC")
+    keeper, insert = (
+        business.gate.services.database.keeper,
+        "INSERT INTO underprompt.late VALUES ($1) RETURNING n",
+    )
+    assert [keeper.run(insert, [n]) for n in range(9)] == [[(n,)] for n in range(9)]
+    with pytest.raises(Unavailable, match="UniqueViolation"):
+        keeper.run(insert, [0])

@@ -70,7 +70,8 @@ class Statements:
         return name
 
     def _result(self) -> PGresult:
-        [result] = self._connection.wait(execute(self._connection.pgconn))
+        # A statement that fails as it commits gives its rows first, and then the error.
+        *_, result = self._connection.wait(execute(self._connection.pgconn))
         if result.status == ExecStatus.FATAL_ERROR:
             raise error_from_result(result)
         return result
