@@ -37,8 +37,9 @@ from underprompt.query.shape import Query
 
 TARGET = 1.3
 ROUNDS = 7
-# A short statement gets more rounds.
+# A short statement gets more rounds, and more calls in a round of the server's CPU.
 LEAST_SECONDS = 0.3
+LEAST_ROUND_SECONDS = 0.02
 SETTINGS = {
     "shared_preload_libraries": "pg_stat_statements",
     "pg_stat_statements.track_planning": "on",
@@ -172,11 +173,13 @@ class Sides:
         """The mean seconds for each side."""
         connections = self.reader, self.connection
         turns = [(self.sent(query, tenant), (sql, self.values(sql, tenant))) for tenant in tenants]
-        before = list(map(cpu_seconds, connections))
-        for statements in turns:
-            for side in next(self.orders):
-                connections[side].execute(*statements[side]).fetchall()
-        return [(cpu_seconds(each) - was) / len(turns) for each, was in zip(connections, before, strict=True)]
+        before, calls, started = list(map(cpu_seconds, connections)), 0, time.perf_counter()
+        while time.perf_counter() - started < LEAST_ROUND_SECONDS:
+            for statements in turns:
+                for side in next(self.orders):
+                    connections[side].execute(*statements[side]).fetchall()
+            calls += len(turns)
+        return [(cpu_seconds(each) - was) / calls for each, was in zip(connections, before, strict=True)]
 
     def sent(self, query, tenant):
         """The text and values that a worker sends for the query."""
