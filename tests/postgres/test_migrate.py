@@ -66,7 +66,7 @@ def test_a_dropped_column_is_named_with_the_way_out(shop):
         assert words in done.stderr
     shop.rewrite('fields.status = { type = "label" }', "")
     shop.install()
-    assert shop.totals() == TOTALS["1"]
+    assert (shop.totals(), shop.totals(gate=shop.new_gate())) == ("unavailable", TOTALS["1"])
 
 
 def test_nothing_is_detached_that_could_not_be_put_back(shop):
