@@ -154,7 +154,8 @@ class Classifier:
         return extends or self.is_person(table)
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
-        is_about_people = not kind and (self._is_about_people(table) or table.id in self._someones)
+        is_someones = table.id in self._someones and not table.is_link(column.name)
+        is_about_people = not kind and (self._is_about_people(table) or is_someones)
         is_clinical = not self._patients.isdisjoint([table.id, *(key.to for key in table.foreign_keys)])
         is_clinical = is_clinical or (
             words.MEASUREMENTS.heads(table.id.name)
