@@ -27,6 +27,7 @@ from underprompt.detect.people.phrases import (
     word_after,
     word_before,
 )
+from underprompt.detect.people.settings import APART, DOUBTFUL, OPENING, THING, setting_of
 from underprompt.detect.people.words import word_set
 
 if TYPE_CHECKING:
@@ -82,17 +83,22 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
     """The entity less its titles and plain words. The model takes many a Spanish word for a name."""
     for found in RUN.finditer(flat, entity.start, entity.end):
         phrase = Phrase(found[0])
-        if (tail := tail_of(flat, found.end())) and tail["firm"]:
+        if (tail := tail_of(flat, found.end())) and tail.lastgroup == "firm":
             continue
         first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
+        last -= 2 * phrase.roles.endswith("pw")  # "Ana Ruiz de Sistemas"
         first += phrase.words[0] == "D" and first == 0  # "Don"
-        if first == last or phrase.is_company(first, last):
+        if first >= last or phrase.is_company(first, last):
             continue
         start, end = (found.start() + at for at in phrase.stretch(first, last))
         if last - first == 1 and not word_before(flat, start) and word_after(flat, end) in _AFTER_AN_ORDER:
             continue
+        setting = setting_of(flat, start, end)
+        if not setting & (DOUBTFUL if phrase.roles[last - 1] in "wr" and last - first > 1 else ~THING):
+            continue
         if not set(phrase.roles).isdisjoint("GSU"):
-            believed = entity.chance >= _SURE or not is_known_place(flat[start:end])
+            doubtful = is_known_place(flat[start:end]) or (last - first == 1 and setting & (APART | OPENING))
+            believed = entity.chance >= _SURE or not doubtful
         else:
             spanish = lexicon.flags_of(phrase.words[first].lower()) & lexicon.SPANISH
             listed = phrase.roles[first] in "gshPI" and not spanish

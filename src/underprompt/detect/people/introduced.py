@@ -74,29 +74,37 @@ def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
     return (start, start + phrase.stretch(0, name.end())[1]), name[0]
 
 
+def _lower_case_settings(word: str) -> int:
+    """Where a given name with no capital and no surname is a name."""
+    flags = FLAGS[word]
+    if ROLES[word] != "G" or not flags & lexicon.USUAL_GIVEN:
+        return 0
+    if not flags & (lexicon.SPANISH | lexicon.CAPITALISED):
+        flags |= inflected(word, 0)  # "deberá"
+    return PERSONAL if flags & (lexicon.WORD | lexicon.CITY) else ~THING
+
+
+_LOWER_CASE_SETTINGS = Memo(_lower_case_settings)
+
+
 def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
     """The name that starts with this listed given name, which has no capital."""
-    role = ROLES[flat[start:end]]
-    if role not in "Gg" or (start and flat[start - 1] not in _LOWER_OPENERS):
+    word = flat[start:end]
+    if ROLES[word] not in "Gg" or (start and flat[start - 1] not in _LOWER_OPENERS):
+        return None
+    settings = _LOWER_CASE_SETTINGS[word]
+    if not settings and flat.startswith(" ", end) and ROLES[word_after(flat, end) or "the"] in "wrfOT":
         return None
     if not (found := _lower_case(flat, start)):
         return None
     (_, end), roles = found
     if flat[end : end + 1] in (".", "-", "/", "=") and flat[end + 1 : end + 2].isalnum():
         return None
-    flags = FLAGS[flat[start:end].partition(" ")[0]]
     if len(roles) == 1:
-        if role != "G" or not flags & lexicon.USUAL_GIVEN:
-            return None
-        if not flags & (lexicon.SPANISH | lexicon.CAPITALISED):
-            flags |= inflected(flat[start:end], 0)  # "deberá"
-        settings = PERSONAL if flags & (lexicon.WORD | lexicon.CITY) else ~THING
-        return (start, end) if setting_of(flat, start, end) & settings else None
+        return (start, end) if end - start == len(word) and settings & setting_of(flat, start, end) else None
     if PLACE_FLAGS[flat[start:end]] & lexicon.PLACE:
         return None
-    if role == "G" and flags & lexicon.USUAL_GIVEN:
-        return start, end
-    return (start, end) if "S" in roles and end - start > 8 else None
+    return (start, end) if settings or ("S" in roles and end - start > 8) else None
 
 
 def _belongs(more: re.Match[str], roles: str) -> bool:

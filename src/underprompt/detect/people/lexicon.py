@@ -112,6 +112,10 @@ FLAGS = Memo(lambda word: flags_of(word.lower()))
 PLACE_FLAGS = Memo(lambda words: flags_of(place_key(words)))
 
 
+def is_usual_name(word: str) -> bool:
+    return bool(FLAGS[word] & (USUAL_GIVEN | USUAL_SURNAME)) and not FLAGS[word] & VERY_COMMON
+
+
 def ends_like_a_name(word: str) -> bool:
     return bool(FLAGS["-" + word[-ENDING_LETTERS:]])
 

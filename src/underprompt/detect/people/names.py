@@ -1,6 +1,7 @@
 """The names that a run of capitalised words may hold, and the settings in which each is one."""
 
 import re
+from itertools import product
 
 from underprompt.detect.common import Memo
 from underprompt.detect.people.lexicon import (
@@ -20,6 +21,8 @@ from underprompt.detect.people.lexicon import (
     VERY_COMMON,
     WORD,
     ends_like_a_name,
+    flags_of,
+    place_key,
 )
 from underprompt.detect.people.phrases import Phrase, Stretch
 from underprompt.detect.people.settings import (
@@ -27,6 +30,7 @@ from underprompt.detect.people.settings import (
     ANYWHERE,
     APART,
     CALLED,
+    DOUBTFUL,
     IN_SENTENCE,
     INSIDE,
     LISTED,
@@ -50,10 +54,10 @@ Name = tuple[int, int, int]
 _NAME = re.compile(
     r"""
     (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | Ap{0,2}(?=[GS])
-              | ^s(?=[GS]) | P(?=S) | p{1,2}(?=[SU]) )? [GgSU]
+              | ^s(?=[GS]) | P(?=[SU]) | p{1,2}(?=[SU]) )? [GgSU]
       | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
     (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wcp]$) | (?<=[gSsU])r$ | r(?=[SU]) ){0,7}
-    | (?:^|(?<=^[fw]))[cs]$
+    | (?:^|(?<=^[fw]))[cshP]$
     """,
     re.VERBOSE,
 )
@@ -61,26 +65,27 @@ _MATCHES = Memo(lambda roles: [match.span() for match in _NAME.finditer(roles)],
 _SURNAMES = re.compile(r"(?:p{0,3}[GgSsUAPh]){1,3}$")
 _ANY_PLACE = PLACE | TOWN
 _USUAL = USUAL_GIVEN | USUAL_SURNAME
+_PLAIN = {"".join(roles) for length in (2, 3) for roles in product("GS", repeat=length)}
 _LONGEST_PLACE = 7
 _LIKELY = ANYWHERE & ~THING
-_DOUBTFUL = PERSONAL | LISTED | SUBJECT | IN_SENTENCE
-# Set beside the settings of a given name that is also a city's or a word.
+# Set beside the settings of a word that a list of things would explain as well.
 UNLESS_AMONG_THINGS = ANYWHERE + 1
+_AS_A_NAME = PAUSE | APART | SUBJECT | UNLESS_AMONG_THINGS
 
 
 def _lone(word: str, role: str) -> int:
     flags = FLAGS[word]
     if role in "cs":  # "April says", "Baker told the board"
         return CALLED if flags & (USUAL_SURNAME if role == "s" else _USUAL) else 0
+    if role in "hP":  # "Hi Ollie", "Unai dice"
+        return 0 if flags & (EVERYDAY | CITY | BRAND) else CALLED
     if flags & (BRAND | GIVEN | USUAL_SURNAME) == BRAND:
         return PERSONAL
     is_place = flags & _ANY_PLACE
     settings = PERSONAL if flags & PLACE else PERSONAL | LISTED
     if role == "U":
         # Brands and villages are unlisted too, so the word must end like a name and stand where one would.
-        return (
-            settings | SPEAKER | (PAUSE | APART | SUBJECT if not is_place and ends_like_a_name(word) else 0)
-        )
+        return settings | SPEAKER | (_AS_A_NAME if not is_place and ends_like_a_name(word) else 0)
     usual = flags & (USUAL_SURNAME if role == "S" else USUAL_GIVEN)
     if role == "g":
         if flags & CITY or word.isupper():
@@ -124,7 +129,7 @@ def _full(words: list[str], roles: str, flags: int) -> int:
     if flags & PLACE or (flags & TOWN and roles[0] not in "Gg"):
         return 0
     if flags & TOWN and words[-1].lower() in ENGLISH_DOUBTFUL:
-        return _DOUBTFUL  # Towns are often named after people: "Lincoln Park".
+        return DOUBTFUL  # Towns are often named after people: "Lincoln Park".
     if (
         roles[0] in "Gg"
         and roles != "gh"
@@ -137,9 +142,9 @@ def _full(words: list[str], roles: str, flags: int) -> int:
         roles[1] in "rw" or (roles[1] in "sh" and last & EVERYDAY and not last & USUAL_SURNAME)
     ):
         if roles[0] == "U":
-            return LISTED if roles[1] in "rw" else _DOUBTFUL
+            return LISTED if roles[1] in "rw" else DOUBTFUL
         if roles[0] != "G" or first & WORD or (first & _ANY_PLACE and last & EVERYDAY):
-            return _DOUBTFUL if roles != "gh" else 0  # "Jasmine Rice", "Chelsea Boot"
+            return DOUBTFUL if roles != "gh" else 0  # "Jasmine Rice", "Chelsea Boot"
     thing = BRAND if roles[0] == "U" else VERY_COMMON | SPANISH
     if roles[0] in "Uh" and first & thing == thing and not last & _USUAL:
         return PERSONAL | LISTED | SUBJECT  # "Renault Clio", "Silla Eames"
@@ -149,8 +154,10 @@ def _full(words: list[str], roles: str, flags: int) -> int:
         return LISTED
     if roles in ("cs", "ch", "cg"):
         return _LIKELY if last & USUAL_SURNAME else 0
+    if roles[:2] == "PU" and first & (CITY | CAPITALISED):
+        return PERSONAL
     if roles[0] == "r":
-        return _LIKELY if ends_like_a_name(words[-1]) else 0
+        return _LIKELY if ends_like_a_name(words[-1]) and not last & PLACE else 0
     return _LIKELY if roles.strip("ghA") or roles[:2] == "gg" else 0
 
 
@@ -192,6 +199,9 @@ def _trimmed(phrase: Phrase, first: int, last: int) -> Stretch:
 
 
 def names_in(phrase: Phrase) -> list[Name]:
+    if phrase.roles in _PLAIN:  # Most names, which need none of the steps below.
+        settings = _full(phrase.words, phrase.roles, flags_of(place_key(phrase.text)))
+        return [(0, len(phrase.text), settings)] if settings else []
     names: list[Name] = []
     for first, last in _MATCHES[phrase.roles]:
         if last - first > 3 and FLAGS[phrase.words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:

@@ -31,9 +31,11 @@ _LEGAL_FORM = rf"(?: & [A-Z][a-z]{{1,20}})?(?:,| &| and| y)? (?=[A-Z])(?i:{_DOTT
 _legal_form = re.compile(_LEGAL_FORM, re.A).match
 _next_word = re.compile(r" ([A-Za-z]{1,20})").match
 # What after a run may change its reading. A Spanish letter's greeting ends in a colon too, and then the line.
+# Each group is empty and last, since `re` passes over a branch by its first character.
 tail_of = re.compile(
-    rf"(?P<label>:(?![\r\n]))|(?P<glued>[_@])|(?P<digit>[0-9])|(?=[ ,][ &ayA-Z])(?P<firm>{_LEGAL_FORM})"
-    r"|(?P<number>\.?,? [^\d\n\0]{0,5}+\d)|(?<= [AEIOY])(?P<word>(?!\.))",
+    r":(?![\r\n])(?P<label>)|[_@](?P<glued>)|[0-9](?P<digit>)"
+    rf"|[ ,](?=[&ay ][ nA-Z]|[A-Z])(?<=(?={_LEGAL_FORM}).)(?P<firm>)"
+    r"|[ ,.](?:(?<=\.),? |(?<=,) |(?<= ))[^\d\n\0]{0,5}+\d(?P<number>)|(?<= [AEIOY])(?!\.)(?P<word>)",
     re.A,
 ).match
 
@@ -101,7 +103,7 @@ def as_meant(run: str, tail: str | None, labels: str = "rw") -> str:
 
 
 def is_label(flat: str, end: int) -> bool:
-    return bool((tail := tail_of(flat, end)) and tail["label"])
+    return bool((tail := tail_of(flat, end)) and tail.lastgroup == "label")
 
 
 def is_whole_text(flat: str, start: int, end: int) -> bool:

@@ -36,7 +36,7 @@ _BUSINESS_WORDS = word_set("""
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
     first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
-    digitalmente electronicamente dia
+    digitalmente electronicamente dia ilma ilmo excma excmo easter christmas halloween
 """)
 # Orders that a person's name follows. Some are names too, and would join one name but not another.
 _ORDERS = word_set("ask tell call phone meet remind invite send write ping find show give pay see let get")
@@ -49,6 +49,7 @@ _FIXED = {
     **dict.fromkeys(TITLES, "T"),
     **dict.fromkeys(("ben", "ng", "li", "wu", "xu"), "G"),
     "max": "h",
+    "dale": "g",
 }
 _SURNAME_ENDINGS = (
     *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),

@@ -60,11 +60,14 @@ _SURNAMES_AT = Memo(lambda text: surnames_at(Phrase(text)), most=5_000)
 
 
 def _is_among_things(flat: str, start: int, end: int) -> bool:
-    """Whether it is listed with a place or an ordinary word: "Austin, Charlotte", "Seguridad y Salud"."""
+    """Whether it is listed with places or ordinary words: "Austin, Charlotte", "Seguridad y Salud"."""
+    beside = [*filter(None, (_listed_before(flat, start - 30, start), _listed_after(flat, end)))]
+    if any(FLAGS[found[1]] & (USUAL_GIVEN | CITY) == USUAL_GIVEN for found in beside):
+        return False
+    # One comma alone may part a name from a job title.
     return any(
-        is_known_place(found[1]) or (ROLES[found[1]] in "wr" and "," not in found[0])
-        for found in (_listed_before(flat, start - 30, start), _listed_after(flat, end))
-        if found and FLAGS[found[1]] & (USUAL_GIVEN | CITY) != USUAL_GIVEN
+        is_known_place(found[1]) or (ROLES[found[1]] in "wr" and (len(beside) > 1 or "," not in found[0]))
+        for found in beside
     )
 
 

@@ -24,6 +24,8 @@ ALONE = 8192  # It is the whole text.
 ANYWHERE = 2 * ALONE - 1
 PERSONAL = CALLED | PERSON
 IN_SENTENCE = LOCATED | TOPIC | PAUSE | INSIDE
+# For words that could as well be a product's label.
+DOUBTFUL = PERSONAL | LISTED | SUBJECT | IN_SENTENCE
 
 _ARTICLES = word_set("the an our your their its each every many which el los las un una unos del al")
 _PLACE_PREFIXES = word_set("""
@@ -126,7 +128,7 @@ def setting_of(flat: str, start: int, end: int) -> int:
     if setting & (CALLED | SPEAKER | THING):
         return setting
     after = word_after(flat, end)
-    verb = _AFTER.get(after, 0) or (CALLED if after and _reports(flat, end) else 0)
+    verb = CALLED if after and _reports(flat, end) else _AFTER.get(after, 0)
     if verb and before == "that":
         setting = 0
     if verb & PERSONAL and setting != LOCATED:

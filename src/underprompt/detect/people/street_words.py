@@ -36,7 +36,7 @@ LEADING_DOUBTFUL = word_set("""
     via camino ronda cuesta canada alameda carrera cra cl cll jiron privada prolongacion cerrada circuito
     diagonal diag transversal tr cr barrio acceso vial pasadizo andador retorno largo place route cours canale
     contrada borgo rotonda lugar aldea partida paraje finca residencial colonia costanilla corredera senda
-    vereda bajada subida cami rda parque
+    vereda bajada subida cami rda parque eje continuacion periferico
 """)
 
 # Types that are letters or particles unless a dot or a slash follows.
@@ -48,7 +48,15 @@ TRAILING = word_set("""
     vaenget stravet vei veien vegen gate gata gatan vagen vag katu tie kuja tee utca ut utja ter korut cesta
     ulica braut straeti vegur sokak caddesi alle singel stien stigen polku kalea etorbidea
 """)
-JOINED = (*TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"}, "boulevard", "hof", "grand", "straede")
+JOINED = (
+    *TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"},
+    "boulevard",
+    "hof",
+    "grand",
+    "straede",
+    "baan",
+    "torget",
+)
 
 FLATS = word_set("apt apartment flat suite ste apartamento apto piso mz")
 CORNERS = word_set("corner esquina")

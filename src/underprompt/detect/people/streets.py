@@ -15,6 +15,7 @@ from underprompt.detect.people.addresses import (
     is_known_place,
 )
 from underprompt.detect.people.letters import any_case, flat_pattern
+from underprompt.detect.people.lexicon import is_usual_name
 from underprompt.detect.people.phrases import (
     FIELD_GAP,
     PARTICLE,
@@ -26,7 +27,9 @@ from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
 _ORDINAL = r"\d{1,3}(?i:st|nd|rd|th)"
-_CAPITAL = rf"(?:[A-Z]{{1,2}}-\d{{1,4}}\b|[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
+_CAPITAL = (
+    rf"(?:[A-Z]{{1,2}}-\d{{1,4}}\b|(?:[A-Z]\.){{2,3}}|[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
+)
 _LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?{_CAPITAL}"
 _CAPITALS = rf"{_LINKED}(?: {_LINKED}){{0,5}}"
 _ANY_WORD = r"[A-Za-z][A-Za-z'-]{0,30}+\.?"
@@ -43,7 +46,7 @@ HOUSE_AFTER = flat_pattern(rf"\.?{_HOUSE}")
 _NAME_AFTER = flat_pattern(
     rf"(?:\.?\^?\.? |/\.? ?|\. ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
     # Numbered streets: "Calle 7 N° 810", "Carrera 7 # 12-30 Sur".
-    r"|\d{1,3}[A-Za-z]? ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
+    r"|\d{1,3}[A-Za-z]?(?: (?:Bis|Sur|Este|[A-Z]\b(?!\^))){0,3} ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
 )
 _LOWER_NAME_AFTER = flat_pattern(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
 _COMPASS = flat_pattern(
@@ -76,7 +79,7 @@ _BOX = flat_pattern(
     r"|(?:\bus(?:s|ns|nv|cgc) [\w' -]{1,30}\s)?\b[adf]po a[aep] \d{5}\b"
 )
 _LABELLED_POSTCODE = flat_pattern(rf"(?i:[ _]?code|\. ?p)?(?:{FIELD_GAP}|\.?\s(?:is |es )?)({POSTCODE})")
-_field_colon = re.compile(r"(?i)(?: y n[a-z]{0,5}[.^]?|/[a-z]{2,9})?:").match
+_field_colon = re.compile(r"""(?i)(?: y n[a-z]{0,5}[.^]?|/[a-z]{2,9})?["'*]{0,2}:""").match
 _WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
 _DIGIT = re.compile("[0-9]")
 _ENDS_LIKE_A_LINE = flat_pattern(r"[0-9/][^\n]*+(?:\n\W*)?\Z")
@@ -115,7 +118,7 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if flat[start - 1 : start] != " ":
         return None
     capital = flat[start].isupper()
-    if not (found := _NUMBER_AND_NAME().search(flat, start - 70, start)):
+    if not (found := _NUMBER_AND_NAME().search(flat, start - 50, start)):
         return _unnumbered(flat, start, end) if capital and len(cue) > 3 and cue in kinds.ENGLISH else None
     name, roles = found[1], roles_of(found[1])
     words = name.split()
@@ -124,7 +127,7 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if cue not in kinds.ENGLISH:
         plain = cue in kinds.ENGLISH_PLAIN
         capitalised = not any(word[0].islower() and ROLES[word] != "p" for word in words)
-        proper = bool(roles.strip("wrshgcpAIO"))
+        proper = bool(roles.strip("wrshgcpAIO")) or (capital and is_usual_name(words[0]))
         heads_line = flat[found.start() - 1 : found.start()] == "\n" and flat.startswith(",", end)
         introduced = heads_line or word_before(flat, found.start()) in BEFORE_ADDRESS
         product = ("A" in roles and not name.isupper()) or (YEAR.match(found[0]) and not proper)
@@ -153,6 +156,8 @@ def _leading(flat: str, start: int, end: int, cue: str) -> Stretch | None:
             located = marked and cue not in kinds.SHORT and word_before(flat, start) in ("en", "la", "el")
             if sure or proper or (located and found[2]) or "^" in found[0] or goes_on(flat, stop):
                 return start, stop
+        elif flat[end] == "." and len(cue) > 4:
+            return None  # A full stop, not an abbreviation's.
         elif (sure and cue not in _NEED_A_NUMBER and roles_of(name)[0] != "f") or goes_on(flat, stop):
             return start, stop
     if sure and (found := _LOWER_NAME_AFTER().match(flat, end)) and (found[2] or numbered):
