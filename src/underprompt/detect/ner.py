@@ -87,7 +87,7 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
             continue
         first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
         last -= 2 * phrase.roles.endswith("pw")  # "Ana Ruiz de Sistemas"
-        first += phrase.words[0] == "D" and first == 0  # "Don"
+        first += first < last and phrase.words[first] == "D"  # "Don"
         if first >= last or phrase.is_company(first, last):
             continue
         start, end = (found.start() + at for at in phrase.stretch(first, last))

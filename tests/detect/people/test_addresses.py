@@ -49,12 +49,16 @@ ADDRESSES = [
     "{42 Oak Road}. Order 12345 shipped.",
     "Calle y número: {Insurgentes Sur 1602, Int. 4}",
     "{Gran Vía 28}",
+    '"street": "{Arturo Prat 961}"',
+    "{Avenida J.J. Castelli N° 5488}",
+    "{Transversal 5 Este # 9-77}",
     "{AV ANDALUCIA 14 3 B};{29006};MALAGA\n[SANZ BARRIGA, BEATRIZ]",
     "{Calle Mayor 5}, 1500 euros",
 ]
 ORDINARY = [
     "Artículo 5, 2º párrafo. Pedido 28013 Urgente.",
     "Véase el Anexo 2, 3º apartado.",
+    "Nos vemos en la plaza. Pregunte allí.",
     "Tipo de vía: Calle",
     "Dirección: Madrid",
     "Enviado por la vía rápida, en lugar de 4 bultos.",

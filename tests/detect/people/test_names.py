@@ -56,6 +56,13 @@ NAMES = [
     "the [Laura Bennett] account",
     "BIZUM DE [IRENE CASTILLO MORA] CENA",
     "[Ana Ruiz] {Hauptstraße 7}",
+    "Hotel Manager [John Smith] called.",
+    "[John Smith Oxford] University",
+    "FARMACIA [MARIA LOPEZ GIL]",
+    "make [Maria] the owner",
+    "Avisada su esposa, [Loli].",
+    "Para: [Unai Otxoa]",
+    "Un saludo,\n[Remedios Alcaide]",
     "🎉 Thanks, [Priya]!",
 ]
 ORDINARY = [
@@ -97,6 +104,7 @@ ORDINARY = [
     "List the tracks by Metallica",
     "April reports are due in June.",
     "En Tránsito",
+    "Customers from last April who paid",
     "Comité de Seguridad y Salud",
     "Nos vemos en el Teatro Lope de Vega",
     "Thomas Jefferson High School",

@@ -58,7 +58,8 @@ _PLACE_WORD = r"[A-Z](?!(?i:(?<=a)pt|(?<=s)uite|(?<=f)lat|(?<=u)nit|(?<=c)p)\b)[
 _PIECE = flat_pattern(
     r"(?:[,\s]{1,4}+(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
     r"(?>\.?(?P<gap>,? ?\r?\n[^\w\n\0#]{0,5}| ?, ?+(?![ (])| ?- |[ \t]{2,8}|\t|;)|(?P<stop>\.)?\)?,? \(?)(?=[\w#])"
-    rf"(?:(?P<unit>(?=\d\d?\D)(?:{_NUMBERED_UNIT})|#(?:\d{{1,5}}[A-Z]?| ?\d{{1,3}}[A-Z]?-\d{{1,3}})\b(?!-)|(?=\D)(?:{_WORDED_UNIT}))"
+    rf"(?:(?P<unit>(?=\d\d?\D)(?:{_NUMBERED_UNIT})|#(?:\d{{1,5}}[A-Z]?| ?\d{{1,3}}[A-Z]?-\d{{1,3}})\b(?!-)"
+    rf"|(?=\D)(?:{_WORDED_UNIT}))"
     rf"|(?:[cC]\.? ?[pP]\.?:? ?)?(?=.?.?\d)(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
     rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?=[A-Z])(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"

@@ -40,7 +40,7 @@ _SIGN_OFFS = word_set(
     "regards sincerely faithfully truly cheers saludo saludos atentamente abrazo cordialmente thanks gracias wishes besos"
 )
 
-_AFTER_TITLE = re.compile(r"(?:\.?\^|/[A-Za-z]{1,3}\^?)?(?:\. ?| )(?:(?<=[sS][rR]\. )D\. )?(?=[A-Za-z])")
+_AFTER_TITLE = re.compile(r"(?:\.?\^|/[A-Za-z]{1,3}\^?)?(?:\. ?| )(?=[A-Za-z])")
 # What stands between a label and its value in a form, JSON, XML, or a table in Markdown or HTML.
 _AFTER_LABEL = re.compile(
     r"(?i:[ _](?:completo|is|es|was|del? \w{1,15}|[12]\^?)|/(?:a|es|as)|\((?:s|es|a)\))?"
@@ -52,7 +52,9 @@ _AFTER_SIGN_OFF = re.compile(r"(?:,|[.!](?= ?[\r\n]))?\s{1,6}")
 _GOES_ON = re.compile(r"(?:(,)| [yi]) ([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)?)(?![\w:]| [A-Z])")
 _PERSONAL = word_set("first last full given family middle maiden my his her mi su")
 _SURE = re.compile(r"(T*)((?:p{0,3}[GgShsUAPIrwc])(?:p{0,3}[GgShsUAPI]|[rc]|w$){0,5})")
-_LIKELY = re.compile(r"(T*)((?:[GgSU]|[hscAP](?=p{0,3}[GgShsUA]|$)|I+(?=.))(?:p{0,3}[GgShsUAPIr]){0,5})")
+_LIKELY = re.compile(
+    r"(T*)((?:[GgSU]|[hscAP](?=p{0,3}[GgShsUA]|$)|I+(?=.))(?:p{0,3}[GgShsUAPIr]|(?<=^G)w$){0,5})"
+)
 # Titles that are also words or abbreviations: "miss", "ms", "Sr. Engineer".
 _DOUBTFUL_TITLES = word_set("miss ms dna mx dr")
 _RANKS = word_set("officer nurse judge detective inspector constable sergeant juez jueza")
@@ -122,6 +124,7 @@ def _opening_name(text: str, *, sure: bool) -> tuple[int, int, str] | None:
     if not (name := (_SURE if sure else _LIKELY).match(roles)):
         return None
     first, last = name.span(2)
+    first += phrase.is_don(first, last)
     while (
         last > first and roles[last - 1] in "pI" and (roles[last - 1] == "p" or not phrase.has_dot(last - 1))
     ):

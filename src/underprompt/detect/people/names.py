@@ -55,8 +55,9 @@ _NAME = re.compile(
     r"""
     (?: I{0,3} (?: [hc]I?p{0,2}(?=[SU]) | c(?=[Gg]) | Ap{0,2}(?=[GS])
               | ^s(?=[GS]) | P(?=[SU]) | p{1,2}(?=[SU]) )? [GgSU]
-      | [hc]?I{1,3}[sP] | c[sh]$ | ^r[SU]$ )
-    (?: [GgShsUAPI] | p{1,3}[GgSsUA] | (?<=[GI])(?:r|[wcp]$) | (?<=[gSsU])r$ | r(?=[SU]) ){0,7}
+      | [hc]?I{1,3}[sP] | c[sh]$ | ^hs$ | ^r[SU]$ )
+    (?: [GgShsUAPI] | p{1,3}(?:[GgSsUA]|h(?=[GS])) | (?<=G)c(?=[SUA])
+      | (?<=[GI])(?:r|[wcp]$) | (?<=[gSsU])r$ | r(?=[SU]) ){0,7}
     | (?:^|(?<=^[fw]))[cshP]$
     """,
     re.VERBOSE,
@@ -93,12 +94,12 @@ def _lone(word: str, role: str) -> int:
         settings |= TOPIC | PAUSE | APART | INSIDE | UNLESS_AMONG_THINGS
         return settings if flags & VERY_COMMON else settings | SUBJECT
     settings |= SPEAKER | (LOCATED if usual and not is_place else 0)
-    alone_it_is_not = WORD | (_ANY_PLACE if not usual else CITY if role == "G" else PLACE)
-    if not flags & alone_it_is_not and (usual or word.istitle()):
+    other_meanings = WORD | (_ANY_PLACE if not usual else CITY if role == "G" else PLACE)
+    if not flags & other_meanings and (usual or word.istitle()):
         settings |= ALONE
-    elsewhere = (
-        PAUSE | APART | INSIDE | SUBJECT | OPENING | (0 if flags & WORD else ORDER)
-    )  # "Chase the payment"
+    elsewhere = PAUSE | APART | INSIDE | SUBJECT | OPENING
+    if not flags & WORD:  # "Chase the payment"
+        elsewhere |= ORDER
     if flags & CITY or (is_place and not usual):
         # Sofia and Santiago are people too, unless the words around them speak of a place.
         given = role == "G" and (usual or not flags & PLACE) and not flags & COUNTRY
@@ -124,38 +125,34 @@ def _lone_in_run(phrase: Phrase, at: int) -> int:
 
 
 def _full(words: list[str], roles: str, flags: int) -> int:
-    """`flags` are those of the words together."""
+    """The settings of a name of several words. `flags` are those of the words together."""
     first, last = FLAGS[words[0]], FLAGS[words[-1]]
     if flags & PLACE or (flags & TOWN and roles[0] not in "Gg"):
         return 0
     if flags & TOWN and words[-1].lower() in ENGLISH_DOUBTFUL:
         return DOUBTFUL  # Towns are often named after people: "Lincoln Park".
-    if (
-        roles[0] in "Gg"
-        and roles != "gh"
-        and (last & _USUAL or "S" in roles or (roles[0] == "G" and "U" in roles))
-    ):
-        return ANYWHERE if first & USUAL_GIVEN or not flags & BRAND else PERSONAL
-    if flags & BRAND or (roles == "SP" and last & COUNTRY):
-        return PERSONAL  # A firm, or its branch: "Rogers Canada".
-    if len(roles) == 2 and (
-        roles[1] in "rw" or (roles[1] in "sh" and last & EVERYDAY and not last & USUAL_SURNAME)
-    ):
-        if roles[0] == "U":
-            return LISTED if roles[1] in "rw" else DOUBTFUL
-        if roles[0] != "G" or first & WORD or (first & _ANY_PLACE and last & EVERYDAY):
-            return DOUBTFUL if roles != "gh" else 0  # "Jasmine Rice", "Chelsea Boot"
-    thing = BRAND if roles[0] == "U" else VERY_COMMON | SPANISH
-    if roles[0] in "Uh" and first & thing == thing and not last & _USUAL:
-        return PERSONAL | LISTED | SUBJECT  # "Renault Clio", "Silla Eames"
+    if flags & BRAND and not (first & USUAL_GIVEN and ("S" in roles or last & _USUAL)):
+        return PERSONAL
+    if roles in ("Gr", "Gw", "gr", "Sr"):  # "Jasmine Rice", "Chelsea Boot"
+        like_a_label = first & PLACE or (first & TOWN and not first & USUAL_GIVEN)
+        if roles[0] != "G" or first & WORD or (like_a_label and last & EVERYDAY):
+            return DOUBTFUL
+    if roles[0] == "G" or (roles[0] == "g" and ("S" in roles or last & USUAL_SURNAME)):
+        return ANYWHERE
+    return _without_given_name(words, roles, first, last)
+
+
+def _without_given_name(words: list[str], roles: str, first: int, last: int) -> int:
+    if (roles == "SP" and last & COUNTRY) or (roles[:2] == "PU" and first & (CITY | CAPITALISED)):
+        return PERSONAL  # A firm's branch: "Rogers Canada".
     if roles[0] == "I":
         return _LIKELY if roles.strip("IsPh") else PERSONAL | IN_SENTENCE
     if roles[0] == "U" and not roles[1:].strip("rAPp"):
         return LISTED
-    if roles in ("cs", "ch", "cg"):
-        return _LIKELY if last & USUAL_SURNAME else 0
-    if roles[:2] == "PU" and first & (CITY | CAPITALISED):
-        return PERSONAL
+    if roles[0] == "U" and first & BRAND and not last & _USUAL:
+        return PERSONAL | LISTED | SUBJECT  # "Renault Clio"
+    if roles in ("cs", "ch", "cg", "hs"):
+        return _LIKELY if last & USUAL_SURNAME and not (roles == "hs" and first & EVERYDAY) else 0
     if roles[0] == "r":
         return _LIKELY if ends_like_a_name(words[-1]) and not last & PLACE else 0
     return _LIKELY if roles.strip("ghA") or roles[:2] == "gg" else 0
@@ -163,10 +160,12 @@ def _full(words: list[str], roles: str, flags: int) -> int:
 
 def _is_namesake(phrase: Phrase, first: int, last: int) -> bool:
     """Whether the run is something named after a person: "Teatro Lope de Vega", "Thomas Jefferson High School"."""
-    words = phrase.words
-    return (0 < first < 4 and words[0].lower() in INSTITUTIONS) or (
-        len(words) - 3 < last < len(words) and words[-1].lower() in NAMESAKES
-    )
+    words, roles = phrase.words, phrase.roles
+    if len(roles[first:last].replace("p", "")) > 2:
+        return False  # A legal name, or one that runs on into its employer's.
+    if first == 1 and words[0].lower() in INSTITUTIONS:
+        return True
+    return words[-1].lower() in NAMESAKES and last < len(words) and roles[last:-1] in ("", "w", "s")
 
 
 def _settings(phrase: Phrase, first: int, last: int) -> int:
@@ -189,8 +188,7 @@ def _settings(phrase: Phrase, first: int, last: int) -> int:
 def _trimmed(phrase: Phrase, first: int, last: int) -> Stretch:
     """Drops the letters at either end that are words, not initials."""
     words, roles = phrase.words, phrase.roles
-    if words[first] == "D" and last - first > 2 and roles[first + 1] in "Gg":
-        first += 1  # "Don"
+    first += phrase.is_don(first, last)
     while roles[first] == "I" and first + 1 < last and not phrase.has_dot(first):
         first += 1
     while first + 1 < last and words[last - 1] in "AEIOY" and not phrase.has_dot(last - 1):

@@ -66,6 +66,10 @@ class Phrase:
         """Whether a letter is an initial, not a word. At the run's end, `as_meant` has seen to that."""
         return not self.text.startswith(" ", self.stretch(index, index + 1)[1])
 
+    def is_don(self, first: int, last: int) -> bool:
+        """Whether the first word is the title in "D. Luis Mora", not an initial."""
+        return self.words[first] == "D" and last - first > 2 and self.roles[first + 1] in "Gg"
+
     def is_company(self, first: int, last: int) -> bool:
         """Whether these words name a firm or an institution."""
         roles = self.roles

@@ -25,7 +25,7 @@ from underprompt.detect.people.words import (
 )
 
 MAX_WORD = 40
-_ORGANISATIONS = INSTITUTIONS | word_set("""
+_ORGANISATIONS = (INSTITUTIONS - {"bar", "iglesia"}) | word_set("""
     company corporation incorporated limited group holdings bank partners associates industries solutions
     systems technologies enterprises consulting insurance foundation institute university college
     clinic museum airport airlines restaurant stadium county award grupo banco
@@ -55,7 +55,23 @@ _SURNAME_ENDINGS = (
     *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),
     *("enko", "escu", "poulos", "oglu", "mann", "berg", "stein", "strom", "qvist", "nen", "shvili", "yan"),
 )
-_NOUN_ENDINGS = ("cion", "ciones", "miento", "mientos", "idad", "dores", "doras", "tion", "tions", "ology")
+_NOUN_ENDINGS = (
+    *(
+        "cion",
+        "ciones",
+        "miento",
+        "mientos",
+        "idad",
+        "ador",
+        "adora",
+        "dores",
+        "doras",
+        "ismo",
+        "ental",
+        "ional",
+    ),
+    *("able", "ible", "tion", "tions", "ology", "ware"),
+)
 _CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODLdl]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
 _CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
 

@@ -40,45 +40,41 @@ _THINGS = INSTITUTIONS | word_set("""
     aseguradora entidad fabricante banco establecimiento proyecto sala localidad poblacion provincia
     municipio pais
 """)
+_RELATIONS = word_set("""
+    son daughter wife husband partner brother sister mother father friend colleague customer client patient
+    nurse kid child cliente clienta paciente hijo hija esposa esposo marido mujer hermano hermana madre padre
+    amigo amiga companero companera vecino vecina tecnico tio tia abuelo abuela
+""")
+_MEETINGS = word_set(
+    "said says told asked call called named phoned emailed met meet contact with con dijo dice"
+)
+_GREETINGS = word_set(
+    "hi hello hey dear thanks tell ask remind cc attn hola gracias estimado estimada querido querida"
+)
+_DEEDS = word_set("""
+    calls signed lives lived works worked spent moved left confirmed requested paid had who
+    escribe llama vive trabaja firmo confirmo confirma vino viene
+""")
+_SPEECH = word_set("""
+    said says wrote writes asked asks called phoned rang told tells wants wanted replied answered emailed
+    thinks thought agreed complained complains mentioned explained explains prefers shouted
+    dijo dice escribio llamo pide pidio pregunta pregunto quiere solicita comenta comento reclama explica
+    prefiere necesita informa
+""")
 _BEFORE = {
-    **dict.fromkeys(_ARTICLES | _PLACE_PREFIXES | _THINGS, THING),
+    **dict.fromkeys(
+        _THINGS | word_set("at on of for from use uses using via about de para desde sobre la"), TOPIC
+    ),
+    **dict.fromkeys(_ARTICLES | _PLACE_PREFIXES | INSTITUTIONS, THING),
     **dict.fromkeys(word_set("in near en hacia this that"), LOCATED),
-    **dict.fromkeys(word_set("at on of for from use uses using via about de para desde sobre"), TOPIC),
-    **dict.fromkeys(
-        word_set("""
-            said says told asked call called named phoned emailed met meet contact with son daughter wife
-            husband partner brother sister mother father friend colleague customer client patient nurse kid
-            child con dijo dice cliente clienta paciente hijo hija esposa esposo marido mujer hermano hermana
-            madre padre amigo amiga companero companera vecino vecina tecnico tio tia abuelo abuela
-        """),
-        PERSON,
-    ),
-    **dict.fromkeys(
-        word_set(
-            "hi hello hey dear thanks tell ask remind cc attn hola gracias estimado estimada querido querida"
-        ),
-        CALLED,
-    ),
+    **dict.fromkeys(_RELATIONS | _MEETINGS, PERSON),
+    **dict.fromkeys(_GREETINGS, CALLED),
 }
 _AFTER = {
     **dict.fromkeys(word_set("is was has will can and es ha esta tiene"), SUBJECT),
     **dict.fromkeys(_ARTICLES | {"this", "that"}, ORDER),
-    **dict.fromkeys(
-        word_set("""
-            calls signed lives lived works worked spent moved left confirmed requested paid had escribe
-            llama vive trabaja firmo confirmo confirma vino viene
-        """),
-        PERSON,
-    ),
-    **dict.fromkeys(
-        word_set("""
-            said says wrote writes asked asks called phoned rang told tells wants wanted replied answered
-            emailed thinks thought agreed complained complains mentioned explained explains prefers shouted who
-            dijo dice escribio llamo pide pidio pregunta pregunto quiere solicita comenta comento reclama
-            explica prefiere necesita informa
-        """),
-        CALLED,
-    ),
+    **dict.fromkeys(_DEEDS, PERSON),
+    **dict.fromkeys(_SPEECH, CALLED),
 }
 # Verbs that are nouns too, with what shows them to be verbs: "April reports that", but "April reports are due".
 _reports = re.compile(
@@ -95,9 +91,10 @@ _BEFORE_A = word_set("""
     saluda autorizo autoriza
 """)
 _PARTICIPLES = ("ed", "ado", "ada", "ados", "adas", "ido", "ida", "idos", "idas")
-_BEFORE_BY = word_set(
-    "sent written seen paid taken made done given told sold read run led met drawn hecho escrito pregunta preguntar pregunte"
-)
+_BEFORE_BY = word_set("""
+    sent written seen paid taken made done given told sold read run led met drawn
+    hecho escrito pregunta preguntar pregunte
+""")
 _NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
 
 
@@ -115,7 +112,9 @@ def _after_mark(flat: str, start: int, end: int) -> int:
     mark = flat[start - 2 : start]
     if mark == ": " and word_ending(flat, start - 2) in _THINGS:
         return THING
-    if mark == ". " and flat[start - 3] == "t" and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
+    if mark == ", " and word_ending(flat, start - 2) in _RELATIONS:
+        return PERSON  # "su esposa, Fina"
+    if flat.endswith("t. ", 0, start) and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
         return THING  # "St. Louis"
     if flat.startswith(": ", end):
         return CALLED if _chat_time(flat, start - 12, start) else SPEAKER if _speaks(flat, end) else 0

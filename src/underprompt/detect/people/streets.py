@@ -46,7 +46,8 @@ HOUSE_AFTER = flat_pattern(rf"\.?{_HOUSE}")
 _NAME_AFTER = flat_pattern(
     rf"(?:\.?\^?\.? |/\.? ?|\. ?)(?:(?:\d{{1,2}} (?=de ))?({_CAPITALS})((?<![ .]N){_HOUSE}|(?<= N)\^? ?{NUMBER})?"
     # Numbered streets: "Calle 7 N° 810", "Carrera 7 # 12-30 Sur".
-    r"|\d{1,3}[A-Za-z]?(?: (?:Bis|Sur|Este|[A-Z]\b(?!\^))){0,3} ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
+    r"|\d{1,3}[A-Za-z]?(?: (?:Bis|Sur|Este|[A-Z]\b(?!\^))){0,3}"
+    r" ?(?:#|N[o^]\.?) ?\d{1,4}[A-Za-z]?(?: ?- ?\d{1,3})?(?: Sur| Este)?)"
 )
 _LOWER_NAME_AFTER = flat_pattern(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
 _COMPASS = flat_pattern(

@@ -32,7 +32,8 @@ INSTITUTIONS = word_set("""
     hotel hostal hospital clinica residencia colegio ies ceip instituto universidad universitat academia fundacion asociacion
     museo teatro auditorio biblioteca estadio polideportivo pabellon aeropuerto parroquia iglesia premio
     ayuntamiento restaurante bar cafeteria panaderia pasteleria carniceria ferreteria libreria peluqueria
-    farmacia optica veterinaria papeleria joyeria gestoria asesoria autoescuela bodegas talleres graficas frutas muebles construcciones transportes distribuciones industrias
+    farmacia optica veterinaria papeleria joyeria gestoria asesoria autoescuela bodegas
+    talleres graficas frutas muebles construcciones transportes distribuciones industrias
     suministros supermercados almacenes seguros editorial inmobiliaria
 """)
 # And what these end: "Thomas Jefferson High School".
