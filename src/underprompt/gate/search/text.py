@@ -93,17 +93,18 @@ def _rows(
 
 def holding_known_values(request: Request, entity: str, bodies: Mapping[Key, str]) -> set[Key]:
     """The records whose indexed text may hold a known value, or the rest of one that was taken out in part."""
-    found = {key for key, _ in _known_values(request, list(bodies.items()))}
-    edges = {key: words for key, body in bodies.items() if key not in found and (words := _beside_gaps(body))}
+    # A body that nothing was taken out of holds whatever its record does.
+    gapped = {key: body for key, body in bodies.items() if _GAP in body or len(body) >= MAX_BODY}
     searched = layout_of(request.sight.rulebook, entity).searched
-    rows = _rows(request, entity, list(edges), searched) if edges else {}
-    texts = [
+    rows = _rows(request, entity, list(gapped), searched) if gapped else {}
+    texts = [(key, body) for key, body in bodies.items() if key not in gapped]
+    texts += (
         (key, text) for key, row in rows.items() for text in strings_in(row) if len(text) <= MAX_TEXT_LENGTH
-    ]
-    return found | {
+    )
+    return {
         key
         for key, value in _known_values(request, texts)
-        if any(word.startswith(edges[key]) or word.endswith(edges[key]) for word in words_of(value))
+        if key not in gapped or _is_left(value, gapped[key])
     }
 
 
@@ -114,12 +115,19 @@ def _known_values(request: Request, texts: Sequence[tuple[Key, str]]) -> Iterato
         yield texts[place][0], strings[place][hit.start : hit.end]
 
 
-def _beside_gaps(body: str) -> tuple[str, ...]:
-    """A body that was cut short ends in a gap."""
-    if _GAP not in body and len(body) < MAX_BODY:
-        return ()
-    first, *others = map(words_of, body.split(_GAP))
-    return (*first[-1:], *(word for words in others for word in (*words[:1], *words[-1:])))
+def _is_left(value: str, body: str) -> bool:
+    """Whether the body may hold the value, or a part of it beside a gap. One that was cut short ends in a gap."""
+    if " ".join(value.split()) in body:
+        return True
+    parted = [words_of(piece) for piece in body.split(_GAP)]
+    before = [words[-1] for words in (parted if len(body) >= MAX_BODY else parted[:-1]) if words]
+    after = [words[0] for words in parted[1:] if words]
+    words = words_of(value)
+    if not {*before, *after}.isdisjoint(words):
+        return True
+    # A gap may also start or end inside a word. Many a name starts as "to" does, so one that short doesn't count.
+    starts, ends = (tuple(edge for edge in edges if len(edge) > 2) for edges in (before, after))
+    return any(word.startswith(starts) or word.endswith(ends) for word in words)
 
 
 def documents_of(request: Request, entity: str, keys: Sequence[Key]) -> dict[Key, Document]:
