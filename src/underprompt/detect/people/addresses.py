@@ -72,7 +72,7 @@ _BUILDING_BEFORE = flat_pattern(
     r"|(?:Edificio|Edif\.|Residencial)(?: [A-Z][a-z]+){1,3})(?=,?\s{1,3}\Z)"
 )
 # Quick tests, which spare the searches above.
-follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )|(?<=\d[A-Za-z], )|(?<=bis )|(?<=bis, )").match
+follows_number = re.compile(r"(?<=\d )|(?<=\d[,A-Za-z] )|(?<=(?:\d[A-Za-z],|bis) )|(?<=bis, )").match
 _follows_flat = re.compile(
     r"(?<=[\dA-Z^\"]\s)|(?<=[\dA-Z^\"][,\sa-h]\s)|(?<=[\dA-Z^\"][,\sa-h][,\s]\s)"
 ).match

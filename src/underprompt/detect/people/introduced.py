@@ -64,7 +64,8 @@ _LOWER_WORDS = re.compile(
     r"[a-z][a-z'-]{0,30}(?<!'s)(?:\.?(?<=\b[a-z]\.) [a-z]+| [a-z][a-z'-]{0,30}(?<!'s)){0,5}(?![\w@])"
 )
 _LOWER_NAME = re.compile(r"[GgSsUh](?:I?p{0,2}[GSU]|(?<=[GSU])I?p{0,2}[gsP]){0,4}")
-_LOWER_OPENERS = " \n\t\x00\"'(:,;"
+# A word that is no part of an email, a path or an identifier.
+_stands_free = re.compile(r"""(?<![^ \n\t\0"'(:,;])[a-z]++(?![\w@]|[./=]\w)""").match
 
 
 def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
@@ -91,8 +92,7 @@ _LOWER_CASE_SETTINGS = Memo(_lower_case_settings)
 
 def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
     """The name that starts with this listed given name, which has no capital."""
-    word = flat[start:end]
-    if ROLES[word] not in "Gg" or (start and flat[start - 1] not in _LOWER_OPENERS):
+    if not _stands_free(flat, start) or ROLES[word := flat[start:end]] not in "Gg":
         return None
     settings = _LOWER_CASE_SETTINGS[word]
     if not settings and flat.startswith(" ", end) and ROLES[word_after(flat, end) or "the"] in "wrfOT":

@@ -108,7 +108,7 @@ def flags_of(word: str) -> int:
 
 
 # The same by a word or a place's name as it stands in flattened text.
-FLAGS = Memo(lambda word: flags_of(word.lower()))
+FLAGS = Memo(lambda word: flags_of(word.lower()), most=50_000)
 PLACE_FLAGS = Memo(lambda words: flags_of(place_key(words)))
 
 

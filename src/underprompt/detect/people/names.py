@@ -66,7 +66,7 @@ _MATCHES = Memo(lambda roles: [match.span() for match in _NAME.finditer(roles)],
 _SURNAMES = re.compile(r"(?:p{0,3}[GgSsUAPh]){1,3}$")
 _ANY_PLACE = PLACE | TOWN
 _USUAL = USUAL_GIVEN | USUAL_SURNAME
-_PLAIN = {"".join(roles) for length in (2, 3) for roles in product("GS", repeat=length)}
+_PLAIN = {"".join(roles) for length in (1, 2, 3) for roles in product("GgSU", repeat=length)}
 _LONGEST_PLACE = 7
 _LIKELY = ANYWHERE & ~THING
 # Set beside the settings of a word that a list of things would explain as well.
@@ -197,16 +197,17 @@ def _trimmed(phrase: Phrase, first: int, last: int) -> Stretch:
 
 
 def names_in(phrase: Phrase) -> list[Name]:
-    if phrase.roles in _PLAIN:  # Most names, which need none of the steps below.
-        settings = _full(phrase.words, phrase.roles, flags_of(place_key(phrase.text)))
-        return [(0, len(phrase.text), settings)] if settings else []
+    text, words, roles = phrase.text, phrase.words, phrase.roles
+    if roles in _PLAIN:  # Most names, which need none of the steps below.
+        settings = _full(words, roles, flags_of(place_key(text))) if len(roles) > 1 else _lone(text, roles)
+        return [(0, len(text), settings)] if settings else []
     names: list[Name] = []
-    for first, last in _MATCHES[phrase.roles]:
-        if last - first > 3 and FLAGS[phrase.words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:
+    for first, last in _MATCHES[roles]:
+        if last - first > 3 and FLAGS[words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:
             last -= 1  # "BIZUM DE ANA RUIZ GIL CENA"
-        if phrase.roles[first] == "c" and last - first > 1 and phrase.words[first].lower().endswith("day"):
+        if roles[first] == "c" and last - first > 1 and words[first].lower().endswith("day"):
             first += 1  # "On Monday Baker said"
-        if "I" in phrase.roles:
+        if "I" in roles:
             first, last = _trimmed(phrase, first, last)
         if settings := _settings(phrase, first, last):
             names.append((*phrase.stretch(first, last), settings))

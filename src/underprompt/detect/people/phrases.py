@@ -47,8 +47,11 @@ class Phrase:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words = words = text.replace(".", " ").replace("^", " ").split()
-        self.roles = "".join([ROLES[word] for word in words])
+        if text.isalpha():
+            self.words, self.roles = [text], ROLES[text]
+        else:
+            self.words = words = text.replace(".", " ").replace("^", " ").split()
+            self.roles = "".join([ROLES[word] for word in words])
         self._starts: list[int] = []
 
     def stretch(self, first: int, last: int) -> Stretch:

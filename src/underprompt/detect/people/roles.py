@@ -90,17 +90,17 @@ def _dictionary_role(flags: int) -> str:
     return "w" if everyday else "r"
 
 
-def _listed_role(lower: str, flags: int) -> str:
+def _listed_role(flags: int) -> str:
     if flags & lexicon.WORD:
         return _dictionary_role(flags)
     if flags & lexicon.USUAL_SURNAME and not flags & lexicon.USUAL_GIVEN:
         return "S"
     if flags & lexicon.GIVEN:
         return "G"
-    if flags & lexicon.SURNAME and not flags & lexicon.PLACE:
-        return "S"
-    if flags & lexicon.PLACE:
-        return "P"
+    return "P" if flags & lexicon.PLACE else "S" if flags & lexicon.SURNAME else ""
+
+
+def _unlisted_role(lower: str, flags: int) -> str:
     if lower.endswith(_NOUN_ENDINGS):
         return "r"
     if len(lower) > 5 and lower.endswith(_SURNAME_ENDINGS):
@@ -116,25 +116,30 @@ def _compound_role(parts: str) -> str:
     return "U" if "S" in parts or "G" in parts else "w"
 
 
-def _role(word: str) -> str:
-    lower = word.lower()
-    if len(word) == 1:
-        return "I"
-    if lower in _FIXED:
-        return _FIXED[lower]
-    if len(word) > MAX_WORD or lower.endswith(_CONTRACTIONS):
+def _irregular_role(word: str, lower: str) -> str:
+    """For a word with a mark or a capital inside it. Nothing, if the lists must decide."""
+    if lower.endswith(_CONTRACTIONS):
         return "f"
     if "-" in word.strip("-"):
-        if lexicon.flags_of(lexicon.place_key(word)) & (lexicon.PLACE | lexicon.GIVEN) == lexicon.PLACE:
+        if lexicon.PLACE_FLAGS[word] & (lexicon.PLACE | lexicon.GIVEN) == lexicon.PLACE:
             return "P"
         return _compound_role("".join(_role(part) for part in word.split("-") if part))
     if _CLAN.fullmatch(word):
         return "S"
-    capitals = word.isupper()
-    if not (capitals or word[1:].islower()):
-        return "w"  # CamelCase is a brand or an identifier.
+    return "" if word.isupper() or word[1:].islower() else "w"  # CamelCase is a brand or an identifier.
+
+
+def _role(word: str) -> str:
+    if not 1 < len(word) <= MAX_WORD:
+        return "I" if len(word) == 1 else "f"
+    if (lower := word.lower()) in _FIXED:
+        return _FIXED[lower]
+    is_regular = word.isalpha() and word[1:] == lower[1:] and lower[:2] != "mc"
+    if not is_regular and (role := _irregular_role(word, lower)):
+        return role
     flags = lexicon.FLAGS[word]
-    role = _listed_role(lower, inflected(lower, flags))
+    role = _listed_role(inflected(lower, flags)) or _unlisted_role(lower, flags)
+    capitals = not is_regular and word.isupper()
     if capitals and role == "U":
         return "A"
     if role in "GSU" and len(word) < (5 if capitals else 3):

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from underprompt.detect.common import Memo
-from underprompt.detect.people.addresses import Addresses, is_known_place
+from underprompt.detect.people.addresses import Addresses, follows_number, is_known_place
 from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
 from underprompt.detect.people.names import (
@@ -33,7 +33,6 @@ _joins = re.compile(_JOINER).fullmatch
 _listed_before = re.compile(rf"([A-Z][A-Za-z]+){_JOINER}\Z").search
 _listed_after = re.compile(rf"{_JOINER}([A-Z][A-Za-z]{{1,20}})").match
 _NO_PERSON = THING | LOCATED
-_DIGIT = ord("9")
 _LONGEST_JOINER = len(", and ")
 
 # Its roles; its names; those if it opens a sentence, where they differ; whether it may be a street; and its
@@ -116,8 +115,7 @@ def read_runs(flat: str, names: list[Stretch], addresses: Addresses) -> list[Str
     cued = dict(names)
     name_end = previous_start = previous_end = -_LONGEST_JOINER - 1
     last_words: list[tuple[str, int]] = []
-    shapes = addresses.unread
-    for match in _runs(shapes):
+    for match in _runs(addresses.unread):
         start, end = match.span()
         if not (run := _RUNS[flat[start:end]]):
             continue
@@ -126,9 +124,7 @@ def read_runs(flat: str, names: list[Stretch], addresses: Addresses) -> list[Str
             name_end = end
         elif found or may_be_street:
             tail = (after := tail_of(flat, end)) and after.lastgroup
-            by_number = may_be_street and (
-                tail == "number" or _DIGIT in shapes[start - 4 if start > 4 else 0 : start]
-            )
+            by_number = may_be_street and (tail == "number" or follows_number(flat, start))
             if by_number and (street := street_at_run(flat, start, end, roles)):
                 addresses.add(*street)
                 last_word = ""
