@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import compress, count, filterfalse
 from typing import Protocol
 
@@ -52,6 +53,10 @@ Hidden = Mapping[int, How]
 
 class Lookups(Protocol):
     """Each question is about many texts, since it may cost a round trip. An answer has only those that are filed."""
+
+    def expect(self, heads: set[str], longer: Callable[[set[str]], Iterable[str]], terms: set[str]) -> None:
+        """Lets one round trip answer what is asked next. `longer` gives the long heads that these heads lead to."""
+        ...
 
     def lengths(self, heads: set[str]) -> Mapping[str, tuple[int, ...]]:
         """A negative length says to ask again with that many letters."""
@@ -117,8 +122,10 @@ class KnownValues:
 
 def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
     # A name's words are filed under no head, so each word is looked up. A number is no name, and has a head.
-    spelled = [run for run in runs(words, _openings(words, index)) if run[1] > run[0] + 1 or run[2].isdigit()]
-    alone = set(filterfalse(str.isdigit, set(words.words)))
+    alone, heads = set(filterfalse(str.isdigit, set(words.words))), set(words.heads)
+    index.expect(heads, partial(_long_heads, words), alone)
+    opened = _openings(words, index, heads)
+    spelled = [run for run in runs(words, opened) if run[1] > run[0] + 1 or run[2].isdigit()]
     sites = index.sites(alone.union([term for _, _, term in spelled]))
     hows = {term: {hidden[site] for site in held if site in hidden} for term, held in sites.items()}
     found: list[Found] = []
@@ -147,18 +154,22 @@ def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
     return found
 
 
-def _openings(words: Words, index: Lookups) -> list[Opening]:
+def _openings(words: Words, index: Lookups, heads: set[str]) -> list[Opening]:
     """The words at which the text starts as some values do, with the lengths of those values."""
-    letters, starts, heads = words.letters, words.starts, words.heads
-    opened: list[Opening] = []
-    long = defaultdict[str, list[int]](list)
-    for head, lengths in index.lengths(set(heads)).items():
-        if -LONG_HEAD in lengths:
-            for at in heads[head]:
-                long[letters[starts[at] : starts[at] + LONG_HEAD]].append(at)
-        if lengths != (-LONG_HEAD,):
-            opened.append((heads[head], lengths))
-    return opened + [(long[head], lengths) for head, lengths in index.lengths(set(long)).items()]
+    short = index.lengths(heads)
+    long = _long_heads(words, [head for head, lengths in short.items() if -LONG_HEAD in lengths])
+    opened: list[Opening] = [(long[head], lengths) for head, lengths in index.lengths(set(long)).items()]
+    return opened + [
+        (words.heads[head], lengths) for head, lengths in short.items() if lengths != (-LONG_HEAD,)
+    ]
+
+
+def _long_heads(words: Words, heads: Iterable[str]) -> dict[str, list[int]]:
+    letters, starts, places = words.letters, words.starts, defaultdict[str, list[int]](list)
+    for head in heads:
+        for at in words.heads[head]:
+            places[letters[starts[at] : starts[at] + LONG_HEAD]].append(at)
+    return places
 
 
 def _is_value(words: Words, first: int, after: int, term: str, kind: Kind) -> bool:

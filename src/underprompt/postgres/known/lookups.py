@@ -1,6 +1,6 @@
 """A worker's memory of one tenant's index, for as long as the index stays as it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 
 from underprompt.postgres.known.store import Digests, KnownStore
@@ -55,6 +55,11 @@ class StoredLookups:
             return self
         return StoredLookups(self._store, self._digests, self._records, self._table)
 
+    def expect(self, heads: set[str], longer: Callable[[set[str]], Iterable[str]], terms: set[str]) -> None:
+        if self._table is None:
+            likely = (heads - self._heads.asked) | (self._heads.filed.keys() & heads)
+            self._learn({self._heads: heads.union(longer(likely)), self._terms: terms})
+
     def lengths(self, heads: set[str]) -> Answers:
         return self._ask(heads, self._heads)
 
@@ -62,16 +67,26 @@ class StoredLookups:
         return self._ask(terms, self._terms)
 
     def _ask(self, texts: set[str], memory: _Memory) -> Answers:
-        if new := list(texts - memory.asked):
-            owners, digests = memory.digests_of(new)
-            table, learnt = self._table_for(digests), Answers()
-            for text, digest in compress(zip(owners, digests, strict=True), map(table.__contains__, digests)):
+        self._learn({memory: texts})
+        return {text: memory.filed[text] for text in memory.filed.keys() & texts}
+
+    def _learn(self, questions: Mapping[_Memory, set[str]]) -> None:
+        new = [
+            (memory, *memory.digests_of(list(rest)))
+            for memory, texts in questions.items()
+            if (rest := texts - memory.asked)
+        ]
+        if not new:
+            return
+        table = self._table or self._table_for([digest for _, _, digests in new for digest in digests])
+        for memory, texts, digests in new:
+            learnt = Answers()
+            for text, digest in compress(zip(texts, digests, strict=True), map(table.__contains__, digests)):
                 learnt[text] = learnt.get(text, ()) + table[digest]
             # In this order, since another thread takes a text that is asked and not filed for absent.
             memory.filed.update(learnt)
-            memory.asked.update(new)
-            self._extra_weight += sum(map(len, new)) // _LONG_TERM
-        return {text: memory.filed[text] for text in memory.filed.keys() & texts}
+            memory.asked.update(texts)
+            self._extra_weight += sum(map(len, texts)) // _LONG_TERM
 
     def _table_for(self, wanted: Sequence[int]) -> Table:
         """The whole index, or the part of it that has these digests."""

@@ -43,16 +43,17 @@ _INSERT_VALUES = """
 INSERT INTO underprompt.known_values SELECT *, $1 FROM unnest($2::bigint[], $3::bigint[], $4::bigint[]) ORDER BY 1, 2, 3
 """
 # Steps from one site to the next, so a name that many records hold costs no more than a rare one.
+# The subqueries hide the values from the planner, which would otherwise plan it anew each time.
 _LOOK_UP = """
 WITH RECURSIVE found(digest, site) AS (
-  SELECT digest, -1000::bigint FROM unnest($2::bigint[]) digest
+  SELECT digest, -1000::bigint FROM unnest((SELECT $2::bigint[])) digest
   UNION ALL
   SELECT digest, next.site FROM found, LATERAL (
     SELECT site FROM underprompt.known_values
-    WHERE tenant = $1 AND digest = found.digest AND site > found.site ORDER BY site LIMIT 1
+    WHERE tenant = (SELECT $1::text) AND digest = found.digest AND site > found.site ORDER BY site LIMIT 1
   ) next
 )
-SELECT site, string_agg(int8send(digest), '') FROM found WHERE site > -1000 GROUP BY site
+SELECT site, int8send(digest) FROM found WHERE site > -1000
 """
 _LOAD = """
 SELECT site, string_agg(int8send(digest), '')
