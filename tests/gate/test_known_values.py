@@ -211,6 +211,15 @@ def test_a_large_tenant_is_checked_ahead_of_requests_until_it_is_idle(project, m
     wait_until(lambda: not checkers())
 
 
+def test_apply_suggests_count_writes_for_a_large_entity_that_lacks_it(project):
+    mask(project, "warm")
+    project.sql("UPDATE underprompt.feeds SET records = 100000")
+    project.edit("[entities.login]\n", "[entities.login]\ncount_writes = true\n")
+    assert re.findall(
+        r"rows of (\w+) .* count_writes", project.run("apply", "--dsn", project.dsn).stderr
+    ) == ["client"]
+
+
 def test_memory_is_bounded_over_many_tenants(project, monkeypatch):
     monkeypatch.setattr(known_index, "_MOST_WEIGHT", 1000)
     project.sql("INSERT INTO team SELECT generate_series(3, 40)")

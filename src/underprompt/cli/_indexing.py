@@ -25,6 +25,10 @@ def build_indexes(dsn: str) -> None:
             _warn_of_missing_extensions(gate)
             if not _build(gate, host_tenants(dsn, gate.catalog)):
                 _warn(f"The indexes need over {PATIENCE_SECONDS} s. {_THE_REST}")
+            for entity in known.slow_to_check(gate.services.database):
+                _warn(
+                    f"A tenant has so many rows of {entity} that checks are slow. Set count_writes = true on it."
+                )
     except UnderpromptError as error:
         _warn(f"The indexes aren't complete. {error} {_THE_REST}")
     except KeyboardInterrupt:

@@ -11,9 +11,10 @@ from underprompt.policy.treatment import Strategy
 from underprompt.postgres.database import Database
 from underprompt.postgres.known.feeds import BY_RULE, KnownFeed, check_term
 from underprompt.postgres.known.index import TenantIndex
-from underprompt.postgres.known.store import drop_feeds
+from underprompt.postgres.known.store import drop_feeds, entities_with
 
 _UNUSED_FOR = "2 days"
+_SLOW_TO_SCAN = 100_000
 
 
 def _index(request: Request) -> TenantIndex:
@@ -75,6 +76,16 @@ def erase(request: Request, records: Mapping[str, set[Key]]) -> int:
     for known in held:
         list(index.follow(known))
     return max(before - index.store.count(numbers), 0)
+
+
+def slow_to_check(database: Database) -> list[str]:
+    """The entities that would gain from `count_writes`."""
+    large = entities_with(database, _SLOW_TO_SCAN)
+    return [
+        name
+        for name, entity in database.catalog.entities.items()
+        if name in large and not entity.count_writes
+    ]
 
 
 def delete_expired(database: Database) -> int:

@@ -235,6 +235,12 @@ def view_key(database: Database) -> bytes:
     return database.keeper.run("SELECT key FROM underprompt.digest_key")[0][0]
 
 
+def entities_with(database: Database, records: int) -> set[str]:
+    """Those of which some tenant has that many."""
+    query = "SELECT DISTINCT entity FROM underprompt.feeds WHERE records >= $1"
+    return {entity for (entity,) in database.keeper.run(query, [records])}
+
+
 def drop_feeds(database: Database, prefix: str, unused_for: str) -> int:
     """In every tenant. Returns how many records they held."""
     return database.keeper.run(_DROP_FEEDS, [prefix, unused_for])[0][0]
