@@ -9,7 +9,7 @@ from pydantic_ai.capabilities import Instrumentation, PrepareTools, ProcessHisto
 from pydantic_ai.models.fallback import FallbackModel
 
 from tests.integrations.conformance import HIDDEN, HOST_TOOLS, INSTRUCTIONS
-from tests.integrations.conformance.pydantic_ai import ReportErrors, model
+from tests.integrations.conformance.pydantic_ai import APIS, ReportErrors, model
 from tests.parts.provider import Reply
 from underprompt import Refusal, SetupError
 from underprompt.integrations.pydantic_ai import Underprompt
@@ -130,8 +130,20 @@ def test_the_host_chooses_among_our_tools_too(scene):
     assert [tool["function"]["name"] for tool in scene.provider.requests[0].json["tools"]] == ["query"]
 
 
-def test_capabilities_of_an_override_never_read_raw_history(scene):
-    agent = Agent(model(scene.provider))
-    with agent.override(spec={"capabilities": ["Thinking"]}), pytest.raises(SetupError, match="spec="):
-        ask(scene, agent=agent)
-    assert scene.provider.requests == []
+def test_an_agents_event_hooks_read_masked_history(scene):
+    agent, seen = Agent(model(scene.provider)), []
+
+    @agent.on_event
+    async def note(ctx, event):
+        seen.append(repr(ctx.messages))
+
+    scene.provider.play("Hello.")
+    ask(scene, agent=agent, history=[ModelRequest([UserPromptPart("I am Rubén Castaño")])])
+    assert "I am name_" in seen[-1] and HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_the_runs_own_ids_are_not_sent(scene):
+    for api in APIS:
+        scene.provider.play("Hello.")
+        ask(scene, api=api, user_id="maria.lopez@example.com", conversation_id="ruben.castano@example.net")
+    assert HIDDEN.findall(scene.provider.wire) == []

@@ -27,7 +27,7 @@ History = Sequence[ai.ModelMessage]
 # The session checks the arguments of its own tools.
 _ANY = SchemaValidator(core_schema.any_schema())
 # None of these shows the history to a model, or chooses among the tools.
-_NO_READERS = frozenset({"_First", "_Last", "ToolSearch", "PendingMessageDrainCapability", "Instrumentation"})
+_NO_READERS = frozenset({"ToolSearch", "PendingMessageDrainCapability"})
 
 
 class Underprompt:
@@ -77,15 +77,17 @@ class Underprompt:
     def _options(self, run: AgentRun, history: History, options: dict[str, Any]) -> dict[str, Any]:
         """Each capability costs a run about a millisecond, so `_First` comes only with others."""
         theirs = options.get("capabilities") or ()
-        if theirs or options.get("spec") or _has_readers(self.agent.root_capability.capabilities):
+        if theirs or options.get("spec") or _has_readers(self.agent):
             capabilities = [_First(run), *theirs, _Last(run, is_alone=False)]
         else:
             capabilities = [_Last(run, is_alone=True)]
         return {"message_history": history or None} | options | {"capabilities": capabilities}
 
 
-def _has_readers(capabilities: Iterable[object]) -> bool:
-    return any(type(each).__name__ not in _NO_READERS for each in capabilities)
+def _has_readers(agent: object) -> bool:
+    """`root_capability` leaves out overrides and event hooks. An agent that can't say is taken to have some."""
+    base = getattr(agent, "_base_run_capability", None)
+    return not base or any(type(each).__name__ not in _NO_READERS for each in base()[0].capabilities)
 
 
 def _keep(run: AgentRun, result: AgentRunResult[Any]) -> None:
@@ -122,11 +124,6 @@ class _Last(AbstractCapability[Any]):
 
     async def before_run(self, ctx: RunContext[Any]) -> None:
         _refuse_tracing(ctx)
-        if self.is_alone and _has_readers(ctx.capabilities.values()):
-            raise SetupError(
-                "invalid_options",
-                "An override's capabilities would read raw history. Pass `spec=` to the run.",
-            )
 
     def get_toolset(self) -> AbstractToolset[Any] | None:
         return None if self.is_alone else _WithTools(FunctionToolset[Any](), self.run)
