@@ -1,7 +1,8 @@
 """A tool call with everything on, beside a bare fetch plus one committed insert: python -m benchmarks.call
 
-Each case has a new process, which reads no row twice and moves to another tenant at every call. So no cache of
-texts or results can help it. The comparison with Presidio needs presidio-analyzer and the model en_core_web_lg.
+Each case has a new process, which reads no row twice and moves to another tenant at every call. So every name is new
+to it. The cases marked "seen before" read one page again and again: no text or result is cached, but words are.
+The comparison with Presidio needs presidio-analyzer and the model en_core_web_lg.
 """
 
 import itertools
@@ -88,8 +89,8 @@ def fetch_page(fetch, page):
     return fetch(page.rows, page.tenant, page.since, ", ".join(("id", *page.fields)))
 
 
-def warm(config, dsn, rows, case, is_async, is_stored):
-    each_page = pages(rows, CASES[case])
+def warm(config, dsn, rows, case, is_async, is_stored, is_new=True):
+    each_page = pages(rows, CASES[case]) if is_new else pages(rows, CASES[case])[:1] * 100
     with (
         started_gate(config, CASES[case]) as gate,
         floor(dsn) as fetch,
@@ -105,6 +106,7 @@ def warm(config, dsn, rows, case, is_async, is_stored):
         jobs = paging(partial(fetch_page, fetch), each_page), paging(whole_call, each_page), reach
         bare, ours, reaching = medians(*jobs, rounds=len(each_page), warm_up=0)
     work = f"{rows}-row call {case}{', in a conversation' * is_stored}{', async' * is_async}"
+    work += "" if is_new else ", seen before"
     return report(work, ours - reaching, FLOOR, bare, at_most=3 if rows <= 20 else 6)
 
 
@@ -155,6 +157,9 @@ def main():
         sizes = (20, "of ordinary fields"), (20, "with notes"), (200, "with notes")
         met = [
             apart(warm, *size, *way) for size in sizes for way in itertools.product((False, True), repeat=2)
+        ]
+        met += [
+            apart(warm, *size, False, is_stored, False) for size in sizes[1:] for is_stored in (False, True)
         ]
         return all([*met, cold(project), apart(beside_presidio)])
 
