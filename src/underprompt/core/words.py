@@ -85,10 +85,10 @@ class Words:
 
     @cached_property
     def heads(self) -> Mapping[str, list[int]]:
-        """The first letters from a word on, with the words at which they stand."""
+        """The first letters from a word on, with where they stand in `letters`."""
         letters, places = self.letters, defaultdict[str, list[int]](list)
-        for index, at in compress(enumerate(self.starts), self.words):
-            places[letters[at : at + HEAD]].append(index)
+        for at in compress(self.starts, self.words):
+            places[letters[at : at + HEAD]].append(at)
         return places
 
     def word_after(self, position: int) -> int | None:

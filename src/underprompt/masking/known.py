@@ -165,10 +165,10 @@ def _openings(words: Words, index: Lookups, heads: set[str]) -> list[Opening]:
 
 
 def _long_heads(words: Words, heads: Iterable[str]) -> dict[str, list[int]]:
-    letters, starts, places = words.letters, words.starts, defaultdict[str, list[int]](list)
+    letters, places = words.letters, defaultdict[str, list[int]](list)
     for head in heads:
         for at in words.heads[head]:
-            places[letters[starts[at] : starts[at] + LONG_HEAD]].append(at)
+            places[letters[at : at + LONG_HEAD]].append(at)
     return places
 
 

@@ -28,7 +28,7 @@ BETWEEN_TEXTS = "\0\0"
 How = tuple[Kind, Treatment]
 # A start and an end in joined texts.
 Found = tuple[int, int, How]
-# Some words, and the lengths of the values that may start at them.
+# Where some words start in the letters, and the lengths of the values that may start there.
 Opening = tuple[Iterable[int], Iterable[int]]
 
 # Half the cost of calling `Hit`.
@@ -82,11 +82,11 @@ def runs(words: Words, opened: Iterable[Opening]) -> Iterator[tuple[int, int, st
     """The runs of whole words that have one of their opening's lengths: first word, word after, and term."""
     letters, starts, last = words.letters, words.starts, len(words.words)
     for places, lengths in opened:
-        for first in places:
-            at = starts[first]
+        for at in places:
             for length in lengths:
-                after = bisect_left(starts, end := at + length, first + 1, last)
-                if starts[after] == end:
+                after = bisect_left(starts, end := at + length, 0, last)
+                if starts[after] == end and length > 0:
+                    first = bisect_right(starts, at, 0, after) - 1
                     is_split = length < DISTINCTIVE and after > first + 1
                     yield first, after, letters[at:end] + SPLIT if is_split else letters[at:end]
 
