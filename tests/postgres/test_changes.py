@@ -4,8 +4,8 @@ import pytest
 from tests.fixtures import installed
 from underprompt.core.errors import SetupError
 from underprompt.postgres import changes as changes_module
-from underprompt.postgres.changes import Changes, Feed
-from underprompt.postgres.feed import FeedReads
+from underprompt.postgres.changes import Changes
+from underprompt.postgres.feed import Feed, FeedReads
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);

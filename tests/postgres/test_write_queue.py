@@ -11,8 +11,7 @@ import pytest
 from tests.fixtures import installed
 from tests.postgres.test_changes import changes_of, follow
 from underprompt.postgres import write_queue
-from underprompt.postgres.changes import Feed
-from underprompt.postgres.feed import FeedReads
+from underprompt.postgres.feed import Feed, FeedReads
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);

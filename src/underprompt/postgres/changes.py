@@ -14,9 +14,7 @@ import orjson
 
 from underprompt.core.audit import Key
 from underprompt.postgres.database import Database
-from underprompt.postgres.feed import Feed as Feed
-from underprompt.postgres.feed import FeedReads
-from underprompt.postgres.feed import number_for as number_for
+from underprompt.postgres.feed import Feed, FeedReads, number_for
 from underprompt.postgres.pool import Run
 from underprompt.postgres.tenants import TenantState
 from underprompt.postgres.write_queue import BUCKETS, function_name

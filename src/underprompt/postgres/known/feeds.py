@@ -13,7 +13,8 @@ from underprompt.policy.catalog import Catalog
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Rule
 from underprompt.postgres.change_views import is_withheld
-from underprompt.postgres.changes import Feed, Page
+from underprompt.postgres.changes import Page
+from underprompt.postgres.feed import Feed
 from underprompt.postgres.known.store import CHECK_ONLY, Digests, KnownStore, Posting
 from underprompt.postgres.pool import Run
 

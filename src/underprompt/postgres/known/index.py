@@ -11,8 +11,9 @@ from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.words import Words
 from underprompt.masking.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.changes import LARGE_RECORDS, Changes, Feed, Lead, Position, number_for
+from underprompt.postgres.changes import LARGE_RECORDS, Changes, Lead, Position
 from underprompt.postgres.database import Database
+from underprompt.postgres.feed import Feed
 from underprompt.postgres.known.ahead import Ahead
 from underprompt.postgres.known.feeds import KnownFeed, KnownPlan
 from underprompt.postgres.known.lookups import StoredLookups
@@ -50,11 +51,6 @@ class TenantIndex:
     @property
     def weight(self) -> int:
         return _WEIGHT_OF_A_TENANT + self._lookups.weight
-
-    @property
-    def revision(self) -> int:
-        """Changes when the values do."""
-        return number_for(sorted(self._revisions.values()))
 
     def current(self) -> StoredLookups:
         """Holds every value that was committed over a second ago. Raises `Unavailable` if it can't."""
