@@ -27,7 +27,7 @@ from underprompt.detect.people.phrases import (
     word_after,
     word_before,
 )
-from underprompt.detect.people.settings import APART, DOUBTFUL, OPENING, THING, setting_of
+from underprompt.detect.people.settings import APART, ARTICLE, DOUBTFUL, OPENING, PREFIXED, setting_of
 from underprompt.detect.people.words import word_set
 
 if TYPE_CHECKING:
@@ -94,7 +94,10 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
         if last - first == 1 and not word_before(flat, start) and word_after(flat, end) in _AFTER_AN_ORDER:
             continue
         setting = setting_of(flat, start, end)
-        if not setting & (DOUBTFUL if phrase.roles[last - 1] in "wr" and last - first > 1 else ~THING):
+        if last - first == 1:
+            if setting & (ARTICLE | PREFIXED):
+                continue
+        elif phrase.roles[last - 1] in "wr" and not setting & DOUBTFUL:
             continue
         if not set(phrase.roles).isdisjoint("GSU"):
             doubtful = is_known_place(flat[start:end]) or (last - first == 1 and setting & (APART | OPENING))

@@ -79,7 +79,7 @@ _follows_flat = re.compile(
 _follows_building = re.compile(r"(?<=[a-z]\n)|(?<=[a-z][,\r]\s)").match
 _COUNTED = re.compile(r" (?:[a-z]|EUR|USD|~)")  # "1500 euros", "2024 invoices"
 _MOST_PIECES = 9
-READ = ord("~")
+_READ = ord("~")
 _SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 
 
@@ -97,7 +97,7 @@ def _pieces(flat: str, end: int) -> Iterator[re.Match[str]]:
         if place := piece["place"]:
             if place[0] > "Z" and ROLES[place] in "fwrsp":
                 return  # ", invoice 44120"
-            if piece["link"] and not is_known_place(place):
+            if ROLES[place] == "T" or (piece["link"] and not is_known_place(place)):
                 return
         yield piece
         end = piece.end()
@@ -151,7 +151,7 @@ def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[
         if kind == "place":
             if is_known_place(piece[kind]):
                 places.append(stretch)
-            elif has_postcode and places and "\n" in (piece["gap"] or ""):
+            elif has_postcode and places and "\n" in (piece["gap"] or "") and roles_of(piece[kind]) != "U":
                 break  # The address is whole, and the next line is about something else.
             elif _is_village(flat, piece, roles := roles_of(piece[kind])):
                 hidden.append(stretch)
@@ -191,13 +191,13 @@ class Addresses:
     def __init__(self, flat: str, encoded: bytes) -> None:
         self._flat = flat
         self.hidden: list[Stretch] = []
-        # What later passes search: the text with "9" for a digit, "A" for a capital and `READ` over each address.
+        # What later passes search: the text with "9" for a digit, "A" for a capital and `_READ` over each address.
         self.unread = bytearray(encoded.translate(_SHAPES))
 
     def add(self, start: int, end: int) -> int:
         """Adds the whole address that holds this street, and returns where the street and its flat end."""
         unread = self.unread
-        if unread.count(READ, start, end) == end - start:
+        if unread.count(_READ, start, end) == end - start:
             return end
         hidden, places = whole_address(self._flat, start, end)
         self.hidden += hidden

@@ -7,7 +7,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from underprompt.detect.common import byte_table
 from underprompt.detect.people import lexicon
-from underprompt.detect.people.addresses import READ, Addresses
+from underprompt.detect.people.addresses import Addresses
 from underprompt.detect.people.introduced import NAME_READERS, lower_case_name
 from underprompt.detect.people.phrases import Stretch
 from underprompt.detect.people.streets import STREET_READERS
@@ -30,7 +30,6 @@ def _search() -> Callable[[bytes, bool], list[tuple[int, int, int]]]:
 def read_cues(flat: str, encoded: bytes, addresses: Addresses) -> list[Stretch]:
     """Adds the addresses, and returns the names."""
     names: list[Stretch] = []
-    unread = addresses.unread
     street_end = 0
     # The space in front shifts every offset by one, so a match starts where its word does in `flat`.
     for index, start, end in _search()(b" %s " % encoded.translate(_LETTERS), True):
@@ -50,4 +49,4 @@ def read_cues(flat: str, encoded: bytes, addresses: Addresses) -> list[Stretch]:
         else:
             if name_reader and (name := name_reader(flat, start, end - 2, cue)):
                 names.append(name)
-    return [name for name in names if unread[name[1] - 1] != READ] if addresses.hidden else names
+    return names

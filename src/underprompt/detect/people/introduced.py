@@ -17,8 +17,8 @@ from underprompt.detect.people.phrases import (
     word_ending,
 )
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.settings import PERSONAL, THING, setting_of
-from underprompt.detect.people.words import TITLES, inflected, word_set
+from underprompt.detect.people.settings import ARTICLE, PERSONAL, PREFIXED, setting_of
+from underprompt.detect.people.words import TITLES, word_set
 
 # After these, anything capitalised is a name.
 _NAME_LABELS = word_set("""
@@ -82,9 +82,9 @@ def _lower_case_settings(word: str) -> int:
     flags = FLAGS[word]
     if ROLES[word] != "G" or not flags & lexicon.USUAL_GIVEN:
         return 0
-    if not flags & (lexicon.SPANISH | lexicon.CAPITALISED):
-        flags |= inflected(word, 0)  # "deberá"
-    return PERSONAL if flags & (lexicon.WORD | lexicon.CITY) else ~THING
+    if flags & (lexicon.WORD | lexicon.CITY):
+        return PERSONAL
+    return ~(PREFIXED | ARTICLE) if flags & lexicon.SPANISH else ~PREFIXED  # "al amparo de"
 
 
 _LOWER_CASE_SETTINGS = Memo(_lower_case_settings)

@@ -29,6 +29,7 @@ from underprompt.detect.people.settings import (
     ALONE,
     ANYWHERE,
     APART,
+    ARTICLE,
     CALLED,
     DOUBTFUL,
     IN_SENTENCE,
@@ -41,11 +42,9 @@ from underprompt.detect.people.settings import (
     PERSONAL,
     SPEAKER,
     SUBJECT,
-    THING,
     TOPIC,
 )
 from underprompt.detect.people.street_words import ENGLISH_DOUBTFUL
-from underprompt.detect.people.words import INSTITUTIONS, NAMESAKES
 
 # Where it starts and ends in the run, and the mask of its settings.
 Name = tuple[int, int, int]
@@ -68,10 +67,11 @@ _ANY_PLACE = PLACE | TOWN
 _USUAL = USUAL_GIVEN | USUAL_SURNAME
 _PLAIN = {"".join(roles) for length in (1, 2, 3) for roles in product("GgSU", repeat=length)}
 _LONGEST_PLACE = 7
-_LIKELY = ANYWHERE & ~THING
-# Set beside the settings of a word that a list of things would explain as well.
-UNLESS_AMONG_THINGS = ANYWHERE + 1
-_AS_A_NAME = PAUSE | APART | SUBJECT | UNLESS_AMONG_THINGS
+# Set beside the settings of a word that a list of places would explain as well,
+UNLESS_AMONG_PLACES = ANYWHERE + 1
+# or that would end a product's name, were the run the whole text: "Jamón Serrano".
+UNLESS_A_LABEL = 2 * UNLESS_AMONG_PLACES
+_AS_A_NAME = PAUSE | APART | SUBJECT
 
 
 def _lone(word: str, role: str) -> int:
@@ -91,19 +91,19 @@ def _lone(word: str, role: str) -> int:
     if role == "g":
         if flags & CITY or word.isupper():
             return settings
-        settings |= TOPIC | PAUSE | APART | INSIDE | UNLESS_AMONG_THINGS
+        settings |= TOPIC | PAUSE | APART | INSIDE | (LOCATED if flags & CAPITALISED and not is_place else 0)
         return settings if flags & VERY_COMMON else settings | SUBJECT
     settings |= SPEAKER | (LOCATED if usual and not is_place else 0)
     other_meanings = WORD | (_ANY_PLACE if not usual else CITY if role == "G" else PLACE)
     if not flags & other_meanings and (usual or word.istitle()):
-        settings |= ALONE
+        settings |= ALONE | (ARTICLE if usual and role == "G" and not is_place else 0)  # "dile al Pedro"
     elsewhere = PAUSE | APART | INSIDE | SUBJECT | OPENING
     if not flags & WORD:  # "Chase the payment"
         elsewhere |= ORDER
     if flags & CITY or (is_place and not usual):
         # Sofia and Santiago are people too, unless the words around them speak of a place.
         given = role == "G" and (usual or not flags & PLACE) and not flags & COUNTRY
-        return settings | elsewhere | UNLESS_AMONG_THINGS if given else settings
+        return settings | elsewhere | UNLESS_AMONG_PLACES if given else settings
     return settings | elsewhere | TOPIC if usual or not word.isupper() else settings
 
 
@@ -111,7 +111,8 @@ def _lone_in_run(phrase: Phrase, at: int) -> int:
     """A lone word inside a longer title is part of that title: "Dell Latitude Laptop"."""
     word, roles = phrase.words[at], phrase.roles
     role, flags = roles[at], FLAGS[word]
-    if roles[at + 1 : at + 2] in ("w", "r", "O") or (at > 1 and roles[at - 1] in "wrsPp"):
+    goes_on = roles[at + 1 : at + 2] in ("w", "r", "O")
+    if goes_on or (at > 1 and roles[at - 1] in "wrsPp" and roles[: at - 1] != "f"):
         # In text that is all capitals, the neighbours' capitals say nothing.
         shouted = role in "GS" and len(word) > 5 and word.isupper()
         if shouted and not flags & (WORD | SPANISH | CAPITALISED | _ANY_PLACE):
@@ -120,7 +121,7 @@ def _lone_in_run(phrase: Phrase, at: int) -> int:
             return 0
     settings = _lone(word, role) & ~LISTED
     if at and roles[at - 1] in "wrsh" and (role == "U" or flags & WORD or (role == "S" and flags & SPANISH)):
-        return settings & (PERSONAL | SUBJECT)  # "Jamón Serrano"
+        return settings | UNLESS_A_LABEL
     return settings
 
 
@@ -130,14 +131,12 @@ def _full(words: list[str], roles: str, flags: int) -> int:
     if flags & PLACE or (flags & TOWN and roles[0] not in "Gg"):
         return 0
     if flags & TOWN and words[-1].lower() in ENGLISH_DOUBTFUL:
-        return DOUBTFUL  # Towns are often named after people: "Lincoln Park".
+        return ANYWHERE & ~ALONE  # Towns are often named after people: "Lincoln Park".
     if flags & BRAND and not (first & USUAL_GIVEN and ("S" in roles or last & _USUAL)):
         return PERSONAL
-    if roles in ("Gr", "Gw", "gr", "Sr"):  # "Jasmine Rice", "Chelsea Boot"
-        like_a_label = first & PLACE or (first & TOWN and not first & USUAL_GIVEN)
-        if roles[0] != "G" or first & WORD or (like_a_label and last & EVERYDAY):
-            return DOUBTFUL
-    if roles[0] == "G" or (roles[0] == "g" and ("S" in roles or last & USUAL_SURNAME)):
+    if roles in ("Gr", "Gw", "gr") and first & WORD:
+        return DOUBTFUL  # "Jasmine Rice"
+    if roles[0] == "G" or (roles[0] == "g" and ("S" in roles or last & USUAL_SURNAME or not last & EVERYDAY)):
         return ANYWHERE
     return _without_given_name(words, roles, first, last)
 
@@ -146,26 +145,16 @@ def _without_given_name(words: list[str], roles: str, first: int, last: int) -> 
     if (roles == "SP" and last & COUNTRY) or (roles[:2] == "PU" and first & (CITY | CAPITALISED)):
         return PERSONAL  # A firm's branch: "Rogers Canada".
     if roles[0] == "I":
-        return _LIKELY if roles.strip("IsPh") else PERSONAL | IN_SENTENCE
+        return ANYWHERE if roles.strip("IsPh") else PERSONAL | IN_SENTENCE
     if roles[0] == "U" and not roles[1:].strip("rAPp"):
         return LISTED
     if roles[0] == "U" and first & BRAND and not last & _USUAL:
         return PERSONAL | LISTED | SUBJECT  # "Renault Clio"
     if roles in ("cs", "ch", "cg", "hs"):
-        return _LIKELY if last & USUAL_SURNAME and not (roles == "hs" and first & EVERYDAY) else 0
+        return ANYWHERE if last & USUAL_SURNAME and not (roles == "hs" and first & EVERYDAY) else 0
     if roles[0] == "r":
-        return _LIKELY if ends_like_a_name(words[-1]) and not last & PLACE else 0
-    return _LIKELY if roles.strip("ghA") or roles[:2] == "gg" else 0
-
-
-def _is_namesake(phrase: Phrase, first: int, last: int) -> bool:
-    """Whether the run is something named after a person: "Teatro Lope de Vega", "Thomas Jefferson High School"."""
-    words, roles = phrase.words, phrase.roles
-    if len(roles[first:last].replace("p", "")) > 2:
-        return False  # A legal name, or one that runs on into its employer's.
-    if first == 1 and words[0].lower() in INSTITUTIONS:
-        return True
-    return words[-1].lower() in NAMESAKES and last < len(words) and roles[last:-1] in ("", "w", "s")
+        return ANYWHERE if ends_like_a_name(words[-1]) and not last & PLACE else 0
+    return ANYWHERE if roles.strip("ghA") or roles[:2] == "gg" else 0
 
 
 def _settings(phrase: Phrase, first: int, last: int) -> int:
@@ -176,8 +165,6 @@ def _settings(phrase: Phrase, first: int, last: int) -> int:
         return 0
     if last - first < len(roles):
         if len(roles) <= _LONGEST_PLACE and PLACE_FLAGS[text] & (_ANY_PLACE | BRAND):
-            return 0
-        if _is_namesake(phrase, first, last):
             return 0
         if last - first == 1 or (first and not roles[first : last - 1].strip("p")):
             return _lone_in_run(phrase, last - 1)  # "Hornazo de Salamanca"
@@ -203,9 +190,10 @@ def names_in(phrase: Phrase) -> list[Name]:
         return [(0, len(text), settings)] if settings else []
     names: list[Name] = []
     for first, last in _MATCHES[roles]:
-        if last - first > 3 and FLAGS[words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:
+        runs_on = last - first > 3 and roles[last - 2] != "p" and text.isupper()
+        if runs_on and FLAGS[words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:
             last -= 1  # "BIZUM DE ANA RUIZ GIL CENA"
-        if roles[first] == "c" and last - first > 1 and words[first].lower().endswith("day"):
+        if first and roles[first] == "c" and last - first > 1 and words[first].lower().endswith("day"):
             first += 1  # "On Monday Baker said"
         if "I" in roles:
             first, last = _trimmed(phrase, first, last)

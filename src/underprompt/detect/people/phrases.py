@@ -84,7 +84,9 @@ class Phrase:
             # A full name is a firm's only with the legal form right after it: "Ana Ruiz Acme Ltd" holds a person.
             if last - first > 2 and roles[last - 1] not in "GgSs":
                 return False
-        elif "O" in roles[last : last + 3] or roles[max(first - 1, 0) : first] == "O":
+        elif "O" in roles[last : last + 3] or (
+            last - first == 1 and roles[first] not in "Gg" and roles[first - 1 : first] == "O"
+        ):
             return True
         else:
             while last < min(len(roles), first + 5) and roles[last] != "I":

@@ -16,7 +16,6 @@ from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import (
     CALENDAR_WORDS,
     FUNCTION_WORDS,
-    INSTITUTIONS,
     LEGAL_FORMS,
     PARTICLES,
     TITLES,
@@ -25,10 +24,11 @@ from underprompt.detect.people.words import (
 )
 
 MAX_WORD = 40
-_ORGANISATIONS = (INSTITUTIONS - {"bar", "iglesia"}) | word_set("""
+_ORGANISATIONS = word_set("""
     company corporation incorporated limited group holdings bank partners associates industries solutions
     systems technologies enterprises consulting insurance foundation institute university college
-    clinic museum airport airlines restaurant stadium county award grupo banco
+    clinic museum airport airlines restaurant stadium county award hospital hotel
+    grupo banco fundacion instituto universidad colegio clinica museo aeropuerto restaurante ayuntamiento
 """)
 # Business words that some list holds as a name, or that no dictionary holds yet.
 _BUSINESS_WORDS = word_set("""
@@ -36,7 +36,7 @@ _BUSINESS_WORDS = word_set("""
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
     first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
-    digitalmente electronicamente dia ilma ilmo excma excmo easter christmas halloween
+    digitalmente electronicamente dia ilma ilmo excma excmo christmas halloween
 """)
 # Orders that a person's name follows. Some are names too, and would join one name but not another.
 _ORDERS = word_set("ask tell call phone meet remind invite send write ping find show give pay see let get")

@@ -9,7 +9,8 @@ from underprompt.detect.people.addresses import Addresses, follows_number, is_kn
 from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
 from underprompt.detect.people.names import (
-    UNLESS_AMONG_THINGS,
+    UNLESS_A_LABEL,
+    UNLESS_AMONG_PLACES,
     Name,
     names_in,
     opens_with_a_word,
@@ -19,12 +20,21 @@ from underprompt.detect.people.phrases import (
     Phrase,
     Stretch,
     as_meant,
+    is_whole_text,
     run_pattern,
     tail_of,
     word_before,
 )
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.settings import ANYWHERE, LISTED, LOCATED, PERSONAL, THING, setting_of
+from underprompt.detect.people.settings import (
+    ANYWHERE,
+    ARTICLE,
+    LISTED,
+    LOCATED,
+    PERSONAL,
+    PREFIXED,
+    setting_of,
+)
 
 # With a literal first, `re` skips everything else quickly.
 _runs = re.compile(run_pattern("A").encode()).finditer
@@ -32,7 +42,7 @@ _JOINER = r"(?:,? (?:and|or|y|e|o|&) |, )"
 _joins = re.compile(_JOINER).fullmatch
 _listed_before = re.compile(rf"([A-Z][A-Za-z]+){_JOINER}\Z").search
 _listed_after = re.compile(rf"{_JOINER}([A-Z][A-Za-z]{{1,20}})").match
-_NO_PERSON = THING | LOCATED
+_NO_PERSON = ARTICLE | PREFIXED | LOCATED
 _LONGEST_JOINER = len(", and ")
 
 # Its roles; its names; those if it opens a sentence, where they differ; whether it may be a street; and its
@@ -58,27 +68,27 @@ _RUNS = Memo(_judged, most=10_000)
 _SURNAMES_AT = Memo(lambda text: surnames_at(Phrase(text)), most=5_000)
 
 
-def _is_among_things(flat: str, start: int, end: int) -> bool:
-    """Whether it is listed with places or ordinary words: "Austin, Charlotte", "Seguridad y Salud"."""
-    beside = [*filter(None, (_listed_before(flat, start - 30, start), _listed_after(flat, end)))]
-    if any(FLAGS[found[1]] & (USUAL_GIVEN | CITY) == USUAL_GIVEN for found in beside):
+def _is_among_places(flat: str, start: int, end: int) -> bool:
+    """As in "Austin, Charlotte"."""
+    beside = [
+        found[1] for found in (_listed_before(flat, start - 30, start), _listed_after(flat, end)) if found
+    ]
+    if any(FLAGS[word] & (USUAL_GIVEN | CITY) == USUAL_GIVEN for word in beside):
         return False
-    # One comma alone may part a name from a job title.
-    return any(
-        is_known_place(found[1]) or (ROLES[found[1]] in "wr" and (len(beside) > 1 or "," not in found[0]))
-        for found in beside
-    )
+    return any(map(is_known_place, beside))
 
 
-def _fits(flat: str, start: int, end: int, settings: int, name_end: int) -> bool:
+def _fits(flat: str, run_start: int, start: int, end: int, settings: int, name_end: int) -> bool:
     """Whether a possible name stands in one of its settings. `name_end` is where the last name ended."""
     if start - name_end <= _LONGEST_JOINER and settings & LISTED and _joins(flat, name_end, start):
         return True
     if not (setting := settings & setting_of(flat, start, end)):
         return False
-    return not (
-        settings & UNLESS_AMONG_THINGS and not setting & PERSONAL and _is_among_things(flat, start, end)
-    )
+    if settings <= ANYWHERE or setting & PERSONAL:
+        return True
+    if settings & UNLESS_A_LABEL and is_whole_text(flat, run_start, end):
+        return False
+    return not (settings & UNLESS_AMONG_PLACES and _is_among_places(flat, start, end))
 
 
 def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: str) -> int | None:
@@ -138,7 +148,7 @@ def read_runs(flat: str, names: list[Stretch], addresses: Addresses) -> list[Str
                     is not None
                 ):
                     names.append((at, name_end := last))
-                elif settings == ANYWHERE or _fits(flat, first, last, settings, name_end):
+                elif settings == ANYWHERE or _fits(flat, start, first, last, settings, name_end):
                     names.append((first, name_end := last))
         if last_word and name_end != end:
             last_words.append((last_word, end))

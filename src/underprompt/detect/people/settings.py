@@ -4,14 +4,14 @@ import re
 
 from underprompt.detect.people.lexicon import FLAGS, PLACE, PLACE_FLAGS, SPANISH, TOWN
 from underprompt.detect.people.phrases import is_whole_text, word_after, word_before, word_ending
-from underprompt.detect.people.words import FUNCTION_WORDS, INSTITUTIONS, PARTICLES, word_set
+from underprompt.detect.people.words import FUNCTION_WORDS, PARTICLES, word_set
 
 CALLED = 1  # "Dear X", "X says"
 PERSON = 2  # "with X", "X moved"
 SPEAKER = 4  # A transcript's "X: What they said", which a form's label looks like too.
 LISTED = 8  # "Ana Ruiz and X"
-THING = 16  # "the X", "San X", "Product: X"
-LOCATED = 32  # "in X"
+ARTICLE = 16  # "the X"
+LOCATED = 32  # "in X", "City: X"
 TOPIC = 64  # "from X"
 PAUSE = 128  # In a sentence, with no noun after it,
 APART = 256  # the same after a comma,
@@ -20,10 +20,11 @@ SUBJECT = 1024  # "X is"
 ORDER = 2048  # It opens a sentence, before an article,
 OPENING = 4096  # or before anything else.
 ALONE = 8192  # It is the whole text.
+PREFIXED = 16384  # "San X"
 
-ANYWHERE = 2 * ALONE - 1
+ANYWHERE = 2 * PREFIXED - 1
 PERSONAL = CALLED | PERSON
-IN_SENTENCE = LOCATED | TOPIC | PAUSE | INSIDE
+IN_SENTENCE = ARTICLE | LOCATED | TOPIC | PAUSE | INSIDE
 # For words that could as well be a product's label.
 DOUBTFUL = PERSONAL | LISTED | SUBJECT | IN_SENTENCE
 
@@ -32,14 +33,7 @@ _PLACE_PREFIXES = word_set("""
     san santa santo sant sao saint st fort port puerto lake mount cape new nueva nuevo north south east west
     northern southern upper lower costa ciudad isla villa rio
 """)
-# As a label or just before, these show that what is named is no person.
-_THINGS = INSTITUTIONS | word_set("""
-    company brand product item model make vehicle car band album song track medication
-    insurer manufacturer bank project software app room city town country
-    empresa compania marca producto articulo modelo vehiculo coche medicamento tratamiento diagnostico
-    aseguradora entidad fabricante banco establecimiento proyecto sala localidad poblacion provincia
-    municipio pais
-""")
+_PLACE_LABELS = word_set("city town country ciudad localidad poblacion provincia municipio pais")
 _RELATIONS = word_set("""
     son daughter wife husband partner brother sister mother father friend colleague customer client patient
     nurse kid child cliente clienta paciente hijo hija esposa esposo marido mujer hermano hermana madre padre
@@ -62,10 +56,9 @@ _SPEECH = word_set("""
     prefiere necesita informa
 """)
 _BEFORE = {
-    **dict.fromkeys(
-        _THINGS | word_set("at on of for from use uses using via about de para desde sobre la"), TOPIC
-    ),
-    **dict.fromkeys(_ARTICLES | _PLACE_PREFIXES | INSTITUTIONS, THING),
+    **dict.fromkeys(word_set("at on of for from use uses using via about de para desde sobre"), TOPIC),
+    **dict.fromkeys(_ARTICLES, ARTICLE),
+    **dict.fromkeys(_PLACE_PREFIXES, PREFIXED),
     **dict.fromkeys(word_set("in near en hacia this that"), LOCATED),
     **dict.fromkeys(_RELATIONS | _MEETINGS, PERSON),
     **dict.fromkeys(_GREETINGS, CALLED),
@@ -90,11 +83,9 @@ _BEFORE_A = word_set("""
     llama llamar llame llamo avisa avisar avise dile di decir pregunta preguntar escribe escribir contactar
     saluda autorizo autoriza
 """)
-_PARTICIPLES = ("ed", "ado", "ada", "ados", "adas", "ido", "ida", "idos", "idas")
-_BEFORE_BY = word_set("""
-    sent written seen paid taken made done given told sold read run led met drawn
-    hecho escrito pregunta preguntar pregunte
-""")
+_PARTICIPLES = ("ado", "ada", "ados", "adas", "ido", "ida", "idos", "idas")
+_BEFORE_POR = word_set("hecho escrito pregunta preguntar pregunte")
+_WORKS = word_set("track tracks song songs album albums music")
 _NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
 
 
@@ -102,20 +93,22 @@ def _after_word(flat: str, start: int, before: str) -> int:
     if before == "a":
         verb = word_before(flat, start - 2)
         return CALLED if verb in _BEFORE_A else PAUSE if FLAGS[verb] & SPANISH else TOPIC
-    if before in ("by", "por"):  # "signed by", but "songs by"
-        verb = word_before(flat, start - len(before) - 1)
-        return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_BY else TOPIC
+    if before == "by":
+        return TOPIC if word_before(flat, start - len("by ")) in _WORKS else PERSON
+    if before == "por":
+        verb = word_before(flat, start - len("por "))
+        return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_POR else 0
     return _BEFORE.get(before, 0)
 
 
 def _after_mark(flat: str, start: int, end: int) -> int:
     mark = flat[start - 2 : start]
-    if mark == ": " and word_ending(flat, start - 2) in _THINGS:
-        return THING
+    if mark == ": " and word_ending(flat, start - 2) in _PLACE_LABELS:
+        return LOCATED
     if mark == ", " and word_ending(flat, start - 2) in _RELATIONS:
         return PERSON  # "su esposa, Fina"
     if flat.endswith("t. ", 0, start) and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
-        return THING  # "St. Louis"
+        return PREFIXED  # "St. Louis"
     if flat.startswith(": ", end):
         return CALLED if _chat_time(flat, start - 12, start) else SPEAKER if _speaks(flat, end) else 0
     return 0
@@ -124,7 +117,7 @@ def _after_mark(flat: str, start: int, end: int) -> int:
 def setting_of(flat: str, start: int, end: int) -> int:
     before = word_before(flat, start)
     setting = _after_word(flat, start, before) if before else _after_mark(flat, start, end)
-    if setting & (CALLED | SPEAKER | THING):
+    if setting & (CALLED | SPEAKER | ARTICLE | PREFIXED):
         return setting
     after = word_after(flat, end)
     verb = CALLED if after and _reports(flat, end) else _AFTER.get(after, 0)

@@ -27,20 +27,6 @@ CALENDAR_WORDS = word_set("""
 LEGAL_FORMS = word_set(
     "inc llc llp ltd plc corp co gmbh ag sl slu sa sau sas sarl srl spa bv nv ltda pty oy sons"
 )
-# What these head may be named after a person: "Teatro Lope de Vega".
-INSTITUTIONS = word_set("""
-    hotel hostal hospital clinica residencia colegio ies ceip instituto universidad universitat academia fundacion asociacion
-    museo teatro auditorio biblioteca estadio polideportivo pabellon aeropuerto parroquia iglesia premio
-    ayuntamiento restaurante bar cafeteria panaderia pasteleria carniceria ferreteria libreria peluqueria
-    farmacia optica veterinaria papeleria joyeria gestoria asesoria autoescuela bodegas
-    talleres graficas frutas muebles construcciones transportes distribuciones industrias
-    suministros supermercados almacenes seguros editorial inmobiliaria
-""")
-# And what these end: "Thomas Jefferson High School".
-NAMESAKES = word_set("""
-    school academy college university institute hospital airport museum library theatre theater stadium
-    center centre foundation memorial award prize day
-""")
 # Closed classes, irregular verbs and greetings. Some list holds many of them as a name.
 FUNCTION_WORDS = word_set("""
     the an and or but nor if so as at by for from in into of off on onto out over per to up via with without
@@ -52,7 +38,7 @@ FUNCTION_WORDS = word_set("""
     este esta estos estas ese esa eso esto en con sin por para sobre entre desde hasta hacia segun ante tras
     que quien como cuando donde cual cuanto pero porque pues ni si ya muy tambien hoy ayer manana es son era
     fue fueron sera sea soy estoy ha han he hay habia tengo tenga tuvo hizo hago haz dijo dice digo dime
-    dame puso pudo quiso va voy vamos hola gracias buenos buenas saludos atentamente estimado estimada
+    dame debera puso pudo quiso va voy vamos hola gracias buenos buenas saludos atentamente estimado estimada
     estimados fdo atte
 """)
 
