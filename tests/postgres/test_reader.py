@@ -2,7 +2,6 @@
 
 import time
 from array import array
-from contextlib import suppress
 from functools import partial
 
 import psycopg
@@ -11,6 +10,7 @@ from psycopg.errors import InsufficientPrivilege
 
 from tests.postgres.shop import shop_on, statement
 from underprompt.core.errors import Unavailable
+from underprompt.postgres.embedded import run_script
 from underprompt.postgres.scope import Signer
 from underprompt.vault.keys import Keyring
 
@@ -40,6 +40,15 @@ def rows(connection, text, scope):
     """Sets the scope by hand, where a worker binds it."""
     connection.execute("SELECT set_config('underprompt.scope', $1, false)", [scope])
     return connection.execute(text).fetchall()
+
+
+def holds_key(printed, signer):
+    """A plan prints a constant in hex, or as its bytes, signed or not by the platform."""
+    return any(
+        spelling in printed
+        for pad in signer.pads()
+        for spelling in (pad.hex()[:16], *(" ".join(map(str, array(code, pad[:8]))) for code in "bB"))
+    )
 
 
 def soon():
@@ -99,11 +108,12 @@ def test_a_valid_scope_is_useless_with_other_sql(reader, signer):
 def test_a_prepared_plan_checks_its_scope_each_time(reader, signer):
     text, [valid] = signer.scoped(EMAILS, "1")
     reader.execute("SET plan_cache_mode = force_generic_plan")
-    found = [
-        reader.execute(text, [scope], prepare=True).fetchall()
-        for scope in (valid, valid[:-1] + "2", "", None, signer.scoped(EMAILS, "2")[1][0])
-    ]
-    assert found == [[("one@example.com",)], [], [], [], [("two@example.com",)]]
+    read = partial(reader.execute, text, prepare=True)
+    assert read([valid]).fetchall() == [("one@example.com",)]
+    for scope in (valid[:-1] + "2", "", None):
+        with pytest.raises(InsufficientPrivilege):
+            read([scope])
+    assert read(signer.scoped(EMAILS, "2")[1]).fetchall() == [("two@example.com",)]
 
 
 @pytest.mark.parametrize("view", ["client", "sale", "address"])
@@ -128,24 +138,46 @@ def test_the_signing_key_is_in_nothing_that_the_reader_can_print(reader, signer,
     reader.execute(f"SET client_min_messages = debug5; SET {setting} = on")
     for forget in ("SELECT", "DISCARD PLANS"):
         reader.execute(forget)
-        with suppress(InsufficientPrivilege):
-            reader.execute(*signer.scoped(EMAILS, "1"))
+        reader.execute(*signer.scoped(EMAILS, "1"))
     heard += reader.execute(
         "SELECT p::text FROM pg_proc p WHERE pronamespace = 'underprompt'::regnamespace"
         " UNION ALL SELECT ev_action::text FROM pg_rewrite UNION ALL SELECT setting FROM pg_settings"
     ).fetchall()
-    # A plan prints a constant as its bytes, signed or not by the platform.
     printed = " ".join(" ".join(text if isinstance(text, str) else text[0] or "" for text in heard).split())
     assert "FUNCEXPR" in printed
-    for pad in signer.pads():
-        for spelling in (pad.hex()[:16], *(" ".join(map(str, array(code, pad[:8]))) for code in "bB")):
-            assert spelling not in printed
+    assert not holds_key(printed, signer)
+
+
+def test_the_signing_key_is_in_no_plan_that_the_server_logs(shop, signer, monkeypatch):
+    """A host may well run auto_explain, and any role can have the log's lines sent to it."""
+    role = f'ALTER ROLE "{shop.role("reader")}"'
+    on = ["log_min_duration = 0", "log_nested_statements = on", "log_verbose = on"]
+    run_script(shop.admin, ";".join(f"{role} SET auto_explain.{each}" for each in on))
+    run_script(shop.admin, f"{role} SET session_preload_libraries = auto_explain")
+    heard = []
+    with shop.login("reader") as reader, reader.transaction():
+        run_script(shop.admin, f"{role} RESET ALL")
+        reader.add_notice_handler(lambda notice: heard.append(notice.message_primary))
+        reader.execute("SET client_min_messages = log")
+        # PL/pgSQL runs an expression that has just failed as a whole statement, which is logged.
+        with monkeypatch.context() as patch, pytest.raises(psycopg.Error, match="expired"):
+            patch.setattr("underprompt.postgres.scope.SCOPE_SECONDS", -5)
+            with reader.transaction():
+                reader.execute(*signer.scoped(EMAILS, "1"))
+        reader.execute("SELECT underprompt.tenant($1)", [f"forged\x1e{soon()}"])
+    assert "signing_key" in str(heard)
+    assert not holds_key(str(heard), signer)
 
 
 def test_a_worker_with_a_slow_clock_is_told_so(shop, monkeypatch):
     monkeypatch.setattr("underprompt.postgres.scope.SCOPE_SECONDS", -5)
     with pytest.raises(Unavailable, match="clock"):
         shop.read("SELECT 1 FROM v.client")
+
+
+def test_a_worker_with_another_key_does_not_take_no_rows_for_the_answer(shop, monkeypatch):
+    monkeypatch.setattr(shop.gate.services.database, "signer", Signer(Keyring.generate()))
+    assert shop.totals() == "unavailable"
 
 
 @pytest.mark.parametrize(
@@ -214,8 +246,6 @@ def test_the_reader_writes_nothing_and_becomes_no_one(shop, reader):
         "CREATE TABLE underprompt_reader.mine ()",
         "CREATE TABLE public.mine ()",
         "SELECT rolpassword FROM pg_authid",
-        "SELECT underprompt.pad(true)",
-        "SELECT underprompt.signed_tenant('')",
     ):
         with pytest.raises(psycopg.errors.InsufficientPrivilege):
             reader.execute(sql)

@@ -1,40 +1,24 @@
 -- A scope is a signature, then an expiry, the readable entities and a tenant, parted by chr(30).
 -- The signature also covers the statement's own text, so a scope is of no use to any other SQL.
 
--- A pad of the signing key. It is marked IMMUTABLE so that the table is read once, as a session plans `tenant`.
--- That plan then holds the key, and debug_print_plan is the one way in which a caller could ask to see it.
-CREATE OR REPLACE FUNCTION underprompt.pad(is_inner boolean) RETURNS bytea
-LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+-- The tenant whose rows the running statement may read, or null. The key is read each time, and only as columns: a
+-- constant or a variable would put it in a plan, and a caller has ways to see plans.
+CREATE OR REPLACE FUNCTION underprompt.tenant(scope text) RETURNS text
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  IF current_setting('debug_print_plan')::boolean THEN
-    RAISE EXCEPTION 'the views are closed while debug_print_plan is on' USING ERRCODE = 'insufficient_privilege';
+  PERFORM FROM underprompt.signing_key WHERE left(scope, 64) = encode(sha256(outer_pad || sha256(
+    inner_pad || convert_to(substr(scope, 65) || chr(30) || current_query(), 'UTF8'))), 'hex');
+  IF FOUND THEN
+    IF split_part(scope, chr(30), 2)::float8 >= date_part('epoch', statement_timestamp()) THEN
+      RETURN split_part(scope, chr(30), 4);
+    END IF;
   END IF;
-  RETURN (SELECT CASE WHEN is_inner THEN inner_pad ELSE outer_pad END FROM underprompt.signing_key);
-END $$;
-
--- No tenant. A worker, which binds its scope, gets an error: with a slow clock it would take no rows for the answer.
-CREATE OR REPLACE FUNCTION underprompt.expired() RETURNS text
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
+  -- A worker, which binds its scope, gets an error: with a slow clock or an old key it would take no rows for the answer.
   IF strpos(current_query(), '::underprompt.scope') > 0 THEN
-    RAISE EXCEPTION 'the scope has expired' USING ERRCODE = 'UP001';
+    RAISE EXCEPTION 'the scope has expired, or has another key' USING ERRCODE = CASE WHEN FOUND THEN 'UP001' ELSE '42501' END;
   END IF;
   RETURN NULL;
 END $$;
-
--- The body of `tenant`, which inlines it. Its names are resolved here and now, whatever a caller's search_path.
-CREATE OR REPLACE FUNCTION underprompt.signed_tenant(scope text) RETURNS text RETURN CASE
-  WHEN left(scope, 64) = encode(sha256(underprompt.pad(false) || sha256(
-    underprompt.pad(true) || convert_to(substr(scope, 65) || chr(30) || current_query(), 'UTF8'))), 'hex')
-  THEN CASE
-    WHEN split_part(scope, chr(30), 2)::float8 >= date_part('epoch', statement_timestamp())
-    THEN split_part(scope, chr(30), 4) ELSE underprompt.expired() END
-END;
-
--- The tenant whose rows the running statement may read, or null. Every read pays for this, so it is one expression.
--- It sets no search_path, which would cost more than the check. Keep every name in it qualified.
-CREATE OR REPLACE FUNCTION underprompt.tenant(scope text) RETURNS text
-LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$ BEGIN RETURN underprompt.signed_tenant(scope); END $$;
 
 -- Whether the statement that is being planned has a scope for this entity. It is marked IMMUTABLE so that it runs first
 -- and costs nothing afterwards. Unsigned SQL thus gets a plan that reads no table, and its predicates meet no row that
