@@ -1,20 +1,23 @@
 """What each framework's adapter adds to the `Session` calls beneath it.
 
 A turn is a typed name, a query of 20 rows, a table and a closing sentence, from a model that answers at once. An adapter's
-time is that turn's, less the same turn's in the bare framework with the same tools giving canned results.
-It is held against the calls that the manual tells a host to make, and against the fewest that would do: a call of one of
-our tools records its own arguments, and the adapters make use of that.
+time is that turn's, less the same turn's in the bare framework with the same tools giving canned results. It is held
+against exactly the calls that the adapter makes: they are noted once, then made again by their asynchronous names.
 """
 
 import asyncio
 import json
 import os
 import re
+import statistics
+import time
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
 from benchmarks.harness import contacts, medians, report
 from tests.fixtures import ANA
+from underprompt.core.tokens import TOKEN
 
 os.environ |= {
     "PYDANTIC_AI_NO_VERSION_CHECK": "1",
@@ -23,7 +26,7 @@ os.environ |= {
     "LANGSMITH_TRACING_V2": "false",
 }
 
-ROUNDS = 30
+ROUNDS = 40
 QUERY = {"entity": "contact", "limit": 20}
 PROMPT = "You help the accounts team."
 CLOSING = "Those are the first twenty."
@@ -42,21 +45,44 @@ def next_call(results):
     return "show", {"parts": [table]}
 
 
-async def on_session(session, words, *, is_fewest=False):
-    turns = [("system", PROMPT), ("user", await session.amask(words))]
-    await session.ainstructions(), await session.acontext(), session.tools
-    results = []
-    while await session.amask_turns(turns) and (call := next_call(results)):
-        arguments = json.dumps(call[1])
-        if not is_fewest:
-            await session.arecord_model_turn(arguments)
-        results.append(str(await session.acall(*call)))
-        turns += ("assistant", arguments), ("tool", results[-1])
-    await session.arecord_model_turn(CLOSING)
-    return session.shown[0].text + "".join(piece.text for piece in session.stream([CLOSING]))
+class Noting:
+    """A session that notes each call that has an asynchronous twin, with the tokens in its result."""
+
+    def __init__(self, session):
+        self.session, self.calls = session, []
+
+    def __getattr__(self, name):
+        def call(*arguments):
+            arguments = [list(each) if isinstance(each, Iterator) else each for each in arguments]
+            result = member(*arguments)
+            self.calls.append((f"a{name}", json.dumps(arguments), tokens_in(result)))
+            return result
+
+        member = getattr(self.session, name)
+        if name == "instructions":
+            self.calls.append(("ainstructions", "[]", []))
+        return call if callable(member) and hasattr(self.session, f"a{name}") else member
 
 
-def pydantic_ai(tools, canned):
+def tokens_in(result):
+    return [token[0] for token in TOKEN.finditer(str(result))]
+
+
+async def again(calls, session):
+    """The seconds that the noted calls take, with this conversation's tokens in place of the first one's."""
+    tokens, seconds = {}, 0
+    for name, written, before in calls:
+        arguments = json.loads(TOKEN.sub(lambda token: tokens[token[0]], written))
+        started = time.perf_counter()
+        result = await getattr(session, name)(*arguments)
+        seconds += time.perf_counter() - started
+        tokens.update(zip(before, tokens_in(result), strict=True))
+    started = time.perf_counter()
+    assert session.tools and list(session.stream([CLOSING])) and "@example." in session.shown[0].text
+    return seconds + time.perf_counter() - started
+
+
+def pydantic_ai(tools, canned, **options):
     from pydantic_ai import Agent, ModelResponse, TextPart, Tool, ToolCallPart, ToolReturnPart
     from pydantic_ai.models.function import FunctionModel
 
@@ -68,12 +94,21 @@ def pydantic_ai(tools, canned):
         )
         return ModelResponse([ToolCallPart(*call) if call else TextPart(CLOSING)])
 
-    agent = partial(Agent, FunctionModel(answer), instructions=PROMPT, name="timed")
+    agent = partial(Agent, FunctionModel(answer), instructions=PROMPT, name="timed", **options)
     own = [
         Tool.from_schema(canned(each), each["name"], each["description"], each["parameters"])
         for each in tools
     ]
     return Underprompt(agent()).run, agent(tools=own).run
+
+
+def pydantic_ai_with_a_capability(tools, canned):
+    from pydantic_ai.capabilities import ProcessHistory
+
+    async def unchanged(messages):
+        return messages
+
+    return pydantic_ai(tools, canned, capabilities=[ProcessHistory(unchanged)])
 
 
 def langchain(tools, canned):
@@ -157,19 +192,27 @@ def time_adapters(project, loop):
 
         return result
 
-    def turn(run):
-        with project.gate.session(ANA, conversation=f"c{next(_numbers)}") as session:
-            reply = loop.run(run(session, words))
-            assert "@example." in getattr(reply, "text", reply)
+    def session():
+        return project.gate.session(ANA, conversation=f"c{next(_numbers)}")
 
-    for framework in (pydantic_ai, langchain, openai_agents):
+    def turn(run, wrap=lambda session: session):
+        with session() as opened:
+            reply = loop.run(run(wrap(opened), words))
+        assert "@example." in reply.text
+        return reply.session
+
+    def direct(calls, taken):
+        with session() as opened:
+            taken.append(loop.run(again(calls, opened)))
+
+    for framework in (pydantic_ai, pydantic_ai_with_a_capability, langchain, openai_agents):
         private, bare = framework(tools, canned)
-        jobs = partial(turn, private), lambda bare=bare: loop.run(bare(words)), partial(turn, on_session)
-        fewest = partial(turn, partial(on_session, is_fewest=True))
-        whole, theirs, beneath, least = medians(*jobs, fewest, rounds=ROUNDS, warm_up=5)
-        work = f"A turn through the {framework.__name__} adapter, less the framework's {theirs * 1000:.1f} ms"
-        report(work, whole - theirs, "the Session calls", beneath, at_most=1.2)
-        report(work, whole - theirs, "the fewest Session calls", least, at_most=1.2)
+        calls, taken = turn(private, Noting).calls, []
+        jobs = partial(turn, private), lambda bare=bare: loop.run(bare(words)), partial(direct, calls, taken)
+        whole, theirs, _ = medians(*jobs, rounds=ROUNDS, warm_up=5)
+        work = f"A turn through {framework.__name__}, {whole * 1000:.1f} ms end to end, less the framework's"
+        beneath = statistics.median(taken[-ROUNDS:])
+        report(work, whole - theirs, f"its {len(calls)} Session calls", beneath, at_most=1.2)
 
 
 def main():

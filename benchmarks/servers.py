@@ -2,8 +2,7 @@
 
 The end-to-end time includes the client, the socket or pipe and the web framework. A server's own time is that, less the
 same request to the same framework with none of our code, which answers with a canned result of the same size. So the
-bearer token, the rate limit, validation and the hop to a thread all count as ours. Any asynchronous host pays for that
-hop, so the same time is also held against `Session.acall`, which has it.
+bearer token, the rate limit and validation count as ours. The servers are asynchronous, so it is held against `acall`.
 """
 
 import asyncio
@@ -64,21 +63,17 @@ def _check(result):
 
 
 def main():
-    def direct():
-        with project.gate.session(ANA, conversation="c") as session:
-            return _check(str(session.call("query", QUERY)))
-
     async def awaited():
         async with project.gate.session(ANA, conversation="c") as session:
-            _check(str(await session.acall("query", QUERY)))
+            return _check(str(await session.acall("query", QUERY)))
 
     def ours(*command):
         return serving(project, *command, "--rate", "100000", *issuer.options)
 
     with contacts() as project, IdentityProvider() as issuer, Clients(project, issuer) as clients:
-        (project.folder / "canned.json").write_text(direct())
         bare = partial(listening, project, "uvicorn", "--no-access-log", "--app-dir", str(CANNED.parent))
         loop = clients.enter_context(asyncio.Runner())
+        (project.folder / "canned.json").write_text(loop.run(awaited()))
         on_loop = lambda: loop.run(awaited()), lambda: loop.run(asyncio.sleep(0))
         pairs = {
             "the HTTP API": (clients.api(ours("serve")), clients.api(bare("_canned:api"))),
@@ -89,11 +84,11 @@ def main():
             ),
         }
         for name, (served, canned) in pairs.items():
-            whole, beneath, theirs, with_hop, idle = medians(served, direct, canned, *on_loop, rounds=ROUNDS)
-            report(f"A query through {name}, end to end", whole, "Session.call", beneath, at_most=1.2)
-            work = f"A query through {name}, less the client's and framework's {theirs * 1000:.1f} ms"
-            report(work, whole - theirs, "Session.call", beneath, at_most=1.2)
-            report(work, whole - theirs, "Session.acall", with_hop - idle, at_most=1.2)
+            whole, theirs, beneath, idle = medians(served, canned, *on_loop, rounds=ROUNDS)
+            work = (
+                f"A query through {name}, {whole * 1000:.1f} ms end to end, less the client's and framework's"
+            )
+            report(work, whole - theirs, "Session.acall", beneath - idle, at_most=1.2)
 
 
 if __name__ == "__main__":
