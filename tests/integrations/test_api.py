@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from tests.fixtures import installed
 from tests.integrations.serving import serving
 from tests.parts.identity import AUDIENCE, IdentityProvider
-from underprompt import SetupError
+from underprompt import Refusal, SetupError
 from underprompt.integrations.api import MAX_BODY_BYTES, api_app
 from underprompt.integrations.bearer import Bearer
 
@@ -161,6 +161,23 @@ def test_schemathesis_finds_no_fault(api, tmp_path):
     command += ["--phases", "coverage,fuzzing", "--header", f"Authorization: {api.headers['authorization']}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_a_withdrawn_key_stops_working_within_five_minutes(provider, monkeypatch):
+    def pass_time(seconds):
+        for name, clock in clocks.items():
+            monkeypatch.setattr(time, name, lambda clock=clock: clock() + seconds)
+
+    clocks = {"time": time.time, "monotonic": time.monotonic}
+    bearer, token = Bearer(provider.issuer, AUDIENCE, provider.jwks_url), provider.token()
+    assert bearer.caller(token)
+    with IdentityProvider() as rotated:
+        bearer._keys.uri = rotated.jwks_url
+        pass_time(235)
+        assert bearer.caller(token)
+        pass_time(300)
+        with pytest.raises(Refusal, match="valid bearer token"):
+            bearer.caller(token)
 
 
 def test_a_token_that_was_verified_still_expires(provider, monkeypatch):

@@ -136,6 +136,9 @@ def test_a_name_or_a_setting_that_masking_would_break_is_refused(scene, name, ap
         Parts(tool=points),
         Parts(output=create_model("Card", maria_lopez=str)),
         Parts(extra_body={"service_tier": "María López"}),
+        Parts(extra_body={"cache_key": "maria.lopez@example.com"}),
+        Parts(extra_body={"client": "María López"}),
+        Parts(extra_body={"callback_url": "https://example.com/?to=maria.lopez@example.com"}),
         Parts(extra_body={"thinking": {"maria.lopez@example.com": 1}}),
     ):
         with pytest.raises(Refusal, match="Nothing was sent") as refused:
@@ -143,3 +146,12 @@ def test_a_name_or_a_setting_that_masking_would_break_is_refused(scene, name, ap
         assert HIDDEN.findall(str(refused.value)) == [] and scene.provider.requests == []
     send(scene, name, api, Parts(tool=email_maria_lopez, allow=["tools"]))
     assert "email_maria_lopez" in scene.provider.wire
+
+
+@pytest.mark.parametrize(("name", "api"), [each for each in SENDERS if not each[0].endswith("_sdk")])
+def test_credentials_addresses_and_model_names_go_as_they_are(scene, name, api):
+    key = "sk-abcdef1234567890ABCDEFabcdef1234567890"
+    keys = dict.fromkeys(("apiKey", "X-ApiKey", "x-functions-key", "aws_access_key_id", "Authorization"), key)
+    others = {"host": "10.0.0.5", "api_base": "http://10.0.0.5:11434/v1", "models": ["acme/ruben-7b"]}
+    send(scene, name, api, Parts(extra_body=keys | others))
+    assert (keys | others).items() <= scene.provider.requests[0].json.items()

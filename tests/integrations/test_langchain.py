@@ -141,3 +141,19 @@ def test_a_call_that_never_ran_is_still_the_models_own(scene):
     ask(scene, agent, config={"configurable": {"thread_id": "1"}})
     with scene.session() as session:
         assert session.mask_turns([("assistant", guess := '{"text": "ruben_castano"}')]) == [guess]
+
+
+def test_a_langchain_without_what_masking_reads_is_refused(scene, monkeypatch):
+    chosen = init_chat_model(
+        "openai:local",
+        configurable_fields=["temperature"],
+        base_url=scene.provider.openai_url,
+        api_key="none",
+    )
+    agents = Underprompt(chosen), Underprompt(model(scene.provider), response_format=Card)
+    monkeypatch.delattr(type(chosen), "_model")
+    monkeypatch.delattr("langchain.agents.factory._supports_provider_strategy")
+    for agent in agents:
+        with pytest.raises(SetupError, match="which masking needs"):
+            ask(scene, agent)
+    assert scene.provider.requests == []

@@ -184,3 +184,10 @@ def test_a_hosted_tools_settings_are_checked(scene):
     with pytest.raises(Refusal, match="user_location"):
         ask(scene, Underprompt(Agent("Desk", model=model(scene.provider), tools=[search])))
     assert scene.provider.requests == []
+
+
+def test_an_sdk_without_what_masking_reads_is_refused(scene, monkeypatch):
+    monkeypatch.delattr("agents.FunctionTool._resolve_agent_tool_run_config")
+    with pytest.raises(SetupError, match="which masking needs"):
+        ask(scene, Underprompt(Agent("Desk", model=model(scene.provider))))
+    assert scene.provider.requests == []

@@ -5,6 +5,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from pydantic_ai import Agent, BinaryContent, InstrumentationSettings, ModelRequest, UserPromptPart
+from pydantic_ai.agent import WrapperAgent
 from pydantic_ai.capabilities import Instrumentation, PrepareTools, ProcessHistory
 from pydantic_ai.models.fallback import FallbackModel
 
@@ -130,7 +131,8 @@ def test_the_host_chooses_among_our_tools_too(scene):
     assert [tool["function"]["name"] for tool in scene.provider.requests[0].json["tools"]] == ["query"]
 
 
-def test_an_agents_event_hooks_read_masked_history(scene):
+@pytest.mark.parametrize("wrap", [lambda agent: agent, WrapperAgent], ids=["bare", "one that can't say"])
+def test_an_agents_event_hooks_read_masked_history(scene, wrap):
     agent, seen = Agent(model(scene.provider)), []
 
     @agent.on_event
@@ -138,7 +140,7 @@ def test_an_agents_event_hooks_read_masked_history(scene):
         seen.append(repr(ctx.messages))
 
     scene.provider.play("Hello.")
-    ask(scene, agent=agent, history=[ModelRequest([UserPromptPart("I am Rubén Castaño")])])
+    ask(scene, agent=wrap(agent), history=[ModelRequest([UserPromptPart("I am Rubén Castaño")])])
     assert "I am name_" in seen[-1] and HIDDEN.findall(scene.provider.wire) == []
 
 

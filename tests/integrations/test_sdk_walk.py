@@ -119,13 +119,26 @@ def test_ordinary_ids_and_models_are_never_refused(session):
         assert sent(session, "/v1/chat/completions", body) == body
 
 
-def test_a_customers_everyday_name_does_not_refuse_a_schema(business):
+def test_a_customers_everyday_name_does_not_change_a_schema(business):
     business.sql("UPDATE contact SET first_name = 'Max', last_name = 'Price' WHERE id = 1 RETURNING id")
-    schema = {"properties": {"max": {"$ref": "#/$defs/Price"}}, "required": ["max"], "$defs": {"Price": {}}}
+    business.sql("UPDATE contact SET first_name = 'Bill', last_name = 'Green' WHERE id = 2 RETURNING id")
+    properties = {
+        "max": {"$ref": "#/$defs/Price", "title": "Max"},
+        "max_price": {"title": "Max Price", "maximum": 9_999_999_999},
+        "maxPrice": {"enum": ["Red", "Green"], "default": "Green"},
+    }
+    schema = {"properties": properties, "required": ["max"], "$defs": {"Price": {}, "BillSummary": {}}}
     body = {"model": "gpt-5", "response_format": {"json_schema": {"name": "Price", "schema": schema}}}
     with business.gate.session(ANA) as session:
         assert session.mask_turns([("system", "Price")]) != ["Price"]
         assert sent(session, "/v1/chat/completions", body) == body
+        properties["maxPrice"]["enum"] = ["Bill", "Green", "Lopez"]
+        masked = sent(session, "/v1/chat/completions", body)["response_format"]["json_schema"]["schema"]
+        assert [word[:5] for word in masked["properties"]["maxPrice"]["enum"]] == ["name_"] * 3
+        for name in ("bill_green", "emailBillGreen", "RubenCastano", "max_lopez"):
+            schema["properties"] = {name: {}}
+            with pytest.raises(Refusal, match="hidden value"):
+                sent(session, "/v1/chat/completions", body)
 
 
 def test_a_schemas_texts_are_masked_together_as_each_is_alone(session):

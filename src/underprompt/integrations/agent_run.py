@@ -47,6 +47,8 @@ class AgentRun:
         self.events: list[Event] = []
         self.instructions = ""
         self._unrecorded: list[str] = []
+        # What the model has been sent in this run, has written, or has from the session.
+        self._cleared: set[Turn] = set()
         reply.at_end = self._record_late
 
     def begin(self, words: str) -> str:
@@ -54,6 +56,7 @@ class AgentRun:
         if not isinstance(words, str):  # pyright: ignore[reportUnnecessaryIsInstance]
             raise unknown_content("The person's message")
         self.reply.question = words and self.session.mask(words)
+        self._cleared.add(("user", self.reply.question))
         # Once a turn, so that its requests share a prefix.
         self.instructions = "\n\n".join(filter(None, [self.session.instructions, self.session.context()]))
         return self.reply.question
@@ -82,6 +85,7 @@ class AgentRun:
         unchanged = rewrite(Mask(gather, self.allow))
         texts = self._mask(given) if given else []
         masked = [(role, text) for (role, _), text in zip(given, texts, strict=True)]
+        self._cleared.update(masked)
         if is_request:
             self.reply.sent = [("system", self.instructions), *masked]
         if masked == given:
@@ -105,6 +109,12 @@ class AgentRun:
     async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
+    def for_readers(self, rewrite: Callable[[Mask], T]) -> T | None:
+        """A history that the host's hooks may read as it is, or None. It is still masked before it is sent."""
+        turns: list[Turn] = []
+        history = rewrite(Mask(lambda role, text: turns.append((role, text)) or text, self.allow))
+        return history if self._cleared.issuperset(turns) else None
+
     def record(self, turn: ModelTurn) -> None:
         """Before the model's tools run."""
         if not self._may_wait(turn):
@@ -117,6 +127,7 @@ class AgentRun:
 
     def _may_wait(self, turn: ModelTurn) -> bool:
         """A call of a built-in tool records its own arguments, so afterwards there is seldom anything to write."""
+        self._cleared.update(("assistant", text) for text in turn.texts)
         if may_wait := not any(turn.prose) and _BUILT_IN.issuperset(turn.tools):
             self._unrecorded += turn.texts
         return may_wait
@@ -130,7 +141,8 @@ class AgentRun:
         result = self.session.call(tool, arguments)
         self.reply.note_call(call_id, ToolCall(tool, arguments, result))
         self.events.append(ToolEnded(call_id))
-        return str(result)
+        self._cleared.add(("tool", text := str(result)))
+        return text
 
 
 def as_text(value: object) -> str:
@@ -162,6 +174,17 @@ def without_input(errors: Iterable[Mapping[str, Any]]) -> str:
         for error in errors
     )
     return f"Validation failed ({'; '.join(faults)}). Correct it to match the schema."
+
+
+def internal(owner: Any, name: str) -> Any:
+    """What a framework has no public name for. Without it, a part of a request could go unmasked."""
+    if not hasattr(owner, name):
+        raise SetupError(
+            "missing_extra",
+            f"This version of the framework has no {owner.__name__}.{name}, which masking needs. "
+            "Upgrade underprompt, or go back to an earlier version of the framework.",
+        )
+    return getattr(owner, name)
 
 
 def unknown_content(what: str) -> Refusal:

@@ -44,17 +44,21 @@ class UnderpromptState(AgentMiddleware[Any, Any]):
     """Masks the state itself, since other middleware, such as a summariser, sends it to models past every wrapper."""
 
     def before_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
-        run, messages = _run(), state["messages"]
-        run.earlier = {message.id for message in messages}
-        masked = run.masked(lambda mask: rewritten(messages, mask))
-        changed = [new for new, old in zip(masked, messages, strict=True) if new is not old]
-        return {"messages": changed} if changed else None
+        run, rewrite = _run(), partial(rewritten, state["messages"])
+        return _update(run, state["messages"], run.for_readers(rewrite) or run.masked(rewrite))
 
     async def abefore_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
-        return await in_thread(self.before_model, state, runtime)
+        run, rewrite = _run(), partial(rewritten, state["messages"])
+        return _update(run, state["messages"], run.for_readers(rewrite) or await run.amasked(rewrite))
 
     before_agent = before_model
     abefore_agent = abefore_model
+
+
+def _update(run: GraphRun, messages: list[Any], masked: list[Any]) -> dict[str, Any] | None:
+    run.earlier = {message.id for message in messages}
+    changed = [new for new, old in zip(masked, messages, strict=True) if new is not old]
+    return {"messages": changed} if changed else None
 
 
 class UnderpromptModel(AgentMiddleware[Any, Any]):

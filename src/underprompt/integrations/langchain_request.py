@@ -3,6 +3,7 @@
 from operator import is_not
 from typing import Any, cast
 
+from langchain.agents import factory
 from langchain.agents.structured_output import AutoStrategy, ProviderStrategy, ToolStrategy
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import Runnable
@@ -10,10 +11,10 @@ from langchain_core.runnables.configurable import DynamicRunnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 
-from underprompt.integrations.agent_run import AgentRun
+from underprompt.integrations.agent_run import AgentRun, internal
 from underprompt.integrations.mask import Mask, changed
 from underprompt.integrations.strict_tools import chat_tools
-from underprompt.integrations.walking.shapes import definition
+from underprompt.integrations.walking.schemas import definition
 
 _SPEC = ("name", "description", "json_schema")
 # LangChain's own, and those that say which model is called.
@@ -83,18 +84,17 @@ def _strategy(request: Any) -> Any:
     given = request.response_format
     if given is None or isinstance(given, (ProviderStrategy, ToolStrategy)):
         return cast(Any, given)
-    from langchain.agents.factory import _supports_provider_strategy  # pyright: ignore[reportPrivateUsage]
-
     schema: Any = cast(Any, given).schema if isinstance(given, AutoStrategy) else given
-    is_native = _supports_provider_strategy(request.model, tools=request.tools)
+    is_native = internal(factory, "_supports_provider_strategy")(request.model, tools=request.tools)
     return ProviderStrategy[Any](schema) if is_native else ToolStrategy[Any](schema)
 
 
 def _model(model: Any, mask: Mask) -> Any:
     """A copy if it has a setting to mask. A model may be bound to settings, or have others behind it."""
     chosen: Any = cast(Any, model).prepare(get_config())[0] if isinstance(model, DynamicRunnable) else model
-    if type(chosen).__name__ == "_ConfigurableModel":
-        chosen = chosen._model(get_config())
+    # What `init_chat_model` gives when it has configurable fields.
+    if type(chosen).__module__.startswith("langchain.chat_models"):
+        chosen = internal(type(chosen), "_model")(chosen, get_config())
     members = cast(dict[str, Any], vars(chosen))
     changes = _inner(members, mask)
     if "bound" in members:

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from underprompt.core.errors import SetupError
 from underprompt.gate.history.messages import UNKNOWN_NAME
+from underprompt.integrations.walking.schemas import described
 from underprompt.integrations.walking.settings import settings
-from underprompt.integrations.walking.shapes import as_own_name, described
+from underprompt.integrations.walking.shapes import as_own_name
 from underprompt.integrations.walking.walk import Shape, Walk, hidden_value, too_deep
 from underprompt.integrations.walking.words import plain_words
 

@@ -31,25 +31,27 @@ from openai.types.responses import ResponseFunctionToolCall
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, unknown_content
+from underprompt.integrations.agent_run import (
+    NO_SUCH_TOOL,
+    AgentRun,
+    ModelTurn,
+    as_text,
+    internal,
+    unknown_content,
+)
 from underprompt.integrations.mask import Mask, changed, provider_history
 from underprompt.integrations.walking.bodies import RESPONSES
 from underprompt.integrations.walking.replies import ResponsesReply
-from underprompt.integrations.walking.shapes import definition
+from underprompt.integrations.walking.schemas import definition
 
 T = TypeVar("T")
 
 # Where the SDK keeps a response's model, id and signatures.
 _SDK_KEYS = frozenset({"provider_data"})
+_NAMESPACE = ("_tool_namespace", "_tool_namespace_description")
+_OWN_CONFIG = "_resolve_agent_tool_run_config"
 _DESCRIBING = {
-    FunctionTool: (
-        "name",
-        "description",
-        "params_json_schema",
-        "output_json_schema",
-        "_tool_namespace",
-        "_tool_namespace_description",
-    ),
+    FunctionTool: ("name", "description", "params_json_schema", "output_json_schema", *_NAMESPACE),
     CustomTool: ("name", "description", "format", "tool_config"),
     Handoff: ("tool_name", "tool_description", "input_json_schema"),
 }
@@ -65,6 +67,8 @@ class SdkRun(AgentRun):
 
     def equipped(self, agent: Agent[Any]) -> Agent[Any]:
         """A copy for this turn. Each agent that it hands off to gets one as well."""
+        for name in (*_NAMESPACE, _OWN_CONFIG):
+            internal(FunctionTool, name)
         # `result.last_agent` is an earlier turn's copy, which is bound to that turn's session.
         agent = getattr(agent, "_without_underprompt", agent)
         self.check_names(tool.name for tool in agent.tools)
@@ -87,7 +91,7 @@ class SdkRun(AgentRun):
     def _refuse_own_configs(self, agent: Agent[Any]) -> None:
         """A config of its own would take the place of the one that masks."""
         for tool in agent.tools:
-            resolve = getattr(tool, "_resolve_agent_tool_run_config", None)
+            resolve = getattr(tool, _OWN_CONFIG, None)
             if resolve and resolve(None) and "run_config" not in self.allow:
                 raise SetupError(
                     "invalid_options",

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic_ai import AgentRunResult, AgentRunResultEvent, RunContext, ToolDefinition
@@ -77,17 +77,25 @@ class Underprompt:
     def _options(self, run: AgentRun, history: History, options: dict[str, Any]) -> dict[str, Any]:
         """Each capability costs a run about a millisecond, so `_First` comes only with others."""
         theirs = options.get("capabilities") or ()
-        if theirs or options.get("spec") or _has_readers(self.agent):
-            capabilities = [_First(run), *theirs, _Last(run, is_alone=False)]
-        else:
-            capabilities = [_Last(run, is_alone=True)]
+        readers = [*theirs, *_readers(self.agent), *filter(None, [options.get("spec")])]
+        last = _Last(run, needs_toolset=any(map(_may_choose_tools, readers)))
+        capabilities = [_First(run), *theirs, last] if readers else [last]
         return {"message_history": history or None} | options | {"capabilities": capabilities}
 
 
-def _has_readers(agent: object) -> bool:
-    """`root_capability` leaves out overrides and event hooks. An agent that can't say is taken to have some."""
-    base = getattr(agent, "_base_run_capability", None)
-    return not base or any(type(each).__name__ not in _NO_READERS for each in base()[0].capabilities)
+def _readers(agent: object) -> list[object]:
+    """No public attribute has an agent's event hooks. An agent that can't say counts as a reader itself."""
+    if not (base := getattr(agent, "_base_run_capability", None)):
+        return [agent]
+    return [each for each in base()[0].capabilities if type(each).__name__ not in _NO_READERS]
+
+
+def _may_choose_tools(capability: object) -> bool:
+    """True of anything but a capability that leaves both hooks alone. `for_run` may give another in its place."""
+    hooks = ("prepare_tools", "for_run")
+    return any(
+        getattr(type(capability), hook, None) is not getattr(AbstractCapability, hook) for hook in hooks
+    )
 
 
 def _keep(run: AgentRun, result: AgentRunResult[Any]) -> None:
@@ -106,14 +114,15 @@ class _First(AbstractCapability[Any]):
     async def process_history(
         self, ctx: RunContext[Any], messages: list[ai.ModelMessage]
     ) -> list[ai.ModelMessage]:
-        return await self.run.amasked(lambda mask: rewritten(messages, mask))
+        rewrite = partial(rewritten, messages)
+        return self.run.for_readers(rewrite) or await self.run.amasked(rewrite)
 
 
 @dataclass
 class _Last(AbstractCapability[Any]):
     run: AgentRun
-    # A toolset of our own costs several tasks a step, and only other capabilities need one, to choose among its tools.
-    is_alone: bool
+    # A toolset of our own costs several tasks a step, but `prepare_tools` doesn't see what a wrapper adds.
+    needs_toolset: bool
 
     def get_ordering(self) -> CapabilityOrdering:
         return CapabilityOrdering(position="innermost")
@@ -126,10 +135,10 @@ class _Last(AbstractCapability[Any]):
         _refuse_tracing(ctx)
 
     def get_toolset(self) -> AbstractToolset[Any] | None:
-        return None if self.is_alone else _WithTools(FunctionToolset[Any](), self.run)
+        return _WithTools(FunctionToolset[Any](), self.run) if self.needs_toolset else None
 
     def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any] | None:
-        return _WithTools(toolset, self.run) if self.is_alone else None
+        return None if self.needs_toolset else _WithTools(toolset, self.run)
 
     def get_wrapper_model(self, model: Model) -> Model:
         return MaskingModel(model, self.run)

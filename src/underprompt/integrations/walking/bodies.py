@@ -2,17 +2,16 @@
 
 from typing import Any
 
+from underprompt.integrations.walking.schemas import definition, setting
 from underprompt.integrations.walking.shapes import (
     Text,
     answered_name,
     called_name,
     closed,
     data,
-    definition,
     each,
     identifier,
     opaque,
-    setting,
     signed,
     tagged,
     unless_empty,

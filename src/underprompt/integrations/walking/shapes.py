@@ -2,28 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import Any, cast
+from typing import Any
 
 import orjson
 
 from underprompt.gate.history.messages import UNKNOWN_NAME
-from underprompt.integrations.walking.walk import Shape, Unknown, Walk
+from underprompt.integrations.walking.walk import Shape, Unknown, Walk, put_text
 
-_PROSE_KEYS = frozenset({"description", "title", "enum", "const", "default", "examples", "input_examples"})
-# Their keys are the host's names, even one called "title".
-_NAMING_KEYS = ("properties", "$defs")
-# A class called Price is no customer of that name.
-_CLASS_NAME = re.compile(r"(?:#/\$defs/)?([A-Z][a-z]+)")
-# A shorter number can't be a phone, a card or an ID.
-_LONG_NUMBER = 10**8
 _SEAL = re.compile(r"[\w+/=.:-]*", re.ASCII)
-# Those with plain words only. The gate's own tools are such, and they are most of a short request.
-_PLAIN_DEFINITIONS: set[bytes] = set()
-_MAX_PLAIN = 256
-
-
-def _put(holder: Any, key: Any, masked: str) -> None:
-    holder[key] = masked
 
 
 def _put_json(holder: Any, key: Any, masked: str) -> None:
@@ -40,7 +26,7 @@ class Text:
 
     def __call__(self, walk: Walk, holder: Any, key: Any) -> None:
         if type(value := holder[key]) is str:
-            walk.take(self.role, value, _put, holder, key)
+            walk.take(self.role, value, put_text, holder, key)
         elif self._listed:
             self._listed(walk, holder, key)
         else:
@@ -95,66 +81,6 @@ def _put_no_name(places: list[tuple[Any, Any]], _key: None, _masked: str) -> Non
         holder[key] = UNKNOWN_NAME
 
 
-def prose(walk: Walk, holder: Any, key: Any) -> None:
-    """Any JSON whose strings are the host's free text."""
-    _scan(walk, holder, key, True, True)
-
-
-def described(walk: Walk, holder: Any, key: Any) -> None:
-    """The attributes of a framework's own object for a tool or an output."""
-    node: dict[str, Any] = holder[key]
-    for name in node:
-        (prose if name.endswith(("description", "template")) else definition)(walk, node, name)
-
-
-def setting(walk: Walk, holder: Any, key: Any) -> None:
-    """Any JSON that must go as it is."""
-    _scan(walk, holder, key, False)
-
-
-def definition(walk: Walk, holder: Any, key: Any) -> None:
-    """A schema, or what holds one. Its prose and its example values are masked, and its names are checked."""
-    if (written := orjson.dumps(holder[key])) not in _PLAIN_DEFINITIONS:
-        before = len(walk.turns)
-        _scan(walk, holder, key, True)
-        if (
-            len(walk.turns) == before
-            and walk.section not in walk.allow
-            and len(_PLAIN_DEFINITIONS) < _MAX_PLAIN
-        ):
-            _PLAIN_DEFINITIONS.add(written)
-
-
-def _scan(walk: Walk, holder: Any, key: Any, has_prose: bool, is_prose: bool = False) -> None:
-    value = holder[key]
-    if type(value) is str:
-        if not has_prose:
-            walk.check(value)
-        elif not is_prose:
-            walk.check_name(_unless_class(value) if key in ("name", "$ref") else value)
-        elif value not in walk.plain:
-            walk.take("system", value, _put, holder, key)
-    elif type(value) is dict:
-        for name in cast(dict[str, Any], value):
-            walk.check_name(_unless_class(name) if key == "$defs" else name)
-            names_prose = has_prose and key not in _NAMING_KEYS and name in _PROSE_KEYS
-            _scan(walk, value, name, has_prose, is_prose or names_prose)
-    elif type(value) is list:
-        for index in range(len(cast(list[Any], value))):
-            _scan(walk, value, index, has_prose, is_prose)
-    elif value and (number := abs(int(value))) >= _LONG_NUMBER and not _is_type_bound(number):
-        walk.check(str(number))
-
-
-def _unless_class(name: str) -> str:
-    return word[1].lower() if (word := _CLASS_NAME.fullmatch(name)) else name
-
-
-def _is_type_bound(number: int) -> bool:
-    """2147483647 reads as a phone number."""
-    return number.bit_count() == 1 or (number + 1).bit_count() == 1
-
-
 def each(item: Shape) -> Shape:
     def shape(walk: Walk, holder: Any, key: Any) -> None:
         items: list[Any] = holder[key]
@@ -188,7 +114,7 @@ def closed(
         for name, value in node.items():
             if name in roles and type(value) is str:
                 walk.turns.append((roles[name], value))
-                walk.places.append((_put, node, name))
+                walk.places.append((put_text, node, name))
             elif name in walked and value is not None:
                 if is_body:
                     walk.section = name

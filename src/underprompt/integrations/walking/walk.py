@@ -70,11 +70,6 @@ class Walk:
         if text not in self.plain and self.section not in self.allow:
             self.take("system", text, _refuse, None, self.section)
 
-    def check_name(self, name: str) -> None:
-        """Alone, the parameter `max` reads as a first name. In a sentence, only a word that is no everyday one does."""
-        is_word = name.isalpha() and name.islower() and name not in self.plain
-        self.check(f"the {name} key" if is_word else name)
-
     def require(self, name: object) -> None:
         if not isinstance(name, str) or name not in self.allow:
             raise Unknown(name)
@@ -83,6 +78,10 @@ class Walk:
         for (_, before), after, (put, holder, key) in zip(self.turns, masked, self.places, strict=True):
             if after != before:
                 put(holder, key, after)
+
+
+def put_text(holder: Any, key: Any, masked: str) -> None:
+    holder[key] = masked
 
 
 def allowed(names: Iterable[str]) -> frozenset[str]:
