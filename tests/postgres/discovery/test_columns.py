@@ -123,6 +123,30 @@ def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns,
     )
 
 
+@pytest.mark.parametrize(
+    ("column", "value", "shows"),
+    [
+        ("housing_status", "'rented'", False),
+        ("faith_group", "'none'", False),
+        ("tipo_custodia", "'materna'", False),
+        ("universal_credit", "true", False),
+        ("anxiety_score", "7", False),
+        ("birth_country", "'Peru'", False),
+        ("account_status", "'good'", True),
+        ("stripe_status", "'pending'", True),
+        ("store_credit", "7", True),
+        ("billing_cycle", "'annual'", True),
+        ("open_tickets", "7", True),
+        ("login_count", "7", True),
+        ("days_late", "7", True),
+        ("renewal_date", "make_date(2010 + n, 1, 1)", True),
+    ],
+)
+def test_a_vague_word_is_no_reason_to_show_a_persons_column(drafted, column, value, shows):
+    draft = drafted(f"CREATE TABLE members AS SELECT {value} AS {column} FROM generate_series(1, 12) n")
+    assert (fate(draft, "members", column) != "left out") == shows
+
+
 def test_a_large_unexplained_number_in_a_persons_json_is_withheld(drafted):
     draft = drafted("""CREATE TABLE users (extra jsonb);
         INSERT INTO users VALUES ('{"monthly": 2100, "font": 12}'), ('{"monthly": 3400, "font": 14}')""")

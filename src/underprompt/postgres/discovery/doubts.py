@@ -4,7 +4,7 @@ No list holds every name of a personal column, so these ask for a reason to show
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from underprompt.core.kinds import Kind
@@ -25,9 +25,11 @@ from underprompt.postgres.discovery.words import Words, stems_of
 _TIMES = Words("at time timestamp ts ms millis epoch date fecha")
 _ISSUED = Words(
     """id uuid guid ref reference external tracking serial batch lot po slug checksum sha hash etag commit version
-    sequence seq""",
+    sequence seq order_no order_number""",
     "referencia seguimiento lote expediente localizador",
 )
+_TALLIES = Words("count total")
+_SCANNED = (words.PLACES, words.PROSE, words.BUSINESSES)
 _HOUSE_NUMBERS = Words("no num number numero")
 _BIRTHS_SPAN_YEARS = 8
 _REGION_DEGREES = 60
@@ -50,9 +52,12 @@ _SHAPES = {
 }
 
 
-def is_account_fact(name: str) -> bool:
+def is_account_fact(name: str, values: Sequence[str] = ()) -> bool:
+    """A vague word needs plain words beside it, or values such as `pending`."""
     is_plumbing = _is_issued(name) or _TIMES.ends(name) or words.TENANTS.ends(name)
-    return (is_plumbing or words.ACCOUNT_FACTS.within(name)) and not words.FAMILY.within(name)
+    is_vague = words.VAGUE.within(name) or words.AMOUNTS.within(name) or names.is_explained(name)
+    is_plain = is_vague and (names.is_all_plain(name) or any(map(words.STAGES.is_all_of, values)))
+    return (is_plumbing or is_plain or words.ACCOUNT_FACTS.within(name)) and not words.FAMILY.within(name)
 
 
 def _is_issued(name: str) -> bool:
@@ -99,7 +104,8 @@ class Doubts:
         if is_long or self._are_identifiers(column, of_someone=True):
             return "a person's identifier"
         is_worded = column.type not in (*NUMBERS, FieldType.BOOLEAN)
-        is_known = is_account_fact(name) or (is_worded and (names.is_explained(name) or are_prose(values)))
+        is_scanned = any(sort.heads(name) for sort in _SCANNED) or are_prose(values)
+        is_known = is_account_fact(name, values) or (is_scanned if is_worded else self._is_tally(name))
         return None if is_known else "a person's detail of no known sort"
 
     def of_anyone(self, column: Column, *, of_someone: bool) -> str | None:
@@ -123,6 +129,10 @@ class Doubts:
         if self._are_identifiers(column, of_someone):
             return "unexplained identifiers"
         return "values of several kinds" if self._logs_changes else None
+
+    def _is_tally(self, name: str) -> bool:
+        """What a business counts and adds up is its own doing, unless it is a clinic."""
+        return _TALLIES.within(name) and not (words.FAMILY.within(name) or names.is_of_patients(self._table))
 
     def _of_numbers(self, name: str, values: list[str]) -> str | None:
         if _is_figure(name):

@@ -39,12 +39,13 @@ _MEASURES = Words(
     "count total attempts length used limit amount fee cost price balance sent size bytes duration area intentos"
 )
 _REASONS = Words("reason complaint", "motivo")
+_STANDING = Words("status count attempts", "estado intentos")
 _CAPTIONS = Words("label title", "denominacion")
 _PREFERENCES = Words("lang theme dept prefer preferred preference")
 _EVENTS = Words(
     """at on created create updated update modified hire hired joined start started end ended left seen until due
     expires signed paid vencimiento vto ultimo ultima actualizacion modificacion since last first signup
-    registered registration expiry release released published founded built issued alta baja ingreso inicio
+    registered registration expiry release released published founded built issued added move alta baja ingreso inicio
     fin registro creacion contratacion publicacion estreno emision"""
 )
 _OURS = Words("account reference ref external referencia")
@@ -62,6 +63,10 @@ _SENT_TO = Words(
 )
 _NOT_SOMEONE = Words("is has es sort order group filter")
 _DESCRIPTIVE = (words.ABOUT, words.PLACES, words.PROSE, words.LABELS, words.GOODS, words.THINGS, _MEASURES)
+_OF_ANY_BUSINESS = (
+    *(words.PEOPLE, words.TENANTS, words.BUSINESSES, words.DOCUMENTS, words.HEADINGS, words.CODES),
+    *(words.AMOUNTS, words.VAGUE, words.NEUTRAL, _EVENTS),
+)
 
 
 def _kind_of_string(name: str) -> Kind | None:
@@ -135,10 +140,14 @@ def sensitive_column(table: Table, column: Column, of_person: bool, is_clinical:
     name, subject = column.name, table.id.name
     if column.base_type.startswith("macaddr"):
         return words.HANDLES
-    # `last_login` says when, and `photo_verified` whether.
+    # `last_login` says when, `photo_verified` whether, and `login_count` how often.
     is_bare_fact = column.type in DATES or column.type is FieldType.BOOLEAN
     if topic := sensitive_topic(name, of_person):
-        return None if is_bare_fact and topic in (words.HANDLES, words.PHOTOS) else topic
+        return (
+            None
+            if (is_bare_fact or _STANDING.heads(name)) and topic in (words.HANDLES, words.PHOTOS)
+            else topic
+        )
     if is_bare_fact or table.is_link(name):
         return None
     related = [subject, *(key.to.name for key in table.foreign_keys)]
@@ -146,6 +155,8 @@ def sensitive_column(table: Table, column: Column, of_person: bool, is_clinical:
     is_of_staff = any(map(words.STAFF.heads, related)) or words.TIME_SHEETS.heads(subject)
     is_absence = is_of_staff and any(map(words.ABSENCES.within, (subject, name)))
     if (is_absence or is_clinical) and any(sort.within(name) for sort in clinical):
+        return words.HEALTH
+    if is_clinical and words.MEASUREMENTS.heads(subject) and column.type in NUMBERS and name not in table.key:
         return words.HEALTH
     is_employment = words.STAFF.within(subject) or (
         is_of_staff and (words.EMPLOYMENT.heads(subject) or words.TIME_SHEETS.heads(subject))
@@ -203,6 +214,14 @@ def is_explained(name: str) -> bool:
     return any(sort.within(name) for sort in sorts)
 
 
+def is_all_plain(name: str) -> bool:
+    """Whether it has no word but those of any business."""
+    sorts = (*_DESCRIPTIVE, *_OF_ANY_BUSINESS)
+    return any(sort.is_all_of(name) for sort in sorts) or all(
+        any(sort.has(stem) for sort in sorts) for stem in stems_of(name)
+    )
+
+
 def is_measure(name: str) -> bool:
     return _MEASURES.within(name)
 
@@ -228,7 +247,7 @@ def is_bank_detail(name: str) -> bool:
 
 def has_another_date(name: str) -> bool:
     """Whether a date's name says that it is no birth's."""
-    return _EVENTS.within(name)
+    return _EVENTS.within(name) or (words.ACCOUNT_FACTS.within(name) and not words.PEOPLE.within(name))
 
 
 def is_business_code(table: Table, name: str) -> bool:

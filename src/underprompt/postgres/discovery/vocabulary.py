@@ -22,9 +22,9 @@ STAFF = Words("employee staff worker", "empleado trabajador")
 EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
 TIME_SHEETS = Words("timesheet time_sheet timecard time_card rota", "fichaje jornada")
 ABSENCES = Words("absence leave off", "ausencia baja")
-FAMILY = Words("child kid dependent dependant spouse household", "hijo conyuge")
+FAMILY = Words("child kid dependent dependant spouse household mother father", "hijo conyuge madre padre")
 PATIENTS = Words("patient pt inpatient outpatient", "paciente")
-MEASUREMENTS = Words("measurement weigh_in checkup", "medicion pesaje")
+MEASUREMENTS = Words("measurement weigh_in checkup body_scan", "medicion pesaje")
 PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
 # Their names are often people's, but are a catalogue's public face.
 PERFORMERS = Words("artist band performer", "artista")
@@ -144,16 +144,19 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
 # These are harmless of a parcel or a product.
 SENSITIVE_OF_PEOPLE = {
     PAY: Words(
-        "pay income bonus commission hourly rate earnings credit_score credit_rating credit_check debt pension overtime",
-        "ingresos comision irpf renta rendimiento patrimonio",
+        """pay income bonus commission hourly rate earnings credit_score credit_rating credit_check debt pension overtime
+        savings mortgage wealth net_worth total_assets gambling fico experian equifax transunion""",
+        "ingresos comision irpf renta rendimiento patrimonio ahorros hipoteca",
     ),
     HEALTH: Words(
         """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
-        heart_rate temperature systolic diastolic vaccine therapy""",
-        "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa",
+        heart_rate temperature systolic diastolic vaccine therapy hiv cancer mental cholesterol waist bpm mmhg""",
+        "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa tipo_menu",
     ),
     IDENTITY: Words(
-        "age race union church salutation visa country_origin", "edad raza sindicato iglesia pais_origen"
+        """age race union church salutation visa country_origin birth resident_status residency asylum prison parole
+        probation offence offense""",
+        "edad raza sindicato iglesia pais_origen nacimiento natal",
     ),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
     GENDER: Words("", "genero"),
@@ -165,18 +168,39 @@ SENSITIVE_OF_PEOPLE = {
 
 # What a business knows of an account, as against of the person who holds it.
 ACCOUNT_FACTS = Words(
-    """active activebool inactive enabled verified confirmed validated approved locked blocked banned suspended
-    archived deleted hidden visible public private primary default admin staff superuser owner manager can allow
-    vip premium pro trial test demo internal guest new company business individual exempt taxable subscribed
-    unsubscribed opt optin newsletter marketing consent gdpr accept accepted notify notification reminder contact
-    call sms email mfa factor onboarded invited imported synced heard referral churn delinquent hold balance credit
-    limit discount total spent spend revenue ltv lifetime value mrr budget due owed outstanding paid deposit fee
-    point loyalty reward order purchase visit invoice booking login sign attempt failed count version position sort
-    rank rating score priority term day quota seat employee percent amount""",
-    """activo activa inactivo habilitado verificado confirmado bloqueado archivado eliminado borrado baja principal
-    autonomo particular exento regimen iva recargo retencion cnae actividad ruta suscrito boletin publicidad
-    consentimiento rgpd lopd acepta moroso saldo credito limite riesgo descuento dto gastado pendiente deuda cuota
-    punto pedido compra visita intento orden prioridad plazo dia importe""",
+    """activebool inactive enabled verified confirmed validated approved locked blocked banned suspended frozen
+    paused archived deleted hidden visible admin staff superuser owner manager can allow vip premium trial demo
+    company business individual wholesale reseller taxable subscribed subscription unsubscribed opt optin newsletter
+    marketing consent gdpr accept accepted waiver kyc notify notification reminder paperless contact call sms email
+    mfa onboarded onboarding invited imported synced heard referral acquisition utm campaign channel lead lifecycle
+    engagement nps csat cohort segment tier territory portfolio churn churned renew renewal cancelled canceled
+    cancellation delinquent arrears overdue dunning balance bal limit discount spent spend revenue sales ltv clv mrr
+    arr ytd budget owed outstanding deposit fee billing payout autopay price pricing loyalty reward order purchase
+    visit attended attendance no_show checkin invoice booking shipping login sign attempt failed version sort
+    priority quota seat employee contract tariff bundle usage storage tenure activation direct_debit promo coupon
+    market platform retention satisfaction complaint refund recurring anonymous gift donation""",
+    """inactivo habilitado verificado confirmado bloqueado archivado eliminado borrado autonomo particular mayorista
+    iva recargo retencion cnae ruta suscrito suscripcion boletin publicidad consentimiento rgpd lopd acepta moroso
+    saldo limite descuento dto gastado deuda cuota tarifa cobro facturacion pedido compra venta visita intento
+    prioridad segmento canal captacion renovacion periodicidad modalidad turno fidelizacion""",
+)
+# As plain as the words beside them: `account_status` and `store_credit`, but `housing_status` and `universal_credit`.
+VAGUE = Words(
+    """active public private primary default pro hour test internal guest new exempt factor hold credit total value
+    due paid point count num max min avg average position rank rating score term day percent pct frequency cycle
+    schedule lang theme dept preference membership payment delivery support""",
+    """activo activa baja principal exento regimen actividad credito riesgo pendiente punto orden plazo dia clase
+    frecuencia pago""",
+)
+NEUTRAL = Words(
+    """is has in on to by per cd flag name current last first next previous preferred prefer open closed remaining
+    available lifetime monthly weekly month year late rent policy two risk""",
+    "es tiene en nombre actual ultimo ultima preferido mensual",
+)
+# Where an account stands.
+STAGES = Words(
+    "active inactive pending complete completed draft trial trialing cancelled canceled suspended paid past_due",
+    "activo activa inactivo pendiente completado anulado anulada pagado",
 )
 AMOUNTS = Words(
     """amount total subtotal price cost fee balance tax vat discount revenue paid due refund charge budget

@@ -14,7 +14,8 @@ def _stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     if len(word) > 3 and not word.endswith("ss"):
         word = word.removesuffix("s")
-    return re.sub(r"(ie|y)$", "i", word).removesuffix("e") if len(word) > 3 else word
+    # A short word keeps its e, or `late` would be a latitude.
+    return re.sub(r"(?<=x)e$|(?<=....)e$", "", re.sub(r"(ie|y)$", "i", word)) if len(word) > 3 else word
 
 
 def split(name: str) -> list[str]:
