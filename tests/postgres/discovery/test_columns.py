@@ -138,6 +138,7 @@ def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns,
         ("billing_cycle", "'annual'", True),
         ("open_tickets", "7", True),
         ("login_count", "7", True),
+        ("discount_rate", "7", True),
         ("days_late", "7", True),
         ("renewal_date", "make_date(2010 + n, 1, 1)", True),
     ],
@@ -145,6 +146,13 @@ def test_a_column_is_judged_by_its_table_and_its_values(drafted, table, columns,
 def test_a_vague_word_is_no_reason_to_show_a_persons_column(drafted, column, value, shows):
     draft = drafted(f"CREATE TABLE members AS SELECT {value} AS {column} FROM generate_series(1, 12) n")
     assert (fate(draft, "members", column) != "left out") == shows
+
+
+def test_what_was_found_out_about_a_person_is_judged_as_their_own_row_is(drafted):
+    draft = drafted(
+        f"{OWNERS} CREATE TABLE screenings (of int REFERENCES customers, sanctioned bool, fee int)"
+    )
+    assert [fate(draft, "screenings", each) for each in ("sanctioned", "fee")] == ["left out", "integer"]
 
 
 def test_a_large_unexplained_number_in_a_persons_json_is_withheld(drafted):

@@ -149,8 +149,9 @@ class Classifier:
         return any(self._evidence.kind_of_values(values, 0.4) is Kind.NAME for values in own)
 
     def _is_about_people(self, table: Table) -> bool:
-        """A table of people, or one that extends it row for row."""
-        extends = any(key.to in self._people and table.is_unique(key.columns) for key in table.foreign_keys)
+        """A table of people, or one that extends it: row for row, or with what was found out about them."""
+        keys = (key for key in table.foreign_keys if key.to in self._people)
+        extends = any(table.is_unique(key.columns) or words.VETTING.heads(table.id.name) for key in keys)
         return extends or self.is_person(table)
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:

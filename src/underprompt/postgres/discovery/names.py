@@ -40,6 +40,7 @@ _MEASURES = Words(
 )
 _REASONS = Words("reason complaint", "motivo")
 _STANDING = Words("status count attempts", "estado intentos")
+_CHARGES = Words("tax_rate vat_rate discount_rate rate_plan rate_code")
 _CAPTIONS = Words("label title", "denominacion")
 _PREFERENCES = Words("lang theme dept prefer preferred preference")
 _EVENTS = Words(
@@ -124,6 +125,7 @@ def names_someone(name: str) -> bool:
 
 def sensitive_topic(name: str, of_person: bool) -> str | None:
     """What a column is about, if it may be personal and has no kind."""
+    of_person = of_person and not _CHARGES.is_all_of(name)
     for topics in (words.SENSITIVE_COLUMNS, words.SENSITIVE_OF_PEOPLE if of_person else {}):
         for topic, telling in topics.items():
             if telling.within(name):

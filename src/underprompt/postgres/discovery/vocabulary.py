@@ -25,6 +25,11 @@ ABSENCES = Words("absence leave off", "ausencia baja")
 FAMILY = Words("child kid dependent dependant spouse household mother father", "hijo conyuge madre padre")
 PATIENTS = Words("patient pt inpatient outpatient", "paciente")
 MEASUREMENTS = Words("measurement weigh_in checkup body_scan", "medicion pesaje")
+# Each row describes a person, as their own row does.
+VETTING = Words(
+    "screening assessment intake questionnaire background_check reference_check credit_check demographic",
+    "valoracion cuestionario",
+)
 PATIENT_NUMBERS = Words("mrn nhs_number nhs_no medical_record chart_number chart_no nhc num_historia")
 # Their names are often people's, but are a catalogue's public face.
 PERFORMERS = Words("artist band performer", "artista")
@@ -145,17 +150,17 @@ SENSITIVE_COLUMNS = SENSITIVE_TABLES | {
 SENSITIVE_OF_PEOPLE = {
     PAY: Words(
         """pay income bonus commission hourly rate earnings credit_score credit_rating credit_check debt pension overtime
-        savings mortgage wealth net_worth total_assets gambling fico experian equifax transunion""",
+        savings mortgage wealth net_worth total_assets gambling garnishment fico experian equifax transunion""",
         "ingresos comision irpf renta rendimiento patrimonio ahorros hipoteca",
     ),
     HEALTH: Words(
         """weight height condition treatment insurance diet dx rx drug medicine dose dosage bp pulse glucose
-        heart_rate temperature systolic diastolic vaccine therapy hiv cancer mental cholesterol waist bpm mmhg""",
+        heart_rate temperature systolic diastolic vaccine therapy hiv cancer mental cholesterol waist bpm mmhg mobility""",
         "peso altura tratamiento mutua farmaco medicamento dosis posologia tension vacuna terapia grasa tipo_menu",
     ),
     IDENTITY: Words(
         """age race union church salutation visa country_origin birth resident_status residency asylum prison parole
-        probation offence offense""",
+        probation offence offense felony veteran orientation""",
         "edad raza sindicato iglesia pais_origen nacimiento natal",
     ),
     PHOTOS: Words("picture image thumbnail", "imagen firma"),
