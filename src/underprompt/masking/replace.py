@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from underprompt.core.messages import placeholder
 from underprompt.core.normalise import squeeze_all
+from underprompt.masking.hits import Hit
 
 # Always four, so that it doesn't tell the value's length.
 STARS = "****"
@@ -22,3 +24,8 @@ def spliced(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:
         position = end
     pieces.append(text[position:])
     return "".join(pieces)
+
+
+def with_placeholders(text: str, hits: Iterable[Hit], locale: str) -> str:
+    """The text with only its kind in each hit's place, and so no token."""
+    return spliced(text, [(hit.start, hit.end, placeholder(hit.kind, locale)) for hit in hits])

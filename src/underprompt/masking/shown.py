@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, cast
 
 from underprompt.core.kinds import Kind
-from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, kind_of_label
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.nested import as_container
-from underprompt.masking.replace import spliced
+from underprompt.masking.replace import with_placeholders
 from underprompt.policy.treatment import REDACT
 
 
@@ -28,10 +27,7 @@ class ShownTextMasker:
             for hits, more in zip(found, net.find_many(texts), strict=True):
                 hits += (hit for hit in more if hit.kind in self._denied)
         masked = {
-            text: spliced(
-                text,
-                [(hit.start, hit.end, placeholder(hit.kind, self._locale)) for hit in merged(text, hits)],
-            )
+            text: with_placeholders(text, merged(text, hits), self._locale)
             for text, hits in zip(texts, found, strict=True)
             if hits
         }

@@ -11,7 +11,7 @@ from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
 from underprompt.masking.echoes import Echoes
 from underprompt.masking.hits import Hit, Net, merged
-from underprompt.masking.replace import partly_shown, spliced
+from underprompt.masking.replace import partly_shown, spliced, with_placeholders
 from underprompt.masking.seen import SeenValues
 from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.rulebook import Rulebook
@@ -94,8 +94,7 @@ class TextMasker:
 
     def mask_own(self, text: str) -> str:
         """The model's own words meet only detectors and get no pseudonyms, so a guess tells it nothing."""
-        hits = self._hidden(self._scanner.find(text))
-        return spliced(text, [(hit.start, hit.end, placeholder(hit.kind, self.locale)) for hit in hits])
+        return with_placeholders(text, self._hidden(self._scanner.find(text)), self.locale)
 
     def _hidden(self, spans: list[Span]) -> list[Hit]:
         for_kind = self.rulebook.for_kind
