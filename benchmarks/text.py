@@ -34,6 +34,7 @@ HOSTILE = {
     "a@": "a@",
     "capitals": "A",
     "capitalised words": "Ana ",
+    "hyphenated names": "Ana-",
     "labels": "password: dob tel ",
     "escapes": "%41\\u200b",
     "Base64": "QUJD",

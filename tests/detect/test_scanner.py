@@ -189,6 +189,15 @@ def test_an_endless_row_of_numbers_loses_none_at_any_offset():
     assert hidden >= {at for at in range(len(text)) if 5 <= at % 27 < 24}
 
 
+def test_a_long_text_loses_no_cue_at_any_offset():
+    text = "so, Mr. Stone; ok" * 20_000
+    assert found(text) == [("Stone", Kind.NAME)] * 20_000
+
+
+def test_a_bare_name_is_a_persons_in_a_table_of_people():
+    assert ("luz", Kind.NAME) in found("id;nombre;apellidos\n1;luz;toro\n")
+
+
 def test_too_large():
     for scan in (Scanner().find, lambda text: Scanner().find_many(["", text])):
         with pytest.raises(Refusal) as error:

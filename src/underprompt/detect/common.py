@@ -51,6 +51,8 @@ def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
 class Memo(dict[str, _Value], Generic[_Value]):
     """What a function gives for each word or short phrase. A hit costs a third of `lru_cache`'s."""
 
+    __slots__ = ("_function", "_longest", "_most")
+
     def __init__(self, function: Callable[[str], _Value], most: int = 20_000, longest: int = 60) -> None:
         self._function, self._most, self._longest = function, most, longest
 

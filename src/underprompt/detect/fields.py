@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import Hit, Memo, byte_table, lazy
-from underprompt.detect.labels import kind_of_label, kind_of_title, label_of_member
+from underprompt.detect.labels import kind_of_label, kind_of_title, label_of_member, with_people_named
 from underprompt.detect.secret_values import is_placeholder
 
 _KINDS = Memo(kind_of_label, most=4096)
@@ -119,8 +119,8 @@ def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
         titles = line.split(delimiter)
         if '"' in line:
             titles = [line[first:last] for first, last in _cells(f"{line}\n", 0, delimiter)[0]]
-        kinds = list(map(kind_of_title, titles))
-        if any(kinds):
+        if any(map(kind_of_title, titles)):
+            kinds = list(map(kind_of_title, with_people_named(titles)))
             at = _rows(text, at + 1, delimiter, kinds, hits) - 1
 
 
@@ -174,7 +174,9 @@ def _add(text: str, start: int, end: int, kind: Kind, hits: list[Hit]) -> None:
     value = cell.strip()
     if not value or is_placeholder(value) or (len(value) > _LONGEST_VALUE and kind is not Kind.SECRET):
         return
-    if kind is Kind.EMAIL:
+    if kind is Kind.COMPANY_TAX_ID:
+        fits = False  # It stays, and a sole trader's own ID is found by its shape.
+    elif kind is Kind.EMAIL:
         fits = "@" in value
     elif kind in (Kind.NAME, Kind.ADDRESS, Kind.SECRET):
         fits = True

@@ -15,6 +15,9 @@ BUSINESS = Kind.COMPANY_TAX_ID
 # And what it gives for a version or a section.
 VERSION = Kind.VALUE
 
+# The label of a name that is known to be a person's.
+OWN_NAME = "first name"
+
 _PHONE = Kind.PHONE
 _LONGEST_LABEL = 120
 _MOST_SPACES_IN_TITLE = 6
@@ -28,6 +31,7 @@ _SKIPPED = FILLERS | JOINERS
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HUMP_IN_PROSE = re.compile(_HUMP.pattern.encode())
 _NUMBER_SIGN = re.compile(r"[Nn]\.?[º°]")
+_SURNAME = re.compile("apellido|surname|last|family")
 _KEY_WORD = re.compile(rb"ipv[46]|[a-z]+")
 _WORDS = LOWER.translate(byte_table(lambda char: char if char.isalnum() or char in ",\n" else " "))
 _CASES = byte_table(lambda char: "A" if char.isupper() else "a" if char.islower() else char)
@@ -124,6 +128,24 @@ def _kind_of_key(key: str) -> Kind | None:
         if word not in QUALIFIERS:
             return None
     return None
+
+
+@lru_cache(maxsize=4096)
+def marks_a_person(label: str) -> bool:
+    """Whether a record with this field is a person's, so that a bare "name" beside it is theirs."""
+    kind = kind_of_label(label)
+    return kind is Kind.BIRTH_DATE or (kind is Kind.NAME and bool(_SURNAME.search(fold(label))))
+
+
+def is_bare_name(label: str) -> bool:
+    return label.strip().lower() in ("name", "nombre")
+
+
+def with_people_named(titles: list[str]) -> list[str]:
+    """A table's titles, where a bare "name" beside a surname or a birth date is a person's."""
+    if any(map(is_bare_name, titles)) and any(map(marks_a_person, titles)):
+        return [OWN_NAME if is_bare_name(title) else title for title in titles]
+    return titles
 
 
 def telling(label: str) -> str | None:

@@ -76,7 +76,7 @@ NAMES = [
     "a mi sobrino [Teo Bodegas], para [Monday Okoro]",
     "On Arrival [Kowalski] left",
     "1001,[Charlotte Tuck],[Harrison Plumb],[Dale Lacy],[Melle van de Water]",
-    "{Gran Vía 28, 5º}. Mr. [Stone]",
+    "{Gran Vía 28,  5º B}. Mr. [Stone]",
 ]
 ORDINARY = [
     "St. Louis",

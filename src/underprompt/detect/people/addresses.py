@@ -57,7 +57,7 @@ _WORDED_UNIT = (
 _PLACE_WORD = r"[A-Z](?!(?i:(?<=a)pt|(?<=s)uite|(?<=f)lat|(?<=u)nit|(?<=c)p)\b)[A-Za-z'-]++(?!\d)"
 _PIECE = flat_pattern(
     r"(?:[,\s]{1,4}+(?:nan|NaN|null|NULL|None|N/A)\b)?"  # what an export writes for an empty field
-    r"(?>\.?(?P<gap>,? ?\r?\n[^\w\n\0#]{0,5}| ?, ?+(?![ (])| ?- |[ \t]{2,8}|\t|;)|(?P<stop>\.)?\)?,? \(?)(?=[\w#])"
+    r"(?>\.?(?P<gap>,? ?\r?\n[^\w\n\0#]{0,5}| ?,[ \t]{0,4}+(?!\()| ?- |[ \t]{2,8}|\t|;)|(?P<stop>\.)?\)?,? \(?)(?=[\w#])"
     rf"(?:(?P<unit>(?=\d\d?\D)(?:{_NUMBERED_UNIT})|#(?:\d{{1,5}}[A-Z]?| ?\d{{1,3}}[A-Z]?-\d{{1,3}})\b(?!-)"
     rf"|(?=\D)(?:{_WORDED_UNIT}))"
     rf"|(?:[cC]\.? ?[pP]\.?:? ?)?(?=.?.?\d)(?P<postcode>{POSTCODE})"

@@ -100,11 +100,11 @@ def _index() -> tuple[bytes, memoryview]:
 
 def flags_of(word: str) -> int:
     """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
-    key = word.encode(errors="replace")
+    key = word.encode("utf-8", "replace")
     index, starts = _index()
     bucket = zlib.crc32(key) % BUCKETS
-    at = index.find(b" %s:" % key, starts[bucket], starts[bucket + 1])
-    return 0 if at < 0 else int(index[(at := at + len(key) + 2) : at + 4], 16)
+    rest = index[starts[bucket] : starts[bucket + 1]].partition(b" " + key + b":")[2]
+    return int(rest[:4], 16) if rest else 0
 
 
 # The same by a word or a place's name as it stands in flattened text.

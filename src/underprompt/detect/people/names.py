@@ -65,7 +65,7 @@ _MATCHES = Memo(lambda roles: [match.span() for match in _NAME.finditer(roles)],
 _SURNAMES = re.compile(r"(?:p{0,3}[GgSsUAPh]){1,3}$")
 _ANY_PLACE = PLACE | TOWN
 _USUAL = USUAL_GIVEN | USUAL_SURNAME
-_PLAIN = {"".join(roles) for length in (1, 2, 3) for roles in product("GgSU", repeat=length)}
+PLAIN = {"".join(roles) for length in (1, 2, 3) for roles in product("GgSU", repeat=length)}
 _LONGEST_PLACE = 7
 # Set beside the settings of a word that a list of places would explain as well,
 UNLESS_AMONG_PLACES = ANYWHERE + 1
@@ -127,6 +127,8 @@ def _lone_in_run(phrase: Phrase, at: int) -> int:
 
 def _full(words: list[str], roles: str, flags: int) -> int:
     """The settings of a name of several words. `flags` are those of the words together."""
+    if not flags and roles[0] == "G" and roles[1] not in "rw":
+        return ANYWHERE
     first, last = FLAGS[words[0]], FLAGS[words[-1]]
     if flags & PLACE or (flags & TOWN and roles[0] not in "Gg"):
         return 0
@@ -183,11 +185,15 @@ def _trimmed(phrase: Phrase, first: int, last: int) -> Stretch:
     return first, last
 
 
+def plain_name(phrase: Phrase) -> list[Name]:
+    """`names_in` for a phrase whose roles are `PLAIN`."""
+    text, roles = phrase.text, phrase.roles
+    settings = _full(phrase.words, roles, flags_of(place_key(text))) if len(roles) > 1 else _lone(text, roles)
+    return [(0, len(text), settings)] if settings else []
+
+
 def names_in(phrase: Phrase) -> list[Name]:
     text, words, roles = phrase.text, phrase.words, phrase.roles
-    if roles in _PLAIN:  # Most names, which need none of the steps below.
-        settings = _full(words, roles, flags_of(place_key(text))) if len(roles) > 1 else _lone(text, roles)
-        return [(0, len(text), settings)] if settings else []
     names: list[Name] = []
     for first, last in _MATCHES[roles]:
         runs_on = last - first > 3 and roles[last - 2] != "p" and text.isupper()

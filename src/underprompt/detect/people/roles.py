@@ -10,6 +10,7 @@ O  a word that names an organisation or a thing (Ltd, Hospital, Award)
 """
 
 import re
+from functools import cache
 
 from underprompt.detect.common import Memo
 from underprompt.detect.people import lexicon
@@ -90,6 +91,7 @@ def _dictionary_role(flags: int) -> str:
     return "w" if everyday else "r"
 
 
+@cache
 def _listed_role(flags: int) -> str:
     if flags & lexicon.WORD:
         return _dictionary_role(flags)

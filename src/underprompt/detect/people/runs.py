@@ -9,11 +9,13 @@ from underprompt.detect.people.addresses import Addresses, follows_number, is_kn
 from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
 from underprompt.detect.people.names import (
+    PLAIN,
     UNLESS_A_LABEL,
     UNLESS_AMONG_PLACES,
     Name,
     names_in,
     opens_with_a_word,
+    plain_name,
     surnames_at,
 )
 from underprompt.detect.people.phrases import (
@@ -53,7 +55,9 @@ _DULL: _Run = "", [], None, False, ""
 
 def _judged(text: str) -> _Run | None:
     phrase = Phrase(text)
-    if not (roles := phrase.roles).strip("wrfpOT"):
+    if (roles := phrase.roles) in PLAIN:  # Most names, which need none of the steps below.
+        return roles, plain_name(phrase), None, True, phrase.words[-1]
+    if not roles.strip("wrfpOT"):
         return None
     names, opening = names_in(phrase), None
     if names and roles[0] in "rs" and opens_with_a_word(phrase):

@@ -1,7 +1,5 @@
 """Ordinary words, and the small grammar around a name. Every word here is folded."""
 
-from collections.abc import Iterator
-
 from underprompt.detect.people.lexicon import CAPITALISED, GIVEN, SPANISH, SURNAME, WORD, flags_of
 
 
@@ -56,26 +54,29 @@ _VERBS_BY_ENDING = {
 _LONGEST_ENDING = max(map(len, _VERBS_BY_ENDING))
 _STEM_CHANGES = (("ie", "e"), ("ue", "o"), ("qu", "c"), ("gu", "g"), ("zc", "c"), ("i", "e"))
 _NOUN_ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("a", "o"), ("as", "o"), ("ora", "or"), ("amente", "o"))
+_INFINITIVE = ("ar", "er", "ir")
+_LISTED = WORD | GIVEN | SURNAME | CAPITALISED
 
 
-def _infinitives(word: str) -> Iterator[str]:
-    yield word
+def _infinitives(word: str) -> list[str]:
+    forms = [word]
     for cut in range(max(len(word) - _LONGEST_ENDING, 3), len(word)):
-        for verb in _VERBS_BY_ENDING.get(word[cut:], ()):
-            stem = word[:cut]
-            yield stem + verb
-            for changed, regular in _STEM_CHANGES:
-                before, found, after = stem.rpartition(changed)
-                if found:
-                    yield before + regular + after + verb
+        if verbs := _VERBS_BY_ENDING.get(word[cut:]):
+            stems = [stem := word[:cut]]
+            stems += [
+                regular.join(stem.rsplit(changed, 1)) for changed, regular in _STEM_CHANGES if changed in stem
+            ]
+            forms += [stem + verb for verb in verbs for stem in stems]
+    return forms
 
 
-def _spanish_lemmas(word: str) -> Iterator[str]:
+def _spanish_lemmas(word: str) -> set[str]:
     """What the word would be listed under, were it an inflected Spanish word."""
-    yield from [word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending)]
-    pronouns = filter(word.endswith, _PRONOUNS) if word.endswith(_PRONOUNS) else ()
-    for form in (word, *map(word.removesuffix, pronouns)):
-        yield from (verb for verb in _infinitives(form) if verb.endswith(("ar", "er", "ir")))
+    verbs = _infinitives(word)
+    for pronoun in filter(word.endswith, _PRONOUNS) if word.endswith(_PRONOUNS) else ():
+        verbs += _infinitives(word.removesuffix(pronoun))
+    nouns = {word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending)}
+    return nouns.union([verb for verb in verbs if verb.endswith(_INFINITIVE)])
 
 
 def describe(folded: str) -> int:
@@ -84,7 +85,7 @@ def describe(folded: str) -> int:
 
 
 def inflected(folded: str, flags: int) -> int:
-    if flags & (WORD | GIVEN | SURNAME | CAPITALISED) or len(folded) < 4 or folded[-1] not in "aeiosnrd":
+    if flags & _LISTED or len(folded) < 4 or folded[-1] not in "aeiosnrd":
         return flags
     for lemma in _spanish_lemmas(folded):
         if flags_of(lemma) & (SPANISH | WORD) == SPANISH | WORD:

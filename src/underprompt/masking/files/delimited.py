@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
 from underprompt.core.spreadsheet import inert
-from underprompt.detect.labels import telling
+from underprompt.detect.labels import telling, with_people_named
 from underprompt.masking.files.layout import layout_of
 from underprompt.masking.files.source import BATCH, MAX_RECORD, lines_of, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
@@ -90,7 +90,7 @@ def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
         rows.append((cells, text))
         values += zip(cells, chain(above, repeat(None)), strict=False)
         if not labels and cells == header:
-            labels = list(map(telling, header))
+            labels = list(map(telling, with_people_named(header)))
         if (size := size + len(text)) > BATCH:
             yield _masked_rows(rows, mask_values(values, masker))
             rows, values, size = [], [], 0

@@ -72,5 +72,7 @@ def looks_like_csv(head: str) -> bool:
     rows = _sample(head, delimiter)
     below = rows[rows.index(header) + 1 :]
     fitting = sum(len(row) == len(header) for row in below)
-    spaced_like_prose = f"{header[0]}{delimiter} " in head and _labels_in(header) < 2
+    spaced_like_prose = _labels_in(header) < 2 and any(
+        f"{header[0]}{delimiter}{space}" in head for space in " \xa0"
+    )
     return fitting * 2 > len(rows) - 2 and fitting > 0 and not spaced_like_prose

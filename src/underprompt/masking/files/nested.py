@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from underprompt.core.errors import UnderpromptError
-from underprompt.detect.labels import label_of_member
+from underprompt.detect.labels import OWN_NAME, is_bare_name, label_of_member, marks_a_person
 from underprompt.masking.files.source import MAX_RECORD, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
@@ -50,6 +50,7 @@ class _Container:
     # The key that the container stands under, and the label of the values now being read in it.
     key: str | None
     label: str | None
+    bare_name: bool = False
     masked_keys: int = 0
 
 
@@ -64,10 +65,13 @@ class _Walk:
         self._next = _VALUE
         self._key: str | None = None
         self._line = 1
+        # The values under a bare "name" with their objects' keys, and the keys whose objects are people.
+        self._bare_names: list[tuple[int, str | None]] = []
+        self._people: set[str | None] = set()
 
     def read(self, text: str, last: bool) -> int:
         """Where it stopped: before the last token, when the next chunk may continue that."""
-        self.values, self.places = [], []
+        self.values, self.places, self._bare_names, self._people = [], [], [], set()
         end = length = len(text)
         for token in _TOKEN.finditer(text):
             scalar, unescaped, mark, separator = token.groups()
@@ -83,6 +87,9 @@ class _Walk:
                     self._punctuation(separator)
             except ValueError:
                 raise self._invalid(text.count("\n", 0, token.start(1 if scalar else 3))) from None
+        for index, key in self._bare_names:
+            if key in self._people:
+                self.values[index] = self.values[index][0], OWN_NAME
         self._line += text.count("\n", 0, end)
         if len(text) - end > MAX_RECORD:
             raise too_long(f"The value on line {self._line}")
@@ -120,6 +127,8 @@ class _Walk:
         if expected is _VALUE or expected is _VALUE_OR_END:
             self._next = _COMMA_OR_END if inner.closer else _VALUE
             if quoted or _NUMBER.fullmatch(spelling):
+                if inner.bare_name:
+                    self._bare_names.append((len(self.values), inner.key))
                 self.values.append((value, inner.label))
                 self.places.append((end - len(spelling), end, None))
             elif spelling not in _CONSTANTS:
@@ -127,6 +136,9 @@ class _Walk:
         elif quoted and (expected is _KEY or expected is _KEY_OR_END):
             self._next, self._key = _COLON, value[-_MAX_LABEL:]
             inner.label = label_of_member(inner.key, self._key)
+            inner.bare_name = is_bare_name(value)
+            if inner.label and marks_a_person(inner.label):
+                self._people.add(inner.key)
             self.values.append((value, None))
             self.places.append((end - len(spelling), end, inner))
         else:
