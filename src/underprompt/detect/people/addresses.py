@@ -49,10 +49,13 @@ _NUMBERED_UNIT = (
     rf"|(?:\d{{1,2}}+\.?(?:\^|(?:er|[onrt])\b)|\d\.?(?= {_SIDE})){_DOOR}|\d{{1,2}}+(?:[ -]?[A-H]|[a-f]| [a-h](?=,))\b"
 )
 _NAMED_FLOOR = any_case("bajo bajos bj atico entresuelo entlo principal pral sotano")
+# On a form: "Nº:", "No. Ext:", "House no:".
+NUMBER_LABEL = r"(?:[Hh]ouse )?[nN](?i:(?:\.?\^|o|ro|um|umero|umber)\.?(?: (?:ext|int)\.?)?):"
 _WORDED_UNIT = (
     rf"{FLAT}|(?:{_NAMED_FLOOR}\b(?:\.(?= \w\w?\b))?|{_ORDINAL}(?= (?:{_SIDE}|[A-H]\b|planta))|P\d\d\b){_DOOR}|{_SIDE}"
     r"|[kK][mM]\.? ?\d{1,3}(?:[.,]\d{1,3})?|[sS]/[nN]"
-    rf"|[nN](?i:(?:\.?\^|um\.|umero|o\.(?= [ei]))(?: (?:ext|int)\.?)?:? ?{NUMBER}(?:-[A-Z]\b)?)"
+    rf"|{NUMBER_LABEL} ?{NUMBER}(?:-[A-Z]\b)?"
+    rf"|[nN](?i:(?:\.?\^|um\.|umero|o\.(?= [ei]))(?: (?:ext|int)\.?)? ?{NUMBER}(?:-[A-Z]\b)?)"
 )
 _PLACE_WORD = r"[A-Z](?!(?i:(?<=a)pt|(?<=s)uite|(?<=f)lat|(?<=u)nit|(?<=c)p)\b)[A-Za-z'-]++(?!\d)"
 _PIECE = flat_pattern(

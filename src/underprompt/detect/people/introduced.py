@@ -84,7 +84,8 @@ def _lower_case_settings(word: str) -> int:
         return 0
     if flags & (lexicon.WORD | lexicon.CITY):
         return PERSONAL
-    return ~(PREFIXED | ARTICLE) if flags & lexicon.SPANISH else ~PREFIXED  # "al amparo de"
+    may_be_noun = flags & (lexicon.SPANISH | lexicon.CAPITALISED) == lexicon.SPANISH  # "al amparo de"
+    return ~(PREFIXED | ARTICLE) if may_be_noun else ~PREFIXED
 
 
 _LOWER_CASE_SETTINGS = Memo(_lower_case_settings)

@@ -8,6 +8,7 @@ from underprompt.detect.people.addresses import (
     FREE,
     FREE_NUMBER,
     NUMBER,
+    NUMBER_LABEL,
     POSTCODE,
     SPELLED,
     follows_number,
@@ -30,7 +31,7 @@ _ORDINAL = r"\d{1,3}(?i:st|nd|rd|th)"
 _CAPITAL = (
     rf"(?:[A-Z]{{1,2}}-\d{{1,4}}\b|(?:[A-Z]\.){{2,3}}|[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
 )
-_LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?{_CAPITAL}"
+_LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?(?!{NUMBER_LABEL}){_CAPITAL}"
 _CAPITALS = rf"{_LINKED}(?: {_LINKED}){{0,5}}"
 _ANY_WORD = r"[A-Za-z][A-Za-z'-]{0,30}+\.?"
 _ANY_WORDS = rf"{_ANY_WORD}(?: {_ANY_WORD}){{0,5}}"
@@ -66,7 +67,7 @@ _LABELLED_LINE = flat_pattern(
     rf"{_LINE}|(?:(?:{NUMBER},? ){{1,2}}{_ANY_WORDS}(?: {NUMBER})?|{_ANY_WORDS}?{_HOUSE})(?=[,\n\r\0\"]|\Z)"
 )
 _HAS_NUMBER = flat_pattern(r"[^\n\0]{0,70}?(?:\d|s/n)")
-_NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  |\Z)")
+_NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  | {NUMBER_LABEL}|\Z)")
 _FLAT_HERE = flat_pattern(FLAT)
 _SHORT_TYPE = flat_pattern(r"(?i:(?:c|r|al|pl)(?:\. |/)(?!o ))|P\.?\^")
 _POSTCODE_INITIALS = flat_pattern(r"(?i)c\. ?p\b")
@@ -218,8 +219,11 @@ def _labelled(flat: str, start: int, end: int, cue: str) -> Stretch | None:
 
 def _field(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street type that is a form's label: "Calle: Morelos"."""
-    is_field = _field_colon(flat, end) and (cue != "via" or word_before(flat, start) in ("la", "nombre"))
-    return _labelled(flat, start, end, cue) if is_field else None
+    if not _field_colon(flat, end) or not (street := _labelled(flat, start, end, cue)):
+        return None
+    # "Vía: Correo" is a channel.
+    is_street = cue != "via" or word_before(flat, start) in ("la", "nombre") or goes_on(flat, street[1])
+    return street if is_street else None
 
 
 def _postcode(flat: str, start: int, end: int, cue: str) -> Stretch | None:
