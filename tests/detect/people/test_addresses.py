@@ -11,6 +11,7 @@ ADDRESSES = [
     "Vía: {Huertas} Nº: {14} Piso: {2}",
     "Domicilio: {Huertas} Núm.: {14} Puerta: {B}",
     "{Calle Huertas} Nº: {14}",
+    "{Calle Luna} Apt: {4B} Km: {7}",
     "Calle: {Luna} No. Ext: {14} No. Int: {3}",
     "Street: {Acacia}\nHouse no: {12}",
     "Nombre de la vía: {Hermanos Machado}  Nº: {14}  Piso: {2}  Puerta: {C}\nC.P.: {41009}  Localidad: Sevilla",

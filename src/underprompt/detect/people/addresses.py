@@ -50,11 +50,12 @@ _NUMBERED_UNIT = (
 )
 _NAMED_FLOOR = any_case("bajo bajos bj atico entresuelo entlo principal pral sotano")
 # On a form: "Nº:", "No. Ext:", "House no:".
-NUMBER_LABEL = r"(?:[Hh]ouse )?[nN](?i:(?:\.?\^|o|ro|um|umero|umber)\.?(?: (?:ext|int)\.?)?):"
+_NUMBER_LABEL = r"(?:[Hh]ouse )?[nN](?i:(?:\.?\^|o|ro|um|umero|umber)\.?(?: (?:ext|int)\.?)?):"
+UNIT_LABEL = rf"(?:{_NUMBER_LABEL}|(?:{_FLAT_WORD}|[kK][mM])\.?:)"
 _WORDED_UNIT = (
     rf"{FLAT}|(?:{_NAMED_FLOOR}\b(?:\.(?= \w\w?\b))?|{_ORDINAL}(?= (?:{_SIDE}|[A-H]\b|planta))|P\d\d\b){_DOOR}|{_SIDE}"
-    r"|[kK][mM]\.? ?\d{1,3}(?:[.,]\d{1,3})?|[sS]/[nN]"
-    rf"|{NUMBER_LABEL} ?{NUMBER}(?:-[A-Z]\b)?"
+    r"|[kK][mM]\.?:? ?\d{1,3}(?:[.,]\d{1,3})?|[sS]/[nN]"
+    rf"|{_NUMBER_LABEL} ?{NUMBER}(?:-[A-Z]\b)?"
     rf"|[nN](?i:(?:\.?\^|um\.|umero|o\.(?= [ei]))(?: (?:ext|int)\.?)? ?{NUMBER}(?:-[A-Z]\b)?)"
 )
 _PLACE_WORD = r"[A-Z](?!(?i:(?<=a)pt|(?<=s)uite|(?<=f)lat|(?<=u)nit|(?<=c)p)\b)[A-Za-z'-]++(?!\d)"

@@ -144,7 +144,7 @@ def _full(words: list[str], roles: str, flags: int) -> int:
 
 
 def _without_given_name(words: list[str], roles: str, first: int, last: int) -> int:
-    if (roles == "SP" and last & COUNTRY) or (roles[:2] == "PU" and first & (CITY | CAPITALISED)):
+    if (roles == "SP" and last & COUNTRY) or (roles == "PU" and first & (CITY | CAPITALISED)):
         return PERSONAL  # A firm's branch: "Rogers Canada".
     if roles[0] == "I":
         return ANYWHERE if roles.strip("IsPh") else PERSONAL | IN_SENTENCE

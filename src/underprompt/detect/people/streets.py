@@ -8,9 +8,9 @@ from underprompt.detect.people.addresses import (
     FREE,
     FREE_NUMBER,
     NUMBER,
-    NUMBER_LABEL,
     POSTCODE,
     SPELLED,
+    UNIT_LABEL,
     follows_number,
     goes_on,
     is_known_place,
@@ -31,7 +31,7 @@ _ORDINAL = r"\d{1,3}(?i:st|nd|rd|th)"
 _CAPITAL = (
     rf"(?:[A-Z]{{1,2}}-\d{{1,4}}\b|(?:[A-Z]\.){{2,3}}|[A-Z][A-Za-z'-]{{0,30}}+(?:(?<!\w{{5}})\.)?|{_ORDINAL})"
 )
-_LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?(?!{NUMBER_LABEL}){_CAPITAL}"
+_LINKED = rf"(?:(?:{PARTICLE}|des|[eiy]) ){{0,2}}(?:[dl]')?(?!{UNIT_LABEL}){_CAPITAL}"
 _CAPITALS = rf"{_LINKED}(?: {_LINKED}){{0,5}}"
 _ANY_WORD = r"[A-Za-z][A-Za-z'-]{0,30}+\.?"
 _ANY_WORDS = rf"{_ANY_WORD}(?: {_ANY_WORD}){{0,5}}"
@@ -52,7 +52,7 @@ _NAME_AFTER = flat_pattern(
 )
 _LOWER_NAME_AFTER = flat_pattern(rf"(?:\.? |[./] ?)({_ANY_WORDS}?)({_HOUSE})?(?(2)|(?=[,\n\0]|\Z))")
 _COMPASS = flat_pattern(
-    r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w| [A-Z][a-z])"
+    r"\.? (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?![.'-]?\w|\.?\^| [A-Z][a-z])"
     r"|(?:(?<=y Road)|(?<=Route)|(?<=Highway)|(?<=Hwy)) \d{1,4}\b"
 )
 _LINE_BEFORE = flat_pattern(
@@ -67,7 +67,7 @@ _LABELLED_LINE = flat_pattern(
     rf"{_LINE}|(?:(?:{NUMBER},? ){{1,2}}{_ANY_WORDS}(?: {NUMBER})?|{_ANY_WORDS}?{_HOUSE})(?=[,\n\r\0\"]|\Z)"
 )
 _HAS_NUMBER = flat_pattern(r"[^\n\0]{0,70}?(?:\d|s/n)")
-_NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  | {NUMBER_LABEL}|\Z)")
+_NAME_ALONE = flat_pattern(rf"(?>{_CAPITALS})(?=[,\t\r\n\0]|  | {UNIT_LABEL}|\Z)")
 _FLAT_HERE = flat_pattern(FLAT)
 _SHORT_TYPE = flat_pattern(r"(?i:(?:c|r|al|pl)(?:\. |/)(?!o ))|P\.?\^")
 _POSTCODE_INITIALS = flat_pattern(r"(?i)c\. ?p\b")
