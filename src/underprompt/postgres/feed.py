@@ -94,8 +94,7 @@ class FeedReads:
         return self._read(statement, text, feed)
 
     def _read(self, statement: Statement, text: str, *feeds: Feed) -> Rows:
-        # The offset keeps it a subquery, which starts only once its scope is entered.
-        statement.text = f"{text} OFFSET 0"
+        statement.text = text
         statement.entities.update(feed.entity for feed in feeds)
         return self._database.read("reader", self._tenant, statement, primary=True)
 

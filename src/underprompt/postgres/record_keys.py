@@ -115,8 +115,6 @@ def _select(
         statement.text = (
             f"SELECT {', '.join(f'{link_name(column)}::text' for column in wanted)} FROM {view_name('reader', entity)}"
             f" WHERE ({', '.join(map(link_name, columns))}) IN ({', '.join(rows)})"
-            # Keeps the planner from merging it with the test that enters the scope, which must run first.
-            " OFFSET 0"
         )
         found.update(
             key for key in database.read("reader", tenant, statement, primary=True) if None not in key
