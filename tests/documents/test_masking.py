@@ -81,6 +81,8 @@ def test_what_a_zone_holds_is_hidden_wherever_else_it_stands(scanned, zone):
         ("For Mr Modesto Coll. Modesto pays", "For Mr <name>. <name> pays"),
         ("It says 1407/1966, on 14/03/2026", "It says [birth date], on 14/03/2026"),
         ("Noted 5512 90817 2263 3 here", "Noted <value> here"),
+        ("Two HP LaserJet Toner for 54.99", "Two HP LaserJet Toner for 54.99"),
+        ("From MERCADONA S.A. today", "From MERCADONA S.A. today"),
         ("Two boxes of wqzx~ for 1.284,50", "Two boxes of [hidden] for 1.284,50"),
     ],
 )

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 from underprompt.core.kinds import Kind, Span
 from underprompt.core.normalise import fold, squeeze
-from underprompt.detect.people.lexicon import GIVEN, SURNAME, flags_of
-from underprompt.detect.people.words import FUNCTION_WORDS, TITLES, is_common_word
+from underprompt.detect.people.lexicon import GIVEN, SURNAME, USUAL_GIVEN, USUAL_SURNAME, flags_of
+from underprompt.detect.people.words import FUNCTION_WORDS, LEGAL_FORMS, TITLES, is_common_word
 from underprompt.detect.vocabulary import LABELS
 from underprompt.documents.dates import DATE
 from underprompt.documents.layout import Sheet, Word
@@ -47,7 +47,7 @@ _LABELS = {
     kind: [label for label in map(squeeze, LABELS[kind]) if len(label) >= _SHORTEST_LABEL]
     for kind in (Kind.BIRTH_DATE, Kind.PASSPORT, Kind.NATIONAL_ID)
 }
-_NO_NAMES = FUNCTION_WORDS | TITLES
+_NO_NAMES = FUNCTION_WORDS | TITLES | LEGAL_FORMS | {"de", "del", "la", "las", "los", "el"}
 _LABEL_REACH = 30
 _ALIKE = 0.75
 
@@ -110,10 +110,15 @@ def _may_be_name(*pair: Word) -> bool:
         return False
     listed = [bool(flags_of(word) & (GIVEN | SURNAME)) for word in words]
     return any(
-        listed[1 - at] and not listed[at] and (pair[at].confidence < _CERTAIN or not _is_ordinary(words[at]))
+        pair[at].confidence < _CERTAIN or (not _is_ordinary(words[at]) and _is_mostly_a_name(words[1 - at]))
         for at in (0, 1)
-        if words[at].isalpha()
+        if words[at].isalpha() and listed[1 - at] and not listed[at]
     )
+
+
+def _is_mostly_a_name(listed: str) -> bool:
+    """The lists also hold many a word of a receipt's goods, such as "toner"."""
+    return bool(flags_of(listed) & (USUAL_GIVEN | USUAL_SURNAME)) or not _is_ordinary(listed)
 
 
 def _follows_label(text: str, start: int, kind: Kind) -> bool:
