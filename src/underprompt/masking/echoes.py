@@ -1,34 +1,44 @@
 """The model's own arguments, where a host's tool gives them back. Masked as outside text, they would test a guess.
 
 Nothing tells an echo from a right guess at what the tool returns anyway. So once the model has written what may be a
-personal value, its guesses and all that the nets find read alike, and none gets a token.
+personal value, its guesses and all that the nets find read alike: each gets a one-off token, which the person can be shown,
+and which equals no other and matches nothing.
 """
 
 import json
 import re
+import secrets
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, reduce
+from itertools import groupby, pairwise
 from typing import Any, cast
 
 from underprompt.core.kinds import Kind
+from underprompt.core.messages import placeholder
 from underprompt.core.tokens import TOKEN
 from underprompt.core.words import Words
+from underprompt.detect import kind_of_label, plain_value
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import CALENDAR_WORDS, is_common_word
 from underprompt.masking.hits import Hit, merged
+from underprompt.masking.replace import spliced
 from underprompt.masking.seen import SeenValues
-from underprompt.policy.treatment import REDACT
+from underprompt.policy.treatment import PSEUDONYMIZE, REDACT
+from underprompt.vault.vault import Vault
 
 # Calls with more strings could be a list, sent to match whatever a tool returns.
 MAX_STRINGS = 32
+# A one-off token's entry has no entity. Its field lists the kinds that it holds, and this if the model wrote any of it.
+OWN_WORDS = "own"
 
 _LETTERS = re.compile(r"[^\W\d]{3,}")
 # Shorter words that no list holds are mostly abbreviations, such as "desc" or "json".
 _SHORTEST_RARE = 5
 _HEX = frozenset("abcdef")
 _SHORTEST_PART = 4
+_WELL_KNOWN = lexicon.CITY | lexicon.COUNTRY
 
 # Each string of the model's calls to the host's tools, with those of its words that may be a personal value.
 Arguments = Mapping[str, Collection[str]]
@@ -64,13 +74,16 @@ def guesses_in(text: str, undetected: str, is_key: bool, was_given: Callable[[st
     """The words of one string that may be a personal value. `undetected` is the string, less what detectors find."""
     words = Words(TOKEN.sub(" ", text)).words
     detected = set(words).difference(Words(undetected).words, [""]) if undetected != text else set[str]()
-    named = {word for word in _LETTERS.findall(" ".join(words)) if _may_be_name(word, is_key)}
+    letters: list[str] = _LETTERS.findall(" ".join(words))
+    cities = (pair for pair in pairwise(letters) if lexicon.flags_of("".join(pair)) & _WELL_KNOWN)
+    others = Counter(letters) - Counter(word for pair in cities for word in pair)
+    named = {word for word in others if _may_be_name(word, is_key)}
     return sorted(detected.union(word for word in named if not was_given(word)))
 
 
 def _may_be_name(word: str, is_key: bool) -> bool:
     flags = lexicon.flags_of(word)
-    if flags & (lexicon.EVERYDAY | lexicon.CITY | lexicon.COUNTRY) or word in CALENDAR_WORDS:
+    if flags & (lexicon.EVERYDAY | _WELL_KNOWN) or word in CALENDAR_WORDS or kind_of_label(word):
         return False
     if flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME):
         return True
@@ -92,6 +105,7 @@ class Echoes:
 
     def __init__(self, calls: Iterable[object]) -> None:
         self.answered = strings_of(calls)
+        self._hits: dict[str, list[Hit]] = {}
         self.follow({})
 
     def follow(self, arguments: Arguments) -> None:
@@ -114,7 +128,10 @@ class Echoes:
 
     def may_be(self, value: str) -> bool:
         """Whether it must get no pseudonym, since the model may have written it."""
-        return self.has_guesses or self._words.issuperset(Words(value).words)
+        return self.has_guesses or self._is_own(value)
+
+    def _is_own(self, value: str) -> bool:
+        return self._words.issuperset(Words(value).words)
 
     def sifted(self, text: str, hits: list[Hit], detected: list[Hit]) -> list[Hit]:
         """A whole argument meets only the detectors. A value that reaches beyond one is hidden as ever."""
@@ -131,9 +148,32 @@ class Echoes:
             if not is_echo(hit):
                 kept.append(hit._replace(treatment=REDACT) if self.may_be(text[hit.start : hit.end]) else hit)
         if self.has_guesses:
+            self._hits.setdefault(text, []).extend(hits)
             spans = [*((hit.start, hit.end) for hit in kept), *self._alike(words, kept)]
             kept = [Hit(*span, Kind.VALUE, REDACT) for span in spans]
         return merged(text, kept)
+
+    def replaced(self, text: str, sifted: Sequence[Hit], vault: Vault, locale: str) -> str:
+        """Once there are guesses. The person may be shown each span, unless it holds what never gets a pseudonym."""
+        hits, tokens = sorted(self._hits.get(text, ()), reverse=True), list[tuple[int, int, str]]()
+        for start, end, *_ in sifted:
+            inside: list[Hit] = []
+            while hits and hits[-1].start < end:
+                if (hit := hits.pop()).end > start:
+                    inside.append(hit)
+            is_shown = all(hit.treatment == PSEUDONYMIZE for hit in inside)
+            value = plain_value(text[start:end]) if is_shown else placeholder(Kind.VALUE, locale)
+            is_whole = any(hit[:2] == (start, end) for hit in inside)
+            kinds = {hit.kind for hit in inside}
+            tokens.append((start, end, self.one_off(value, kinds, vault, is_whole=is_whole)))
+        return spliced(text, tokens)
+
+    def one_off(self, value: str, kinds: Iterable[Kind], vault: Vault, *, is_whole: bool = True) -> str:
+        """`is_whole` if it is one value, with none of the model's words beside it."""
+        holds = [*kinds, *(() if is_whole and not self._is_own(value) else [OWN_WORDS])]
+        tokens = vault.pseudonyms_of(Kind.VALUE, [secrets.token_hex()])
+        vault.issue_column(tokens, None, " ".join(holds), [None], [value])
+        return tokens[0]
 
     def _echoed(self, words: Words) -> bytearray:
         echoed = bytearray(len(words.text))
@@ -163,11 +203,19 @@ class Echoes:
                 yield run[0][1], run[-1][2]
 
     @cached_property
-    def _guessed_letters(self) -> str:
-        """A tool may cut a string short, or close up its spaces."""
-        return " ".join(Words(text).letters for text, guesses in self._arguments.items() if guesses)
+    def _guessed_letters(self) -> tuple[str, str]:
+        """A tool may cut a string short, or close up its spaces. With the same again, less each guess."""
+        strings = [(Words(text).letters, guesses) for text, guesses in self._arguments.items() if guesses]
+        others = (reduce(_blanked, guesses, letters) for letters, guesses in strings)
+        return " ".join(letters for letters, _ in strings), " ".join(others)
 
     def _is_guessed(self, word: str) -> bool:
         if word in self._guesses or len(word) < _SHORTEST_PART:
             return word in self._guesses
-        return word in self._guessed_letters and not (word in self._words and is_common_word(word))
+        letters, others = self._guessed_letters
+        is_part = letters.count(word) > others.count(word)
+        return is_part and not (word in self._words and is_common_word(word))
+
+
+def _blanked(letters: str, guess: str) -> str:
+    return letters.replace(guess, " ") if guess else letters

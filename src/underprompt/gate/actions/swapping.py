@@ -13,6 +13,7 @@ from underprompt.gate.request import Request
 from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance, Hidden
 from underprompt.gate.reveal.filling import Filling, Held, denials, tokens_of
+from underprompt.gate.reveal.pseudonyms import is_one_off
 from underprompt.gate.reveal.recipient import Recipient, is_nobodys
 from underprompt.gate.reveal.records import Records
 from underprompt.policy.catalog import REF
@@ -83,7 +84,7 @@ def held_tokens(request: Request, markers: Mapping[str, Marker], arguments: Mapp
 
 def _accepts(marker: Token | Ref, token: str, entry: Entry) -> bool:
     if isinstance(marker, Token):
-        return entry.sort == "pseudonym" and prefix_of(token) in marker.kinds
+        return entry.sort == "pseudonym" and prefix_of(token) in marker.kinds and not is_one_off(entry)
     return entry.sort == "ref" and entry.entity == marker.entity
 
 

@@ -47,8 +47,9 @@ def past_messages(request: Request, *, any_sight: bool = False) -> Iterator[Kept
 
 def _typed(request: Request, note: Note) -> dict[str, Link]:
     links: dict[str, Link] = {}
-    for sort, entity, _, tokens, _, held in note.get("entries", ()):
-        for token, value in zip(tokens, held, strict=True) if sort == "pseudonym" and not entity else ():
+    for sort, entity, field, tokens, _, held in note.get("entries", ()):
+        is_typed = sort == "pseudonym" and not (entity or field)
+        for token, value in zip(tokens, held, strict=True) if is_typed else ():
             kind = Kind(prefix_of(token))
             links[token] = Link(
                 kind, fingerprint(request, kind, value), [Entry(sort, None, None, None, value)]

@@ -17,6 +17,11 @@ def by_keys(root: Source, keys: Sequence[Key]) -> CheckedQuery:
     return CheckedQuery(root)
 
 
+def is_one_off(entry: Entry) -> bool:
+    """It may be the model's own guess (see `masking.echoes`), so it is only ever shown."""
+    return entry.entity is None and entry.field is not None
+
+
 def still_held(request: Request, token: str, entry: Entry, text: str | None) -> str | None:
     """The value that an entry points at, given its field's text now. None if the record has changed."""
     if isinstance(entry.held, str):
@@ -29,6 +34,7 @@ def still_held(request: Request, token: str, entry: Entry, text: str | None) -> 
 
 def values_of(request: Request, entries: Mapping[str, Sequence[Entry]]) -> dict[str, str]:
     """For matching only. A token is left out when none of its origins is still readable and unchanged."""
+    entries = {token: each for token, each in entries.items() if not is_one_off(each[0])}
     found = {token: entry.held for token, each in entries.items() for entry in each if entry.entity is None}
     wanted: dict[str, list[tuple[str, Entry]]] = {}
     for token, each in entries.items():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from underprompt.answer import Cell
+from underprompt.answer.defuse import printable, without_links
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.kinds import Kind
@@ -14,9 +15,10 @@ from underprompt.core.words import Words
 from underprompt.detect import plain_value
 from underprompt.gate.reveal.cells import DENIED, CellReader, Quote
 from underprompt.gate.reveal.clearance import NO_RECORD, Clearance
-from underprompt.gate.reveal.pseudonyms import by_keys, still_held
+from underprompt.gate.reveal.pseudonyms import by_keys, is_one_off, still_held
 from underprompt.gate.reveal.recipient import Recipient
 from underprompt.gate.reveal.shown_text import denied_kinds
+from underprompt.masking.echoes import OWN_WORDS
 from underprompt.policy.catalog import FieldType
 from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import PSEUDONYMIZE
@@ -100,7 +102,13 @@ class Records:
     def _values(self, token: str, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str]]:
         for entry in entries:
             quote = self._quote(token, entry)
-            if entry.key is None:
+            if is_one_off(entry):
+                holds = (entry.field or "").split()
+                if not self._recipient and denied_kinds(self._clearance, self._refused_loose).isdisjoint(
+                    holds
+                ):
+                    yield entry, without_links(printable(entry.held)) if OWN_WORDS in holds else entry.held
+            elif entry.key is None:
                 if self._may_show_loose(Kind(prefix_of(token)), entry, quote):
                     yield entry, entry.held
             elif quote and isinstance(
