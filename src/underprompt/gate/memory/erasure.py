@@ -104,8 +104,9 @@ def erase_history(request: Request, records: RecordSet) -> int:
                         text: words for text, words in note.get("arguments", {}).items() if text not in theirs
                     }
                     note["arguments"] = kept | {"": [""]}
-                if has_typed := any(starmap(may_be_theirs, _texts(note))):
-                    if any(_is_only_theirs(owners(*each), records) for each in _texts(note)):
+                texts = _texts(request, note)
+                if has_typed := any(starmap(may_be_theirs, texts)):
+                    if any(_is_only_theirs(owners(*each), records) for each in texts):
                         note["said"] = []
                     _drop_texts(note)
                 if theirs or has_typed:
@@ -134,13 +135,17 @@ def _holds_text(group: list[Any]) -> bool:
     return group[0] == "pseudonym" and bool(group[5]) and isinstance(group[5][0], str)
 
 
-def _texts(note: Note) -> list[tuple[Kind, str]]:
+def _texts(request: Request, note: Note) -> list[tuple[Kind, str]]:
     groups = filter(_holds_text, note.get("entries", ()))
-    return [
+    texts = [
         (Kind(prefix_of(token)), text)
         for group in groups
         for token, text in zip(group[3], group[5], strict=True)
     ]
+    # A one-off token doesn't name its kind, and may stand for several values.
+    mixed = [text for kind, text in texts if kind is Kind.VALUE]
+    found = zip(mixed, request.text.find_many(mixed, remember=False), strict=True)
+    return texts + [(hit.kind, text[hit.start : hit.end]) for text, hits in found for hit in hits]
 
 
 def _drop_texts(note: Note) -> None:
