@@ -43,7 +43,7 @@ HIDDEN = {
     "seen_on": ("date", "'2024-03-05'", "'1999-11-23'"),
     "seen_at": ("timestamp", "'2024-03-05 09:10'", "'1999-11-23 22:45:07'"),
     "is_active": ("boolean", "true", "false"),
-    "device": ("uuid", "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'", "'11111111-2222-4333-8444-abcdefabcdef'"),
+    "batch": ("uuid", "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'", "'11111111-2222-4333-8444-abcdefabcdef'"),
     "tier": ("varchar(3)", "'A+'", "'AB-'"),
     "extra": ("jsonb", """'{"visits": 90}'""", """'{"visits": true}'"""),
 }
