@@ -10,9 +10,11 @@ from underprompt.policy.rules import Policy
 from underprompt.query.sight import Sight
 
 ENTITIES = {
+    "customer": {"key": ["id"]},
     "invoice": {
         "key": ["id"],
         "fields": {"unpaid": {"type": "decimal", "sql": "0", "uses": ["payment.amount"]}},
+        "relations": {"customer": {"to": "customer", "columns": ["customer_id"]}},
     },
     "payment": {
         "fields": {"amount": {"type": "decimal"}},
@@ -28,6 +30,8 @@ ENTITIES = {
         ({"read": ["invoice"]}, False),
         ({"read": ["*"], "rows": {"invoice": {"owner": "user"}}}, True),
         ({"read": ["*"], "rows": {"payment": {"cashier": "user"}}}, False),
+        ({"read": ["*"], "rows": {"customer": {"owner": "user"}}}, True),
+        ({"read": ["*"], "rows": {"customer": {"owner": "user"}, "payment": {"owner": "user"}}}, False),
     ],
 )
 def test_a_sum_of_unreadable_rows_is_out_of_sight(role, is_seen):

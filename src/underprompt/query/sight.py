@@ -70,9 +70,10 @@ class Sight:
             return bool(theirs)
         relations = self.catalog.entities[other].relations
         upward = [name for name, relation in relations.items() if relation.to == entity]
+        own = self.catalog.entities[entity].relations
         return all(
             any(RowRule(parents=((name, ours),)) in theirs for name in upward)
-            or any(parent in theirs for _, parent in ours.parents)
+            or any(own[name].to == other and parent in theirs for name, parent in ours.parents)
             for ours in self.access.readable_rows(entity)
         ) and bool(theirs)
 
