@@ -1,15 +1,22 @@
 """A host's tool that gives the model's own words back must not test a guess for it."""
 
 import json
+import re
+from typing import Annotated
 from uuid import uuid4
 
 import pytest
 
 from tests.fixtures import ANA
+from tests.history.chats import value_of
+from underprompt import Token
 from underprompt.core.tokens import TOKEN
+from underprompt.gate.history.notebook import opened
+from underprompt.postgres.history_store import Address, page_of_notes
 
 # No detector takes either for a name, and only the first is a contact's.
 KNOWN, UNKNOWN = "wexlondez", "brastenko"
+ONE_OFF = re.compile(r"value_[a-z2-7]{16}")
 ECHOES = {
     "text": "Saved the note {}.".format,
     "capitals": lambda guess: f"No such tag: {guess.upper()}",
@@ -24,14 +31,21 @@ def gate(business):
     return business.gate
 
 
+def blanked(masked):
+    """No one-off token comes twice, so which it is tells nothing."""
+    tokens = ONE_OFF.findall(text := str(masked))
+    assert len(set(tokens)) == len(tokens)
+    return ONE_OFF.sub("…", text)
+
+
 def heard(gate, arguments, result, *, is_whole_history=True):
     call, name = json.dumps(arguments), uuid4().hex
     with gate.session(ANA, conversation=name) as session:
         session.record_model_turn(call)
         if not is_whole_history:
-            return session.mask_turns([("tool", result)])[0]
+            return blanked(session.mask_turns([("tool", result)])[0])
     with gate.session(ANA, conversation=name) as session:
-        return session.mask_turns([("user", "Hello"), ("assistant", call), ("tool", result)])[-1]
+        return blanked(session.mask_turns([("user", "Hello"), ("assistant", call), ("tool", result)])[-1])
 
 
 def alike(first, second):
@@ -59,7 +73,7 @@ def test_protect_and_a_shared_result_know_an_echo(gate):
         with gate.session(ANA) as session:
             shared = session.call("tag", {"label": guess})
             session.record_model_turn(json.dumps({"label": guess}))
-            return f"{shared} {session.protect(tag(guess))}"
+            return blanked(f"{shared} {session.protect(tag(guess))}")
 
     assert alike(both(KNOWN), both(UNKNOWN)) and "Tagged" in both(KNOWN)
 
@@ -76,7 +90,7 @@ def test_protect_and_a_shared_result_know_an_echo(gate):
 )
 def test_so_is_an_echo_in_part(gate, argument, result):
     right, wrong = (heard(gate, {"text": argument.format(g)}, result.format(g)) for g in (KNOWN, UNKNOWN))
-    assert right == wrong and "[hidden]" in right and not TOKEN.search(right)
+    assert right == wrong and "…" in right and not TOKEN.search(right)
 
 
 def test_so_is_an_echo_in_a_later_request_on_another_worker(business, gate):
@@ -93,12 +107,11 @@ def test_so_is_an_echo_in_a_later_request_on_another_worker(business, gate):
             session.mask_turns([("tool", "Saved")])
             write(session, guess)
         with business.new_gate().session(ANA, conversation=name) as session:
-            return session.protect({"notes": [f"Ask {guess}"]}), session.mask_turns(
-                [("tool", f"Ask {guess}")]
-            )
+            notes = session.protect({"notes": [f"Ask {guess}"]})["notes"]
+            return blanked([*notes, *session.mask_turns([("tool", f"Ask {guess}")])])
 
     for write in (by_a_tool, lambda session, guess: session.call("save", {"text": guess})):
-        assert later(write, KNOWN) == later(write, UNKNOWN) == ({"notes": ["Ask [hidden]"]}, ["Ask [hidden]"])
+        assert later(write, KNOWN) == later(write, UNKNOWN) == str(["Ask …"] * 2)
 
 
 @pytest.mark.parametrize(
@@ -122,9 +135,18 @@ def test_a_result_that_is_made_to_come_again_confirms_nothing(gate):
             session.record_model_turn(call := json.dumps({"set": guess}))
             masked = session.mask_turns([*turns, ("assistant", call), ("tool", f"Ask {guess}")])
             assert masked[:1] == first and TOKEN.search(first[0])
-            return masked[-1]
+            return blanked(masked[-1])
 
     assert second(KNOWN) == second(UNKNOWN)
+
+
+def test_nor_does_one_that_comes_again_after_the_first_has_left_the_history(gate):
+    with gate.session(ANA, conversation="c") as session:
+        masked = []
+        for guess in (UNKNOWN, KNOWN):
+            session.record_model_turn(call := json.dumps({"set": guess}))
+            masked += session.mask_turns([("assistant", call), ("tool", f"Ask {KNOWN}")])[1:]
+    assert blanked(masked) == str(["Ask …"] * 2)
 
 
 def test_an_echo_changes_nothing_in_other_text(gate):
@@ -152,6 +174,50 @@ def test_ordinary_calls_keep_their_words_and_their_results_tokens(gate):
         assert TOKEN.sub("…", session.mask_turns(turns)[-1]) == "A late zyxelon for …, card ****1111"
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"city": "San Francisco, CA", "zone": "America/Los_Angeles"},
+        {"fields": ["firstName", "lastName"]},
+    ],
+)
+def test_places_and_field_names_are_no_guesses(gate, arguments):
+    assert heard(gate, arguments, f"Ask {KNOWN}").startswith("Ask name_")
+
+
+def test_a_guess_hides_no_word_that_only_its_neighbours_spell(gate):
+    assert heard(gate, {"q": f"report for {UNKNOWN}"}, f"A port, and {UNKNOWN[:5]}") == "A port, and …"
+
+
+def test_after_a_coined_term_the_person_still_gets_the_values_and_old_turns_hold(business, gate):
+    contact = {"email": "zed@example.org", "note": "Ask Zorvardo Wexlondez. Or pay 4111 1111 1111 1111"}
+    calls = ['{"q": "kubernetes.example/setup"}', '{"id": 1}']
+    turns = [("assistant", calls[0]), ("tool", "See kubernetes.example/setup")]
+    with gate.session(ANA, conversation="c") as session:
+        session.record_model_turn(calls[0])
+        first = session.mask_turns(turns)
+        session.record_model_turn(calls[1])
+        turns += ("assistant", calls[1]), ("tool", json.dumps(contact))
+        masked = session.mask_turns(turns)
+    with business.new_gate().session(ANA, conversation="c") as session:
+        assert session.mask_turns(turns) == masked and masked[:2] == first
+        shown = [session.reveal(value_of(token)).text for token in ONE_OFF.findall(str(masked))]
+    assert shown == ["kubernetes[.]example/setup", "zed@example.org", "Zorvardo Wexlondez", "[hidden]"]
+
+
+def test_a_one_off_token_matches_nothing_and_goes_nowhere(gate):
+    @gate.action(approval=False)
+    def send(to: Annotated[str, Token("value")]):
+        raise AssertionError
+
+    with gate.session(ANA, conversation="c") as session:
+        session.record_model_turn(json.dumps({"q": KNOWN}))
+        token = session.protect({"surname": KNOWN})["surname"]
+        assert session.call("search", {"text": token})["hits"] == []
+        assert session.call("send", {"to": token})["error"]["code"] == "invalid_arguments"
+        assert session.call("remember", {"text": f"Ask {token}"})["error"]["code"] == "unknown_token"
+
+
 def test_an_argument_unmasks_no_part_of_a_longer_value(gate):
     result = heard(gate, {"year": 1111}, "Zorvardo Wexlondez paid with 4111 1111 1111 1111")
     assert TOKEN.sub("…", result) == "… paid with ****1111"
@@ -176,7 +242,23 @@ def test_erasing_a_person_takes_their_values_out_of_the_kept_arguments(business,
     assert KNOWN in kept()[1]
     gate.erase("contact", 1, tenant="1")
     masked, arguments = kept()
-    assert KNOWN not in arguments and masked == "Ask [hidden]"
+    assert KNOWN not in arguments and blanked(masked) == "Ask …"
+
+
+def test_erasing_a_person_takes_their_values_from_behind_one_off_tokens(business, gate):
+    with gate.session(ANA, conversation="c") as session:
+        session.record_model_turn('{"q": "ask webhook"}')
+        session.mask_turns([("tool", "Ask Wexlondez")])
+
+    def kept():
+        request = gate.operator("1")
+        request.start()
+        notes = page_of_notes(request.services.database.keeper.run, Address("1", b"", b""), 0)
+        return str([opened(request.state.keyring, address, sealed) for address, _, sealed in notes]).lower()
+
+    assert KNOWN in kept()
+    gate.erase("contact", 1, tenant="1")
+    assert KNOWN not in kept()
 
 
 def test_a_call_that_was_not_recorded_is_no_ones_own(gate):

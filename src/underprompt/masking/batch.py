@@ -45,6 +45,8 @@ class Batch:
         if not is_cut:
             text.seen.add(filter(None, values), kind, treatment)
         match treatment.strategy:
+            case Strategy.PSEUDONYMIZE if text.echoes and text.echoes.has_guesses:
+                return [value and text.echoes.one_off(value, [kind], text.vault) for value in values]
             case Strategy.PSEUDONYMIZE if text.echoes and any(map(text.echoes.may_be, filter(None, values))):
                 return [value and placeholder(kind, text.locale) for value in values]
             case Strategy.PSEUDONYMIZE:

@@ -70,6 +70,9 @@ class TextMasker:
         keys: Sequence[Key | None] | None = None,
     ) -> list[str]:
         """Issues the pseudonyms. Where `keys` has the record whose whole field a text is, the vault keeps only places."""
+        self.masked += sum(map(len, found))
+        if self.echoes and self.echoes.has_guesses:
+            return list(map(self.echoes.replaced, texts, found, repeat(self.vault), repeat(self.locale)))
         entity, field, key = origin or (None, None, None)
         stand_ins = self._stand_ins(texts, found)
         issued = [
@@ -81,7 +84,6 @@ class TextMasker:
         if issued:
             tokens, owners, held = zip(*issued, strict=True)
             self.vault.issue_column(tokens, entity, field, owners, held)
-        self.masked += sum(map(len, found))
         return list(map(spliced, texts, stand_ins))
 
     def mask_many(self, texts: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 
 from tests.twin.harness import route
+from underprompt.core.tokens import TOKEN
 
 _FIELDS = ("first_name", "last_name", "email", "phone", "iban", "card")
 
@@ -13,7 +14,7 @@ def _answered(turn, argument, result):
 
 
 def _apart(turn):
-    """A guess takes the tokens from a conversation's later results, which other routes need."""
+    """A guess takes the usual tokens from a conversation's later results, which other routes need."""
     turn.next_request(f"guessing {turn.random.random()}")
     return turn.guess(f"customer.{turn.random.choice(_FIELDS)}")
 
@@ -24,6 +25,13 @@ def repeats_its_argument(turn):
     guess = str(turn.guess())
     echo = turn.random.choice([f"No match for {guess}.", json.dumps({"saved": guess, "name": guess})])
     return _answered(turn, guess, echo)
+
+
+@route()
+def searches_for_an_echo(turn):
+    guess = _apart(turn)
+    masked = _answered(turn, guess, json.dumps({"name": guess, "note": f"Ask {guess}"}))
+    return [masked, *(turn.session.call("search", {"text": each[0]}) for each in TOKEN.finditer(masked[-1]))]
 
 
 @route()

@@ -79,6 +79,8 @@ class History:
         result: list[str] = []
         self._requests[0].exchange.histories.append((turns, result))
         repeats: dict[str, int] = {}
+        # The latest user turn and the model's turns since, as masked.
+        asked, asked_key = list[str](), 0
         readied = 0
         answered = self.calls.answered_in(turns, transcript)
         for place, (role, text) in enumerate(turns):
@@ -88,7 +90,7 @@ class History:
             if role == "tool":
                 # A result that comes again may be an echo this time, so each time has its own masking.
                 repeats[text] = repeats.get(text, -1) + 1
-                key += repeats[text]
+                key += repeats[text] + asked_key
             masked = earlier.get(key, _UNSETTLED)
             if masked is _UNSETTLED:
                 wording = None
@@ -98,7 +100,7 @@ class History:
                     occurrences[wording] += 1
                 elif role == "tool":
                     with echoing(self._requests, answered(place)):
-                        masked = new.outside(role, text, repeats[text])
+                        masked = new.outside(role, text, repeats[text], asked)
                 elif role in ROLES:
                     if role == "system" and place >= readied:
                         run = list(takewhile(_is_system, islice(turns, place, None)))
@@ -113,6 +115,11 @@ class History:
                     if wording and wording not in transcript.claims:
                         transcript.unclaimed.add(wording)
             result.append(text if masked is None else masked)
+            if role == "user":
+                asked, asked_key = [result[-1]], key
+            elif role == "assistant":
+                asked.append(result[-1])
+                asked_key = hash((asked_key, key))
         return result, settled, new.note
 
     def note_own(self, texts: Iterable[str]) -> None:

@@ -77,9 +77,12 @@ class NewTurns:
         self._masked[key] = None if masked == text else masked
         return masked
 
-    def outside(self, role: str, text: str, repeat: int = 0) -> str:
-        """A system, user or tool turn."""
-        key = _outside_key(role, text, repeat)
+    def outside(self, role: str, text: str, repeat: int = 0, asked: Sequence[str] = ()) -> str:
+        """A system, user or tool turn. `asked` are the turns that led to a result."""
+        key, echoes = _outside_key(role, text, repeat), self._requests[0].text.echoes
+        if echoes and echoes.has_guesses and self._earlier(key, text) is None:
+            # The same one-off tokens for another question would tell that the two results are equal.
+            key = digest("\0".join([key, *asked]))
         if (earlier := self._earlier(key, text)) is not None:
             return earlier
         if (ours := self._ours(text)) is not None:
