@@ -108,7 +108,7 @@ class Conversation:
             between = time.perf_counter()
             self.shared.send(request)
             added = 2 * between - started - time.perf_counter()
-        self.samples.append((added, timed.seconds, added - timed.seconds))
+        self.samples.append((added, timed.seconds, added - timed.seconds, between - started))
 
     def medians(self):
         return [statistics.median(column) for column in zip(*self.samples[WARM_UP:], strict=True)]
@@ -123,8 +123,11 @@ def main():
                 for conversation in named.values():
                     conversation.sample()
             for turn, conversation in named.items():
-                _, beneath, own = conversation.medians()
-                report(f"transport's own time, {path}, turn {turn}", own, "the session", beneath, at_most=0.2)
+                _, beneath, own, whole = conversation.medians()
+                work = (
+                    f"A request to {path} at turn {turn}, {whole * 1000:.1f} ms end to end, less the client's"
+                )
+                report(work, beneath + own, "its Session calls", beneath, at_most=1.2)
             report(f"masking turn 50, {path}", late.medians()[0], "turn 2", early.medians()[0], at_most=2)
 
 

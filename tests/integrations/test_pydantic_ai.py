@@ -4,10 +4,29 @@ import pytest
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
-from pydantic_ai import Agent, BinaryContent, InstrumentationSettings, ModelRequest, UserPromptPart
+from pydantic_ai import (
+    Agent,
+    BinaryContent,
+    InstrumentationSettings,
+    ModelAPIError,
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    UnexpectedModelBehavior,
+    UserPromptPart,
+)
 from pydantic_ai.agent import WrapperAgent
-from pydantic_ai.capabilities import Instrumentation, PrepareTools, ProcessHistory
+from pydantic_ai.capabilities import (
+    BatchModelRequests,
+    Instrumentation,
+    ModelFallback,
+    NativeCompaction,
+    PrepareTools,
+    ProcessHistory,
+)
 from pydantic_ai.models.fallback import FallbackModel
+from pydantic_ai.models.function import FunctionModel
+from pydantic_ai.models.openai import OpenAICompaction
 
 from tests.integrations.conformance import HIDDEN, HOST_TOOLS, INSTRUCTIONS
 from tests.integrations.conformance.pydantic_ai import APIS, ReportErrors, model
@@ -149,3 +168,32 @@ def test_the_runs_own_ids_are_not_sent(scene):
         scene.provider.play("Hello.")
         ask(scene, api=api, user_id="maria.lopez@example.com", conversation_id="ruben.castano@example.net")
     assert HIDDEN.findall(scene.provider.wire) == []
+
+
+def test_a_compaction_is_masked(scene):
+    earlier = [ModelRequest([UserPromptPart("I am Rubén Castaño")]), ModelResponse([TextPart("Hello.")])]
+    settings = {"extra_body": {"user": "maria.lopez@example.com"}}
+    # The loopback provider gives no compaction.
+    with pytest.raises(UnexpectedModelBehavior):
+        compaction = OpenAICompaction(message_count_threshold=1)
+        ask(scene, compaction, api="responses", history=earlier, model_settings=settings)
+    [sent] = scene.provider.requests
+    assert sent.path.endswith("/compact") and "complaints to name_" in sent.text
+    assert HIDDEN.findall(sent.text) == []
+
+
+def test_an_agent_that_may_compact_is_masked_once_and_falls_back(scene):
+    def fail(*_):
+        raise ModelAPIError("first", "It is down.")
+
+    spare = ModelFallback(model(scene.provider, "responses"))
+    scene.provider.play(USES_TOOLS, "Done.")
+    reply = ask(scene, NativeCompaction(), spare, model=FunctionModel(fail))
+    assert reply.text == "Done." and HIDDEN.findall(scene.provider.wire) == []
+    assert scene.provider.requests[-1].text.count("masked copy") == 1
+
+
+def test_a_batch_is_refused(scene):
+    with pytest.raises(SetupError, match="batched"):
+        ask(scene, BatchModelRequests(max_requests=1), api="messages")
+    assert scene.provider.requests == []

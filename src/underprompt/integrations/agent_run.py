@@ -72,17 +72,12 @@ class AgentRun:
     def masked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         """`rewrite` passes each text through a mask. It runs once to gather them, and again to replace them."""
 
-        def gather(role: str, text: str) -> str:
-            given.append((role, text))
-            return text
-
         def replace(role: str, text: str) -> str:
             # The host's objects are shared, so another thread may have changed one between the passes.
             ready = by_turn[role, text]
             return ready.popleft() if ready else self._mask([(role, text)])[0]
 
-        given: list[Turn] = []
-        unchanged = rewrite(Mask(gather, self.allow))
+        unchanged, given = self._gathered(rewrite)
         texts = self._mask(given) if given else []
         masked = [(role, text) for (role, _), text in zip(given, texts, strict=True)]
         self._cleared.update(masked)
@@ -101,18 +96,19 @@ class AgentRun:
             (role, _ECHOED_INPUT.sub("", text) if role == "tool" else text) for role, text in turns
         )
 
+    def _gathered(self, rewrite: Callable[[Mask], T]) -> tuple[T, list[Turn]]:
+        turns: list[Turn] = []
+        return rewrite(Mask(lambda role, text: turns.append((role, text)) or text, self.allow)), turns
+
     def texts_in(self, rewrite: Callable[[Mask], object]) -> list[str]:
-        texts: list[str] = []
-        rewrite(Mask(lambda _, text: texts.append(text) or text, self.allow))
-        return texts
+        return [text for _, text in self._gathered(rewrite)[1]]
 
     async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
         return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
     def for_readers(self, rewrite: Callable[[Mask], T]) -> T | None:
         """A history that the host's hooks may read as it is, or None. It is still masked before it is sent."""
-        turns: list[Turn] = []
-        history = rewrite(Mask(lambda role, text: turns.append((role, text)) or text, self.allow))
+        history, turns = self._gathered(rewrite)
         return history if self._cleared.issuperset(turns) else None
 
     def record(self, turn: ModelTurn) -> None:

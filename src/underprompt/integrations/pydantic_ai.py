@@ -9,7 +9,7 @@ from pydantic_ai import AgentRunResult, AgentRunResultEvent, RunContext, ToolDef
 from pydantic_ai import messages as ai
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
-from pydantic_ai.models import Model
+from pydantic_ai.models import Model, ModelRequestContext
 from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
 from pydantic_core import SchemaValidator, core_schema
 
@@ -78,7 +78,8 @@ class Underprompt:
         """Each capability costs a run about a millisecond, so `_First` comes only with others."""
         theirs = options.get("capabilities") or ()
         readers = [*theirs, *_readers(self.agent), *filter(None, [options.get("spec")])]
-        last = _Last(run, needs_toolset=any(map(_may_choose_tools, readers)))
+        kind = _LastWithCompaction if _may_use("compact_history", readers) else _Last
+        last = kind(run, needs_toolset=_may_use("prepare_tools", readers))
         capabilities = [_First(run), *theirs, last] if readers else [last]
         return {"message_history": history or None} | options | {"capabilities": capabilities}
 
@@ -90,11 +91,12 @@ def _readers(agent: object) -> list[object]:
     return [each for each in base()[0].capabilities if type(each).__name__ not in _NO_READERS]
 
 
-def _may_choose_tools(capability: object) -> bool:
-    """True of anything but a capability that leaves both hooks alone. `for_run` may give another in its place."""
-    hooks = ("prepare_tools", "for_run")
+def _may_use(hook: str, readers: list[object]) -> bool:
+    """False only of capabilities that leave the hook alone, and `for_run` too, which may give another in their place."""
     return any(
-        getattr(type(capability), hook, None) is not getattr(AbstractCapability, hook) for hook in hooks
+        getattr(type(each), name, None) is not getattr(AbstractCapability, name)
+        for each in readers
+        for name in (hook, "for_run")
     )
 
 
@@ -141,7 +143,17 @@ class _Last(AbstractCapability[Any]):
         return None if self.needs_toolset else _WithTools(toolset, self.run)
 
     def get_wrapper_model(self, model: Model) -> Model:
-        return MaskingModel(model, self.run)
+        return MaskingModel(model.wrapped if isinstance(model, MaskingModel) else model, self.run)
+
+
+class _LastWithCompaction(_Last):
+    """A compaction gets the model as this hook leaves it, with no capability's wrapper."""
+
+    async def prepare_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        request_context.model = MaskingModel(request_context.model, self.run, is_for_person=False)
+        return request_context
 
 
 def _refuse_tracing(ctx: RunContext[Any]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from pydantic_ai import RunContext
 from pydantic_ai import messages as ai
@@ -14,6 +14,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
+from underprompt.core.errors import SetupError
 from underprompt.integrations.agent_run import AgentRun, ModelTurn
 from underprompt.integrations.mask import Mask
 from underprompt.integrations.pydantic_ai_messages import rewritten, rewritten_instructions, written_in
@@ -24,9 +25,10 @@ _TOOL = ("name", "description", "parameters_json_schema", "return_schema")
 
 
 class MaskingModel(WrapperModel):
-    def __init__(self, model: Model, run: AgentRun) -> None:
+    def __init__(self, model: Model, run: AgentRun, *, is_for_person: bool = True) -> None:
         super().__init__(model)
         self._run = run
+        self._is_for_person = is_for_person
 
     def prepare_messages(
         self, messages: list[ai.ModelMessage], model_request_parameters: ModelRequestParameters | None = None
@@ -78,7 +80,9 @@ class MaskingModel(WrapperModel):
         return replace(mask.described(given, "prompted_output_template", section="output"), **parts)
 
     async def _record(self, response: ai.ModelResponse) -> ai.ModelResponse:
-        prose = [part.content for part in response.parts if isinstance(part, ai.TextPart)]
+        prose = [
+            part.content for part in response.parts if self._is_for_person and isinstance(part, ai.TextPart)
+        ]
         tools = [call.tool_name for call in response.tool_calls]
         await self._run.arecord(ModelTurn(prose, tools, self._run.texts_in(partial(written_in, response))))
         return response
@@ -115,14 +119,22 @@ class MaskingModel(WrapperModel):
             *await self._masked(messages, model_settings, model_request_parameters)
         )
 
+    async def batch_encode(self, request: object) -> NoReturn:
+        """A batch would go round `request`, and holds other people's runs."""
+        raise SetupError("invalid_options", "A batched request can't be masked. Drop BatchModelRequests.")
+
     async def compact_messages(
         self, request_context: ModelRequestContext, *, instructions: str | None = None
     ) -> ai.ModelResponse:
-        messages, _, parameters = await self._masked(
-            request_context.messages, request_context.model_settings, request_context.model_request_parameters
+        given = request_context
+        messages, settings, parameters = await self._masked(
+            given.messages, given.model_settings, given.model_request_parameters
         )
-        masked = replace(request_context, messages=messages, model_request_parameters=parameters)
-        return await self.wrapped.compact_messages(masked, instructions=instructions)
+        masked = replace(
+            given, messages=messages, model_settings=settings, model_request_parameters=parameters
+        )
+        said = await self._run.amasked(lambda mask: instructions and mask.text("system", instructions))
+        return await self.wrapped.compact_messages(masked, instructions=said)
 
 
 def _fallbacks(model: Model) -> Iterator[Model]:

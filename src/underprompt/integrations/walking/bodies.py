@@ -4,6 +4,7 @@ from typing import Any
 
 from underprompt.integrations.walking.schemas import definition, setting
 from underprompt.integrations.walking.shapes import (
+    Tagged,
     Text,
     answered_name,
     called_name,
@@ -13,7 +14,6 @@ from underprompt.integrations.walking.shapes import (
     identifier,
     opaque,
     signed,
-    tagged,
     unless_empty,
 )
 from underprompt.integrations.walking.walk import Shape, Walk
@@ -37,29 +37,30 @@ def _body(fields: Fields) -> Shape:
 
 
 def _block(fields: Fields, *left_out: str) -> Shape:
-    """What `tagged` has chosen by its type."""
+    """What `Tagged` has chosen by its type."""
     return closed(
         {"type": None, **_settings("cache_control prompt_cache_breakpoint"), **fields}, left_out=left_out
     )
 
 
 def _tools(*types: str) -> Shape:
-    return each(tagged("type", dict.fromkeys(types, definition), default=types[0]))
+    return each(Tagged("type", dict.fromkeys(types, definition), default=types[0]))
 
 
 _OPENAI: Fields = {
     **_settings(
-        "temperature top_p top_logprobs stream stream_options store service_tier parallel_tool_calls tool_choice "
+        "temperature top_p top_logprobs stream stream_options store service_tier parallel_tool_calls "
         "prompt_cache_options prompt_cache_retention moderation"
     ),
     **dict.fromkeys(("user", "safety_identifier", "prompt_cache_key"), _HOST),
     "metadata": data("tool"),
+    "tool_choice": definition,
     "tools": _tools("function", "custom", "namespace"),
 }
 
 
 def _chat_content(role: str) -> Shape:
-    return Text(role, tagged("type", {kind: _block({kind: Text(role)}) for kind in ("text", "refusal")}))
+    return Text(role, Tagged("type", {kind: _block({kind: Text(role)}) for kind in ("text", "refusal")}))
 
 
 def _chat_message(role: str, fields: Fields) -> Shape:
@@ -78,7 +79,7 @@ _CHAT_MESSAGES = {
         "assistant",
         {
             **dict.fromkeys(("refusal", "reasoning", "reasoning_content"), _OWN),
-            "tool_calls": each(tagged("type", _CHAT_CALLS, default="function")),
+            "tool_calls": each(Tagged("type", _CHAT_CALLS, default="function")),
             "function_call": _FUNCTION,
         },
     ),
@@ -92,7 +93,7 @@ CHAT = _body(
             "max_tokens max_completion_tokens n seed logprobs frequency_penalty presence_penalty modalities "
             "reasoning_effort verbosity function_call top_k min_p repetition_penalty"
         ),
-        "messages": each(tagged("role", _CHAT_MESSAGES)),
+        "messages": each(Tagged("role", _CHAT_MESSAGES)),
         "functions": each(definition),
         "response_format": definition,
         "stop": _STOPS,
@@ -111,11 +112,11 @@ def _item_content(role: str) -> Shape:
     # Log probabilities spell the text out again.
     written = _block({"text": Text(role), "annotations": unless_empty}, "logprobs", "parsed")
     parts = {"input_text": written, "output_text": written, "refusal": _block({"refusal": Text(role)})}
-    return Text(role, tagged("type", parts))
+    return Text(role, Tagged("type", parts))
 
 
 def _reasoning(words: Shape | None) -> Shape:
-    parts = each(tagged("type", dict.fromkeys(("summary_text", "reasoning_text"), _block({"text": words}))))
+    parts = each(Tagged("type", dict.fromkeys(("summary_text", "reasoning_text"), _block({"text": words}))))
     return _item({"summary": parts, "content": parts, "encrypted_content": opaque})
 
 
@@ -125,7 +126,7 @@ _ITEM_MESSAGES = {
 }
 _OUTPUT = _item({"name": answered_name, "output": _item_content("tool")})
 _ITEMS = {
-    "message": tagged("role", _ITEM_MESSAGES),
+    "message": Tagged("role", _ITEM_MESSAGES),
     "function_call": _item({"name": called_name, "arguments": _OWN}, "parsed_arguments"),
     "custom_tool_call": _item({"name": called_name, "input": _OWN}),
     "function_call_output": _OUTPUT,
@@ -138,7 +139,7 @@ RESPONSES = _body(
         **_OPENAI,
         **_settings("max_output_tokens max_tool_calls include reasoning truncation context_management"),
         "instructions": _HOST,
-        "input": Text("user", tagged("type", _ITEMS, default="message")),
+        "input": Text("user", Tagged("type", _ITEMS, default="message")),
         "text": definition,
         "background": unless_empty,
     }
@@ -159,7 +160,7 @@ EMBEDDINGS = _body(
 
 def _blocks(role: str, others: dict[str, Shape]) -> Shape:
     written = _block({"text": Text(role), "citations": unless_empty}, "parsed_output")
-    return Text(role, tagged("type", {"text": written, **others}))
+    return Text(role, Tagged("type", {"text": written, **others}))
 
 
 _TOOL_RESULT = _block({"tool_use_id": _ID, "content": _blocks("tool", {}), **_settings("is_error status")})
@@ -183,11 +184,12 @@ _TURNS = {
 MESSAGES = _body(
     {
         **_settings(
-            "max_tokens temperature top_p top_k stream thinking tool_choice service_tier speed inference_geo "
+            "max_tokens temperature top_p top_k stream thinking service_tier speed inference_geo "
             "cache_control context_management"
         ),
         "system": _blocks("system", {}),
-        "messages": each(tagged("role", _TURNS)),
+        "messages": each(Tagged("role", _TURNS)),
+        "tool_choice": definition,
         "tools": _tools("custom"),
         "output_config": definition,
         "stop_sequences": _STOPS,

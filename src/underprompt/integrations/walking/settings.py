@@ -22,7 +22,7 @@ _ADDRESS = (
     re.compile(r"(?i)(url|base|endpoint|host)$"),
     re.compile(r"(\w+://([^/@\s]+@)?)?(?=[^/]*[.:])[\w.:\[\]-]+(/[\w./-]*)?", re.ASCII),
 )
-_SCHEMAS = re.compile(r"(^|_)(format|schema|tools|functions|output_config|text)$")
+_SCHEMAS = re.compile(r"(^|_)(format|schema|tools|tool_choice|functions|output_config|text)$")
 _METADATA = data("tool")
 
 

@@ -81,14 +81,39 @@ def _put_no_name(places: list[tuple[Any, Any]], _key: None, _masked: str) -> Non
         holder[key] = UNKNOWN_NAME
 
 
+class Tagged:
+    """An object whose `tag` says which shape it has."""
+
+    def __init__(self, tag: str, shapes: Mapping[str, Shape], default: str = "") -> None:
+        self.tag, self.default = tag, default
+        self.shapes = shapes
+
+    def __call__(self, walk: Walk, holder: Any, key: Any) -> None:
+        try:
+            chosen = self.shapes.get(name := holder[key].get(self.tag) or self.default)
+        except (AttributeError, TypeError):
+            raise Unknown from None
+        if chosen:
+            chosen(walk, holder, key)
+        else:
+            walk.require(name)
+
+
 def each(item: Shape) -> Shape:
+    # A long history is mostly tagged objects, so one whose tag is known goes straight to its shape.
+    tag, shapes, default = (item.tag, item.shapes, item.default) if isinstance(item, Tagged) else ("", {}, "")
+
     def shape(walk: Walk, holder: Any, key: Any) -> None:
         items: list[Any] = holder[key]
         if type(items) is not list:
             raise Unknown
-        for index in range(len(items)):
+        for index, node in enumerate(items):
             try:
-                item(walk, items, index)
+                chosen = shapes[node.get(tag, default)]
+            except (LookupError, AttributeError, TypeError):
+                chosen = item
+            try:
+                chosen(walk, items, index)
             except Unknown as fault:
                 fault.path.append(f"[{index}]")
                 raise
@@ -141,22 +166,6 @@ def unless_empty(walk: Walk, holder: Any, key: Any) -> None:
     """For a key that a provider wants back, but whose content can't be masked."""
     if holder[key]:
         walk.require(key)
-
-
-def tagged(tag: str, shapes: Mapping[str, Shape], default: str = "") -> Shape:
-    """An object whose `tag` says which shape it has."""
-
-    def shape(walk: Walk, holder: Any, key: Any) -> None:
-        try:
-            chosen = shapes.get(name := holder[key].get(tag) or default)
-        except (AttributeError, TypeError):
-            raise Unknown from None
-        if chosen:
-            chosen(walk, holder, key)
-        else:
-            walk.require(name)
-
-    return shape
 
 
 def signed(seal: str, sealed: Shape, unsealed: Shape) -> Shape:
