@@ -2,7 +2,12 @@
 
 import langsmith
 import pytest
-from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware, wrap_model_call
+from langchain.agents.middleware import (
+    HumanInTheLoopMiddleware,
+    LLMToolSelectorMiddleware,
+    SummarizationMiddleware,
+    wrap_model_call,
+)
 from langchain.agents.structured_output import ToolStrategy
 from langchain.chat_models import init_chat_model
 from langchain.tools import ToolRuntime
@@ -157,3 +162,17 @@ def test_a_langchain_without_what_masking_reads_is_refused(scene, monkeypatch):
         with pytest.raises(SetupError, match="which masking needs"):
             ask(scene, agent)
     assert scene.provider.requests == []
+
+
+def test_a_tool_selector_reads_masked_tools(scene):
+    def points(number: int) -> int:
+        """A card's points, such as those of María López."""
+        return 12
+
+    chosen = model(scene.provider, stop=["Rubén Castaño"])
+    agent = Underprompt(chosen, [points, loyalty_card], middleware=[LLMToolSelectorMiddleware(max_tools=1)])
+    selected = '{"tools": ["points"]}'
+    scene.provider.play(selected, Reply(calls=[("points", {"number": 1})]), selected, "Done.")
+    assert ask(scene, agent).text == "Done."
+    assert "those of name_" in scene.provider.requests[0].text and HIDDEN.findall(scene.provider.wire) == []
+    assert scene.provider.requests[-1].json["messages"][-1]["content"] == "12"

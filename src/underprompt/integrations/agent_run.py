@@ -107,9 +107,9 @@ class AgentRun:
         return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
 
     def for_readers(self, rewrite: Callable[[Mask], T]) -> T | None:
-        """A history that the host's hooks may read as it is, or None. It is still masked before it is sent."""
-        history, turns = self._gathered(rewrite)
-        return history if self._cleared.issuperset(turns) else None
+        """What the host's hooks may read as it is, or None. It is still masked before it is sent."""
+        given, turns = self._gathered(rewrite)
+        return given if self._cleared.issuperset(turns) else None
 
     def record(self, turn: ModelTurn) -> None:
         """Before the model's tools run."""

@@ -16,7 +16,7 @@ from underprompt.core.errors import SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, without_input
 from underprompt.integrations.langchain_messages import bare, is_summary, prose_of, rewritten
-from underprompt.integrations.langchain_request import HostParts
+from underprompt.integrations.langchain_request import HostParts, for_middleware
 from underprompt.integrations.mask import Mask
 
 # LangGraph keeps a key with two underscores out of checkpoints and metadata.
@@ -50,6 +50,14 @@ class UnderpromptState(AgentMiddleware[Any, Any]):
     async def abefore_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
         run, rewrite = _run(), partial(rewritten, state["messages"])
         return _update(run, state["messages"], run.for_readers(rewrite) or await run.amasked(rewrite))
+
+    def wrap_model_call(self, request: Any, handler: Any) -> Any:
+        run, rewrite = _run(), partial(for_middleware, request)
+        return handler(run.for_readers(rewrite) or run.masked(rewrite))
+
+    async def awrap_model_call(self, request: Any, handler: Any) -> Any:
+        run, rewrite = _run(), partial(for_middleware, request)
+        return await handler(run.for_readers(rewrite) or await run.amasked(rewrite))
 
     before_agent = before_model
     abefore_agent = abefore_model

@@ -12,6 +12,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 
 from underprompt.integrations.agent_run import AgentRun, internal
+from underprompt.integrations.langchain_messages import rewritten
 from underprompt.integrations.mask import Mask, changed
 from underprompt.integrations.strict_tools import chat_tools
 from underprompt.integrations.walking.schemas import definition
@@ -64,6 +65,13 @@ class HostParts:
                 parts["response_format"] = changed(strategy, {"schema_specs": []})
                 tools += map(_as_tool, specs)
         return parts
+
+
+def for_middleware(request: Any, mask: Mask) -> Any:
+    """A tool selector or a token counter sends these to the request's model itself."""
+    tools = [mask.described(tool, "name", "description") for tool in request.tools]
+    system = request.system_message and rewritten([request.system_message], mask)[0]
+    return request.override(tools=tools, system_message=system, model=_model(request.model, mask))
 
 
 def _tool(given: Any, described: dict[str, Any], mask: Mask) -> Any:

@@ -101,7 +101,8 @@ class Tagged:
 
 def each(item: Shape) -> Shape:
     # A long history is mostly tagged objects, so one whose tag is known goes straight to its shape.
-    tag, shapes, default = (item.tag, item.shapes, item.default) if isinstance(item, Tagged) else ("", {}, "")
+    tagged = item if isinstance(item, Tagged) else Tagged("", {})
+    tag, shapes, default = tagged.tag, tagged.shapes, tagged.default
 
     def shape(walk: Walk, holder: Any, key: Any) -> None:
         items: list[Any] = holder[key]
