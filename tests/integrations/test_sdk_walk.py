@@ -128,6 +128,7 @@ def test_a_customers_everyday_name_does_not_change_a_schema(business):
         "maxPrice": {"enum": ["Red", "Green"], "default": "Green"},
     }
     schema = {"properties": properties, "required": ["max"], "$defs": {"Price": {}, "BillSummary": {}}}
+    schema["title"] = "Bill"
     body = {"model": "gpt-5", "response_format": {"json_schema": {"name": "Price", "schema": schema}}}
     with business.gate.session(ANA) as session:
         assert session.mask_turns([("system", "Price")]) != ["Price"]

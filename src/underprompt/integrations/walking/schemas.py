@@ -66,23 +66,30 @@ def _scan(walk: Walk, holder: Any, key: Any, string: Shape) -> None:
         if value not in walk.plain:
             string(walk, holder, key)
     elif type(value) is dict:
+        node = cast(dict[str, Any], value)
         is_schema = string is _name and key not in _NAMING_KEYS
-        for name, member in cast(dict[str, Any], value).items():
+        for name in node:
             check_name(walk, name)
-            if not is_schema:
-                _scan(walk, value, name, string)
-            elif name in _PROSE_KEYS:
-                _scan(walk, value, name, _text)
-            elif name not in _LABEL_KEYS:
-                _scan(walk, value, name, _name)
-            # A token in a title that repeats its property's name would tell the model what that token stands for.
-            elif not (name == "title" and type(key) is str and member == key.title().replace("_", " ")):
-                _scan(walk, value, name, _text if _may_list_people(walk, member) else _label)
+            if shape := _of_keyword(walk, node, name, key) if is_schema else string:
+                _scan(walk, node, name, shape)
     elif type(value) is list:
         for index in range(len(cast(list[Any], value))):
             _scan(walk, value, index, string)
     elif value and _may_be_an_id(number := abs(int(value))):
         walk.check(str(number))
+
+
+def _of_keyword(walk: Walk, schema: dict[str, Any], keyword: str, named: object) -> Shape | None:
+    """How the strings under a schema's keyword are read. `named` is the schema's own key."""
+    if keyword in _PROSE_KEYS:
+        return _text
+    if keyword not in _LABEL_KEYS:
+        return _name
+    # A title often repeats a property's or a class's name. A token there would tell the model what it stands for.
+    if keyword == "title" and schema[keyword] == str(named).title().replace("_", " "):
+        return None
+    is_class = keyword == "title" and "properties" in schema
+    return _label if is_class or not _may_list_people(walk, schema[keyword]) else _text
 
 
 def _text(walk: Walk, holder: Any, key: Any) -> None:
