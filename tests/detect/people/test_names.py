@@ -74,6 +74,7 @@ NAMES = [
     "Sorry [Mark], my fault. A report by [Sofía].",
     "la factura de [rodrigo] y el pedido de [camila]",
     "a mi sobrino [Teo Bodegas], para [Monday Okoro]",
+    "Signed: _[Ana Ruiz]_, for __[John Smith]__",
     "On Arrival [Kowalski] left",
     "1001,[Charlotte Tuck],[Harrison Plumb],[Dale Lacy],[Melle van de Water]",
     "{Gran Vía 28,  5º B}. Mr. [Stone]",

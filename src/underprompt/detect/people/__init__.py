@@ -4,6 +4,8 @@ Three passes in C pick the candidates: cue words such as titles, labels and stre
 and runs of capitalised words. Python looks only at those, and never again at an address that it has read.
 """
 
+import re
+
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit
 from underprompt.detect.people.addresses import Addresses
@@ -15,6 +17,8 @@ from underprompt.detect.people.runs import read_runs
 
 # Reaching a member through its enum is slow, and this is the hot path.
 _NAME, _ADDRESS = Kind.NAME, Kind.ADDRESS
+# Markdown's "_Ana Ruiz_" would pass for part of an identifier.
+_EMPHASIS = re.compile(r"_(?<!\w_)_?+[^_\n\0]{1,200}+__?+(?!\w)")
 
 
 def hits_of(flat: str, names: list[Stretch], addresses: list[Stretch]) -> list[Hit]:
@@ -39,6 +43,8 @@ def hits_of(flat: str, names: list[Stretch], addresses: list[Stretch]) -> list[H
 def find_people(text: str) -> list[Hit]:
     """Names and addresses, in order and apart. No span or context crosses a NUL."""
     flat = flatten(text)
+    if "_" in flat:
+        flat = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), flat)
     encoded = flat.encode()
     addresses = Addresses(flat, encoded)
     cued = read_cues(flat, encoded, addresses)
