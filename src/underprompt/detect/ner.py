@@ -27,7 +27,7 @@ from underprompt.detect.people.phrases import (
     word_after,
     word_before,
 )
-from underprompt.detect.people.settings import APART, ARTICLE, DOUBTFUL, OPENING, PREFIXED, setting_of
+from underprompt.detect.people.settings import PREFIXED, setting_of
 from underprompt.detect.people.words import word_set
 
 if TYPE_CHECKING:
@@ -93,15 +93,10 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
         start, end = (found.start() + at for at in phrase.stretch(first, last))
         if last - first == 1 and not word_before(flat, start) and word_after(flat, end) in _AFTER_AN_ORDER:
             continue
-        setting = setting_of(flat, start, end)
-        if last - first == 1:
-            if setting & (ARTICLE | PREFIXED):
-                continue
-        elif phrase.roles[last - 1] in "wr" and not setting & DOUBTFUL:
+        if last - first == 1 and setting_of(flat, start, end) == PREFIXED:
             continue
         if not set(phrase.roles).isdisjoint("GSU"):
-            doubtful = is_known_place(flat[start:end]) or (last - first == 1 and setting & (APART | OPENING))
-            believed = entity.chance >= _SURE or not doubtful
+            believed = entity.chance >= _SURE or not is_known_place(flat[start:end])
         else:
             spanish = lexicon.flags_of(phrase.words[first].lower()) & lexicon.SPANISH
             listed = phrase.roles[first] in "gshPI" and not spanish
