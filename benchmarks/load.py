@@ -21,10 +21,10 @@ from benchmarks.load_clients import SCHEMA, TIGHTENED, Clients, Records
 from benchmarks.load_worker import Worker
 from tests.fixtures import installed
 from tests.parts import PgBouncer
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
+from underprompt.postgres.connections.pool import WAIT_SECONDS
 from underprompt.postgres.embedded import EmbeddedPostgres
-from underprompt.postgres.pool import WAIT_SECONDS
 
 # The last part of the calls runs with no fault. Memory is compared across it.
 CALM_SHARE = 0.4

@@ -10,7 +10,7 @@ from benchmarks.harness import medians, report
 from tests.fixtures import ANA, OWNER, installed
 from tests.parts import quick_postgres
 from underprompt.gate.log import REFUSED, Log, LogFilter
-from underprompt.postgres.log_records import record_hashes
+from underprompt.postgres.log.records import record_hashes
 
 SMALL = 10_000
 # One tenant, over 100 days. At any size, 100 entries are by "rare", and saw contact 1.

@@ -29,9 +29,9 @@ import psycopg
 from benchmarks.harness import report
 from tests.fixtures import installed
 from underprompt import Principal
+from underprompt.postgres.connections.pool import Pool
 from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.embedded import EmbeddedPostgres
-from underprompt.postgres.pool import Pool
 from underprompt.query.guard import check_query
 from underprompt.query.shape import Query
 

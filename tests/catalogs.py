@@ -5,7 +5,7 @@ from datetime import UTC
 from underprompt import Principal
 from underprompt.detect import Scanner
 from underprompt.masking.batch import Batch
-from underprompt.masking.seen import SeenValues
+from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.text import TextMasker
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.rulebook import Rulebook

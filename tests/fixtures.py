@@ -13,9 +13,9 @@ from tests.parts import drop_database, new_database
 from underprompt import Gate, Principal
 from underprompt.policy.catalog_writer import to_toml
 from underprompt.policy.config import load_catalog
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.discovery import draft_catalog
+from underprompt.postgres.setup import install
 
 BUSINESS = files("underprompt.demo").joinpath("business.sql").read_text("utf-8")
 ANA = Principal("ana", tenant="1", roles=["member"])

@@ -13,12 +13,12 @@ from tests.query.generated import mutated
 from underprompt import Gate, Principal
 from underprompt.core.errors import UnderpromptError
 from underprompt.core.validation import settings_from
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.config import checked
 from underprompt.policy.rules import Policy
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
+from underprompt.postgres.setup import install
 
 # FUZZ_TIMES=20 runs twenty times as many.
 TIMES = int(os.environ.get("FUZZ_TIMES", "1"))

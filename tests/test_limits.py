@@ -20,7 +20,7 @@ from underprompt import Gate, Masker, Principal, Ref
 from underprompt.core.errors import UnderpromptError
 from underprompt.core.validation import read_toml, settings_from
 from underprompt.gate.log import Log
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.masking.files import Format, mask_file
 from underprompt.policy.rules import Policy
 

@@ -21,7 +21,7 @@ from tests.integrations.test_mcp import converse
 from tests.parts import chromium
 from tests.parts.identity import IdentityProvider
 from underprompt.gate.links import link_to
-from underprompt.gate.policies import current_policy, save_policy
+from underprompt.gate.policy.saving import current_policy, save_policy
 from underprompt.policy.rules import Policy
 
 SCRIPT = "<script>alert(1)</script><img src=x>"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from underprompt.gate.policy_edits import joined
+from underprompt.gate.policy.edits import joined
 from underprompt.policy.changes import changes
 from underprompt.policy.rules import Policy
 

@@ -14,7 +14,7 @@ from underprompt.console import Model, console_app, link_url
 from underprompt.console.app import _PAGES
 from underprompt.console.stand_ins import StandIns
 from underprompt.gate import sign_ins
-from underprompt.gate.policies import current_policy
+from underprompt.gate.policy.saving import current_policy
 
 ROUTES = [(method, re.sub(r"\{.*\}", "x", path)) for method, path, _ in _PAGES]
 OWN = ("/preferences", "/sign-out")

@@ -10,7 +10,7 @@ from underprompt.core.tokens import TOKEN
 from underprompt.documents.findings import examine
 from underprompt.documents.layout import Part, Word
 from underprompt.gate import documents
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.review import remarks
 from underprompt.policy.rules import Policy
 

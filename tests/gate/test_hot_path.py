@@ -7,9 +7,9 @@ from tests.history.chats import set_policy
 from underprompt import Unavailable
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import squeeze, squeeze_all
-from underprompt.masking.seen import SeenValues
+from underprompt.masking.nets.seen import SeenValues
 from underprompt.policy.treatment import PSEUDONYMIZE
-from underprompt.postgres.pool import Pool
+from underprompt.postgres.connections.pool import Pool
 
 CONTACTS = {"entity": "contact", "limit": 3}
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.fixtures import ANA, OLIVER, OWNER
 from underprompt import Principal, Refusal, SetupError, Unavailable
-from underprompt.gate.policies import current_policy, save_policy
+from underprompt.gate.policy.saving import current_policy, save_policy
 from underprompt.policy.rules import Policy
 
 CONTACTS = {"entity": "contact", "limit": 200}

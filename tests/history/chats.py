@@ -3,7 +3,7 @@
 import json
 
 from tests.fixtures import ANA
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 
 MARIA = {"entity": "contact", "limit": 1}

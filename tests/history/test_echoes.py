@@ -12,7 +12,7 @@ from tests.history.chats import value_of
 from underprompt import Token
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.notebook import opened
-from underprompt.postgres.history_store import Address, page_of_notes
+from underprompt.postgres.stores.history import Address, page_of_notes
 
 # No detector takes either for a name, and only the first is a contact's.
 KNOWN, UNKNOWN = "wexlondez", "brastenko"

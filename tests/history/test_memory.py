@@ -9,7 +9,8 @@ from underprompt.core.errors import Refusal
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.turns import WITHHELD_TURN
 from underprompt.gate.memory import erasure, memories
-from underprompt.postgres import history_store, memory_store
+from underprompt.postgres.stores import history as history_store
+from underprompt.postgres.stores import memories as memory_store
 
 GONE = "not available to this account"
 

@@ -10,7 +10,7 @@ from tests.keys.test_rotation import issue, shown, succeeds
 from tests.way_back.office import NOT_AVAILABLE, propose, value, with_reminder
 from underprompt import SetupError, Token, Unavailable
 from underprompt.gate.log import REFUSED, Log, LogFilter
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded.process import free_port

@@ -12,7 +12,7 @@ from tests.log.logs import faults, read
 from tests.parts.servers import wait_until
 from underprompt import Principal, SetupError, Unavailable
 from underprompt.gate.log import Log, LogFilter
-from underprompt.gate.policies import current_policy, save_policy
+from underprompt.gate.policy.saving import current_policy, save_policy
 from underprompt.gate.worker import jobs, run_once
 from underprompt.policy.rules import Policy
 from underprompt.postgres import rotation

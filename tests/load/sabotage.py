@@ -5,8 +5,8 @@ import itertools
 from underprompt import Unavailable
 from underprompt.gate.request import Request
 from underprompt.gate.session import Session
-from underprompt.postgres import ledger
 from underprompt.postgres.database import Database
+from underprompt.postgres.log import ledger
 
 CROSSED, UNMASKED, STALE, UNLOGGED, FORGED, STUCK = "123456"
 

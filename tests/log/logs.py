@@ -1,7 +1,7 @@
 """What the log's tests share."""
 
 from tests.fixtures import ANA
-from underprompt.postgres import log_proof
+from underprompt.postgres.log import proof as log_proof
 
 CONTACTS = {"entity": "contact", "select": ["email"], "limit": 2}
 

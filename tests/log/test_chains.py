@@ -13,7 +13,9 @@ from tests.parts import PgBouncer
 from tests.parts.servers import wait_until
 from underprompt import Unavailable
 from underprompt.gate.log import Log, LogFilter
-from underprompt.postgres import log_proof, log_records, rotation
+from underprompt.postgres import rotation
+from underprompt.postgres.log import proof as log_proof
+from underprompt.postgres.log import records as log_records
 
 LOG = "underprompt.audit_log"
 TABLES = ("audit_log", "audit_chains", "audit_records", "tenants")

@@ -10,7 +10,7 @@ from tests.fixtures import ANA, OLIVER, OWNER, installed
 from tests.log.logs import faults, read, set_clock
 from underprompt import Principal, Refusal
 from underprompt.gate.log import REFUSED, Log, LogFilter
-from underprompt.gate.sentences import records_phrase
+from underprompt.gate.log.sentences import records_phrase
 
 INVOICES = {"entity": "invoice", "select": ["total", "contact.email"], "limit": 1}
 

@@ -10,10 +10,10 @@ from tests.fixtures import Project
 from tests.parts import drop_database, new_database
 from underprompt import Principal
 from underprompt.policy.config import load_catalog
-from underprompt.postgres import install
+from underprompt.postgres.compiler.statement import Statement
 from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.embedded import run_script
-from underprompt.postgres.statement import Statement
+from underprompt.postgres.setup import install
 
 TABLES = """
 CREATE TABLE address (id int PRIMARY KEY, city text);

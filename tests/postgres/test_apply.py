@@ -12,10 +12,11 @@ from tests.parts import drop_database
 from tests.postgres.shop import TABLES, TOTALS, Shop, new_role, shop_on
 from underprompt.core.errors import SetupError, UnderpromptError
 from underprompt.policy.config import load_catalog
-from underprompt.postgres import install, installed, script
+from underprompt.postgres import installed
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded import run_script
 from underprompt.postgres.embedded.process import free_port
+from underprompt.postgres.setup import install, script
 from underprompt.vault.keys import new_root_key
 
 

@@ -3,9 +3,9 @@ import pytest
 
 from tests.fixtures import installed
 from underprompt.core.errors import SetupError
-from underprompt.postgres import changes as changes_module
-from underprompt.postgres.changes import Changes
-from underprompt.postgres.feed import Feed, FeedReads
+from underprompt.postgres.feeds import changes as changes_module
+from underprompt.postgres.feeds.changes import Changes
+from underprompt.postgres.feeds.feed import Feed, FeedReads
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);

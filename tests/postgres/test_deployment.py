@@ -13,8 +13,8 @@ from tests.parts import PgBouncer, Replica, TlsPostgres, new_database, quick_pos
 from tests.postgres.shop import TABLES, TOTALS, Shop, shop_on
 from underprompt import Principal
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.postgres import pool
-from underprompt.postgres.connect import secured
+from underprompt.postgres.connections import pool
+from underprompt.postgres.connections.connect import secured
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.embedded import run_script
 

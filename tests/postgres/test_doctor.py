@@ -3,9 +3,9 @@
 import pytest
 
 from underprompt.policy.config import load_catalog
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.doctor import examine
+from underprompt.postgres.setup import install
 
 
 def findings(project):

@@ -5,9 +5,9 @@ import pytest
 
 from tests.postgres.shop import TOTALS, new_role
 from underprompt.core.errors import SetupError
-from underprompt.postgres import install
 from underprompt.postgres.embedded import run_script
-from underprompt.postgres.views import Views
+from underprompt.postgres.setup import install
+from underprompt.postgres.setup.views import Views
 
 FORCED = """
 ALTER TABLE client ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;

@@ -10,8 +10,8 @@ import pytest
 
 from tests.fixtures import installed
 from tests.postgres.test_changes import changes_of, follow
-from underprompt.postgres import write_queue
-from underprompt.postgres.feed import Feed, FeedReads
+from underprompt.postgres.feeds import write_queue
+from underprompt.postgres.feeds.feed import Feed, FeedReads
 
 SCHEMA = """
 CREATE TABLE team (id int PRIMARY KEY);

@@ -1,7 +1,7 @@
 """What the tests of search share."""
 
 from tests.fixtures import ANA
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 
 SHOP = """

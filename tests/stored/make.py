@@ -17,7 +17,7 @@ import orjson
 from tests.fixtures import installed
 from tests.parts import quick_postgres
 from underprompt import Principal, Token
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.gate.worker import jobs, run_once
 from underprompt.policy.rules import Policy
 from underprompt.postgres import rotation

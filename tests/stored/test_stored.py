@@ -15,8 +15,8 @@ from underprompt import Gate, SetupError
 from underprompt.gate.log import Log, LogFilter
 from underprompt.policy.config import load_catalog
 from underprompt.policy.rules import Policy
-from underprompt.postgres import install
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
+from underprompt.postgres.setup import install
 from underprompt.postgres.tenants import load_tenant, policy_versions
 from underprompt.vault.keys import new_root_key
 

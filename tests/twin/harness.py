@@ -34,7 +34,7 @@ from underprompt import Principal
 from underprompt.core.errors import Refusal
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 
 HERE = Path(__file__).parent

@@ -20,9 +20,9 @@ from tests.way_back.office import (
 )
 from underprompt import Answer, Draft, Principal, Ref, Refusal, SetupError, Token
 from underprompt.gate.actions import proposals
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
-from underprompt.postgres.approvals import delete_expired
+from underprompt.postgres.stores.approvals import delete_expired
 
 AWAITING = {"status": "awaiting_approval"}
 

@@ -8,7 +8,7 @@ import pytest
 from tests.way_back.office import Customer, person, shown, table, text, value
 from underprompt import Answer, Principal, Refusal
 from underprompt.core.tokens import TOKEN
-from underprompt.postgres.prepared import Statements
+from underprompt.postgres.connections.prepared import Statements
 
 
 def test_a_choice_gives_the_ref_in_a_later_request_on_another_worker(office, worker):

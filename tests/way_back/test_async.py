@@ -6,7 +6,7 @@ import pytest
 
 from tests.way_back.office import NOT_AVAILABLE, Customer, person, table, value
 from underprompt import Principal, Refusal
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.way_back.office import Customer, log_of, person
 from underprompt import Refusal
-from underprompt.gate.policies import save_policy
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.rules import Policy
 
 GRANTS = [

@@ -263,7 +263,7 @@ def test_the_vault_down(office, issued, monkeypatch):
     def down(*_):
         raise Unavailable("unavailable", "Down.")
 
-    monkeypatch.setattr("underprompt.postgres.vault_store.StoredVault.batches", down)
+    monkeypatch.setattr("underprompt.postgres.stores.vault.StoredVault.batches", down)
     with office.gate.session(issued[0], conversation="c") as session:
         assert shown(session, text("It is "), value(issued[1]["email"])) == f"It is {NOT_AVAILABLE}"
     assert log_of(office, issued[0])[-1] == ("reveal", "ok", 1)

@@ -10,7 +10,7 @@ from underprompt.core.errors import UnderpromptError
 from underprompt.gate import known
 from underprompt.gate.gate import Gate
 from underprompt.gate.search import upkeep as search_upkeep
-from underprompt.postgres.host_tenants import host_tenants
+from underprompt.postgres.setup.host_tenants import host_tenants
 
 PATIENCE_SECONDS = 60
 _SECONDS_TO_JUDGE = 3

@@ -10,8 +10,8 @@ from typer import Option
 from underprompt.cli._owner import OWNER_DSN
 from underprompt.core.errors import SetupError
 from underprompt.policy.config import CONFIG_NAME, load_catalog
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
+from underprompt.postgres.setup import install
 
 
 def apply(

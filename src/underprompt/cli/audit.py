@@ -22,8 +22,8 @@ from underprompt.core.spreadsheet import inert
 from underprompt.gate.gate import Gate
 from underprompt.gate.log import MAX_PAGE, Log, LogEntry, LogFilter
 from underprompt.policy.catalog import Catalog
-from underprompt.postgres import log_proof
-from underprompt.postgres.log_reads import logged_tenants
+from underprompt.postgres.log import proof as log_proof
+from underprompt.postgres.log.pages import logged_tenants
 from underprompt.postgres.tenants import all_tenants, existing_tenant
 
 app = Typer(help="Read, export and verify the log.", no_args_is_help=True)

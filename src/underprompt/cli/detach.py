@@ -1,7 +1,7 @@
 """`underprompt detach`."""
 
 from underprompt.cli._owner import OwnerDsn
-from underprompt.postgres import install
+from underprompt.postgres.setup import install
 
 
 def detach(dsn: OwnerDsn) -> None:

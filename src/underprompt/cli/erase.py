@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from underprompt.gate.gate import Gate
-from underprompt.gate.sentences import records_phrase
+from underprompt.gate.log.sentences import records_phrase
 
 
 def erase(

@@ -12,8 +12,8 @@ import typer
 from underprompt.cli._owner import OwnerDsn
 from underprompt.core.errors import SetupError, UnderpromptError
 from underprompt.policy.config import CONFIG_NAME, load_catalog
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
+from underprompt.postgres.setup import install
 
 _STOPPING = ("SIGINT", "SIGTERM", "SIGHUP")
 # A shell's exit codes.

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from underprompt.cli._person import OptionalUser, Roles, Tenant, administering
 from underprompt.core.errors import SetupError
 from underprompt.core.validation import read_toml, settings_from
-from underprompt.gate.policies import current_policy, save_policy
+from underprompt.gate.policy.saving import current_policy, save_policy
 from underprompt.policy.review import as_toml
 from underprompt.policy.rules import Policy
 

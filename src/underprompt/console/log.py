@@ -8,9 +8,9 @@ from starlette.responses import Response
 from underprompt.console.visit import Visit
 from underprompt.core.audit import VIEW
 from underprompt.core.errors import Refusal
-from underprompt.gate.finding import Found, find_records
 from underprompt.gate.log import Log, LogFilter
-from underprompt.postgres.log_reads import Bucket
+from underprompt.gate.log.finding import Found, find_records
+from underprompt.postgres.log.pages import Bucket
 from underprompt.vault.keys import Unopenable
 
 PAGE = 25

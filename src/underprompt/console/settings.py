@@ -8,9 +8,9 @@ from underprompt.console.settings_form import GROUPS, RuleRow, SettingsForm
 from underprompt.console.stand_ins import StandIns
 from underprompt.console.visit import Visit
 from underprompt.core.errors import Refusal, SetupError
-from underprompt.gate.policies import save_policy
-from underprompt.gate.policy_edits import Version, in_catalog, joined, versions
-from underprompt.gate.preview import preview
+from underprompt.gate.policy.edits import Version, in_catalog, joined, versions
+from underprompt.gate.policy.preview import preview
+from underprompt.gate.policy.saving import save_policy
 from underprompt.policy.changes import changes
 from underprompt.policy.review import remarks
 from underprompt.policy.rulebook import Match, Rulebook, RuledField

@@ -13,10 +13,10 @@ from underprompt.gate.actions.markers import Draft, Ref, Token
 from underprompt.gate.gate import Gate
 from underprompt.policy.catalog_writer import to_toml
 from underprompt.policy.config import CONFIG_NAME
-from underprompt.postgres import install
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.discovery import draft_catalog
 from underprompt.postgres.embedded import EmbeddedPostgres
+from underprompt.postgres.setup import install
 
 TENANT = "contact.organisation_id"
 OWNER = Principal("luis", tenant="1", roles=["owner"], timezone="Europe/Madrid")

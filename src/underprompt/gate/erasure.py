@@ -11,8 +11,12 @@ from underprompt.gate.actions import proposals
 from underprompt.gate.memory import erasure as memory
 from underprompt.gate.request import Request
 from underprompt.gate.search import upkeep as search_upkeep
-from underprompt.postgres import ledger, log_records, record_keys, sign_ins, vault_store
+from underprompt.postgres import record_keys
 from underprompt.postgres.database import Database
+from underprompt.postgres.log import ledger
+from underprompt.postgres.log import records as log_records
+from underprompt.postgres.stores import sign_ins
+from underprompt.postgres.stores import vault as vault_store
 from underprompt.postgres.tenants import all_tenants, stored_tenant, upkeep
 
 Operator = Callable[[str | None], Request]

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from underprompt.core.kinds import Kind
-from underprompt.gate.describe import MAX_DETAILED, seen_as
+from underprompt.gate.reading.describe import MAX_DETAILED, seen_as
 from underprompt.gate.request import Request
 from underprompt.query.sight import Sight
 

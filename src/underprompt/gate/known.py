@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.gate.request import Request
-from underprompt.masking.known_names import name_words
-from underprompt.masking.spelled import terms_of
+from underprompt.masking.nets.known_names import name_words
+from underprompt.masking.nets.spelled import terms_of
 from underprompt.policy.treatment import Strategy
 from underprompt.postgres.database import Database
 from underprompt.postgres.known.feeds import BY_RULE, KnownFeed, check_term

@@ -16,17 +16,17 @@ from underprompt.gate.services import Services
 from underprompt.gate.telemetry import observed
 from underprompt.masking.batch import Batch
 from underprompt.masking.echoes import Exchange
-from underprompt.masking.seen import SeenValues
+from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.text import TextMasker
 from underprompt.policy.roles import Permission
-from underprompt.postgres import ledger
-from underprompt.postgres.history_store import SealedNote
-from underprompt.postgres.log_keyless import log_keyless
+from underprompt.postgres.connections.pool import Run
+from underprompt.postgres.log import ledger
+from underprompt.postgres.log.keyless import log_keyless
 from underprompt.postgres.names import Viewer
-from underprompt.postgres.pool import Run
 from underprompt.postgres.reads import Reads
+from underprompt.postgres.stores.history import SealedNote
+from underprompt.postgres.stores.vault import StoredVault
 from underprompt.postgres.tenants import TenantState, add_conversation_rules, revision_of
-from underprompt.postgres.vault_store import StoredVault
 from underprompt.query.sight import Sight
 from underprompt.vault.vault import Entry, Scope, Vault
 

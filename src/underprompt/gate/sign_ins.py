@@ -11,8 +11,8 @@ import orjson
 from underprompt.core.errors import SetupError
 from underprompt.core.principal import Principal
 from underprompt.gate.gate import Gate
-from underprompt.postgres import sign_ins
 from underprompt.postgres.database import Database
+from underprompt.postgres.stores import sign_ins
 from underprompt.vault.keys import Unopenable
 
 LINK_MINUTES = 15

@@ -13,17 +13,14 @@ from underprompt.gate import known
 from underprompt.gate.gate import Gate
 from underprompt.gate.request import Request
 from underprompt.gate.search import upkeep as search_upkeep
-from underprompt.postgres import (
-    approvals,
-    history_store,
-    log_proof,
-    log_records,
-    memory_store,
-    rotation,
-    sign_ins,
-    vault_store,
-)
+from underprompt.postgres import rotation
 from underprompt.postgres.database import Database
+from underprompt.postgres.log import proof as log_proof
+from underprompt.postgres.log import records as log_records
+from underprompt.postgres.stores import approvals, sign_ins
+from underprompt.postgres.stores import history as history_store
+from underprompt.postgres.stores import memories as memory_store
+from underprompt.postgres.stores import vault as vault_store
 from underprompt.postgres.tenants import all_tenants, delete_idle_rules, open_tenants
 
 _SOON = 5

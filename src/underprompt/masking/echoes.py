@@ -23,8 +23,8 @@ from underprompt.detect import kind_of_label, plain_value
 from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import CALENDAR_WORDS, is_common_word
 from underprompt.masking.hits import Hit, merged
+from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.replace import spliced
-from underprompt.masking.seen import SeenValues
 from underprompt.policy.treatment import PSEUDONYMIZE, REDACT
 from underprompt.vault.vault import Vault
 

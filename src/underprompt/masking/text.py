@@ -11,9 +11,9 @@ from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
 from underprompt.masking.echoes import Echoes
 from underprompt.masking.hits import Hit, Net, merged
+from underprompt.masking.nets.seen import SeenValues
+from underprompt.masking.nets.worded_dates import known_dates
 from underprompt.masking.replace import partly_shown, spliced, with_placeholders
-from underprompt.masking.seen import SeenValues
-from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin, Vault

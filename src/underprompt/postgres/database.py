@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from underprompt.core.errors import Unavailable
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.succession import still_holds
+from underprompt.postgres.compiler.statement import Statement
+from underprompt.postgres.connections.pool import Pool, Rows
 from underprompt.postgres.credentials import Credentials, password_name
 from underprompt.postgres.installed import read_install
 from underprompt.postgres.names import Login, Viewer, view_name
-from underprompt.postgres.pool import Pool, Rows
 from underprompt.postgres.scope import Signer
-from underprompt.postgres.statement import Statement
 
 _APPLIED_SINCE = (
     "SELECT xmin::text, catalog::text, not_null::text FROM underprompt.install WHERE xmin::text <> $1"

@@ -8,8 +8,8 @@ import psycopg
 
 from underprompt.core.errors import SetupError, Unavailable
 from underprompt.policy.catalog import Catalog
-from underprompt.postgres.connect import Connection, fault_name
-from underprompt.postgres.views import fingerprint
+from underprompt.postgres.connections.connect import Connection, fault_name
+from underprompt.postgres.setup.views import fingerprint
 from underprompt.vault.keys import Keyring, RootKey, Unopenable
 
 INSTALL_CONTEXT = "install"

@@ -8,11 +8,11 @@ from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import speller, squeeze
 from underprompt.policy.rulebook import RuledField
-from underprompt.postgres.compile import Compiler
+from underprompt.postgres.compiler.compile import Compiler
+from underprompt.postgres.compiler.sources import Sources
+from underprompt.postgres.compiler.statement import Statement
 from underprompt.postgres.database import Database
 from underprompt.postgres.names import Viewer, quoted
-from underprompt.postgres.sources import Sources
-from underprompt.postgres.statement import Statement
 from underprompt.query.checked import CheckedQuery, Column, Output, Source
 
 _PLAIN = ascii_letters + digits

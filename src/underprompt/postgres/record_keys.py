@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.policy.catalog import Catalog
+from underprompt.postgres.compiler.statement import Statement
 from underprompt.postgres.database import Database
 from underprompt.postgres.discovery.words import stems_of
 from underprompt.postgres.names import link_name, view_name
-from underprompt.postgres.statement import Statement
 
 _KEYS_AT_ONCE = 1_000
 

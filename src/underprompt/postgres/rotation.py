@@ -6,10 +6,10 @@ from typing import Any
 
 from underprompt.core.audit import DESTROY, REOPEN, ROTATE
 from underprompt.core.errors import SetupError
-from underprompt.postgres import ledger
+from underprompt.postgres.connections.pool import Run
 from underprompt.postgres.database import Database
 from underprompt.postgres.installed import INSTALL_CONTEXT, open_install_keyring
-from underprompt.postgres.pool import Run
+from underprompt.postgres.log import ledger
 from underprompt.postgres.tenants import all_tenants, keyring_context, root_key_in_use, save_policy, upkeep
 from underprompt.vault.keys import Keyring, RootKey, Unopenable
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterable
 from hashlib import sha256
 
+from underprompt.postgres.compiler.statement import Statement
 from underprompt.postgres.names import TURNSTILE
-from underprompt.postgres.statement import Statement
 from underprompt.vault.keys import Keyring
 
 # Long enough for clocks that differ a little.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os.path import commonprefix
 
-from underprompt.postgres.pool import Pool
+from underprompt.postgres.connections.pool import Pool
 
 _STEMS = "SELECT word, ts_lexize('english_stem', word), ts_lexize('spanish_stem', word) FROM unnest($1::text[]) word"
 _MIN_LETTERS = 3

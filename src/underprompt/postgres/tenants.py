@@ -8,9 +8,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from underprompt.core.errors import Refusal, SetupError, Unavailable
+from underprompt.postgres.connections.pool import Run
 from underprompt.postgres.database import Database
 from underprompt.postgres.installed import INSTALL_CONTEXT
-from underprompt.postgres.pool import Run
 from underprompt.vault.chain import chain_starts
 from underprompt.vault.keys import Keyring, RootKey, Unopenable
 

@@ -14,7 +14,7 @@ from underprompt.gate.request import Request
 from underprompt.gate.reveal.filling import Held
 from underprompt.gate.reveal.standing import store_of
 from underprompt.policy.rules import Tightening
-from underprompt.postgres import approvals
+from underprompt.postgres.stores import approvals
 from underprompt.vault.keys import Unopenable
 
 MAX_PENDING = 100

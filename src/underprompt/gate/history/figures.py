@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import message, placeholder
 from underprompt.core.tokens import TOKEN
-from underprompt.gate.binding import MAX_DISTINCT_LABELS
 from underprompt.gate.history.texts import each_string, parsed, written
+from underprompt.gate.reading.binding import MAX_DISTINCT_LABELS
 from underprompt.gate.request import Request
-from underprompt.masking.known_fields import parts_of
+from underprompt.masking.nets.known_fields import parts_of
 from underprompt.policy.catalog import DATES, STRINGS, FieldType
 from underprompt.query.sight import Sight
 

@@ -13,7 +13,7 @@ from underprompt.gate.history.texts import digest
 from underprompt.gate.history.transcript import Note, Transcript
 from underprompt.gate.request import Request
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.history_store import Address, SealedNote, add_note, notes_after
+from underprompt.postgres.stores.history import Address, SealedNote, add_note, notes_after
 from underprompt.query.sight import Sight
 from underprompt.vault.keys import Keyring, Unopenable
 

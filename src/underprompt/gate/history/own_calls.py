@@ -12,7 +12,7 @@ from underprompt.gate.history.transcript import Transcript
 from underprompt.gate.memory.context import OPENING
 from underprompt.gate.request import Request
 from underprompt.masking.echoes import Echoes, guesses_in
-from underprompt.masking.seen import SeenValues
+from underprompt.masking.nets.seen import SeenValues
 
 # These give the model its own words back, and no net has met them.
 _OWN_WORDS = (OPENING, '"memories":', '"recalled":')

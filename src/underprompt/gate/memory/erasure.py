@@ -19,7 +19,9 @@ from underprompt.gate.memory.links import Link
 from underprompt.gate.memory.owners import Owner, owners_of
 from underprompt.gate.request import Request
 from underprompt.policy.treatment import PSEUDONYMIZE
-from underprompt.postgres import history_store, memory_store, record_keys
+from underprompt.postgres import record_keys
+from underprompt.postgres.stores import history as history_store
+from underprompt.postgres.stores import memories as memory_store
 from underprompt.postgres.tenants import upkeep
 
 

@@ -11,7 +11,7 @@ from underprompt.gate.history.notebook import person_of
 from underprompt.gate.memory.kept import Author, Kept, for_model
 from underprompt.gate.memory.links import Link, links_of
 from underprompt.gate.request import Request
-from underprompt.postgres import memory_store
+from underprompt.postgres.stores import memories as memory_store
 from underprompt.vault.keys import Keyring, Unopenable
 
 MAX_MEMORIES = 200

@@ -13,8 +13,8 @@ from underprompt.gate.memory.kept import Kept, for_model
 from underprompt.gate.memory.links import Link, fingerprint
 from underprompt.gate.memory.memories import require_role
 from underprompt.gate.request import Request
-from underprompt.postgres import history_store
 from underprompt.postgres.stems import beginnings
+from underprompt.postgres.stores import history as history_store
 from underprompt.vault.vault import Entry
 
 MAX_SEARCHED = 2_000

@@ -25,7 +25,7 @@ from underprompt.answer import (
 from underprompt.core.arguments import parse_arguments
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.normalise import fold
-from underprompt.gate.binding import bind
+from underprompt.gate.reading.binding import bind
 from underprompt.gate.reveal.cells import DENIED, CellReader
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.recipient import Recipient

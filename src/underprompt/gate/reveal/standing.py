@@ -5,12 +5,11 @@ from datetime import datetime
 from underprompt.access.roles import Access
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.messages import placeholder
 from underprompt.gate.history.texts import valid
 from underprompt.gate.request import Request
-from underprompt.masking.replace import spliced
-from underprompt.postgres.approvals import PersonStore
-from underprompt.postgres.pool import Run
+from underprompt.masking.replace import with_placeholders
+from underprompt.postgres.connections.pool import Run
+from underprompt.postgres.stores.approvals import PersonStore
 from underprompt.postgres.tenants import keyring_context
 from underprompt.query.sight import Sight
 from underprompt.vault.keys import Unopenable
@@ -76,6 +75,4 @@ def break_glass(request: Request, reason: str, minutes: float) -> datetime:
 def without_values(request: Request, text: str) -> str:
     """With a placeholder for each personal value, and so no token either."""
     hits = request.text.find_many([text], remember=False)[0]
-    return spliced(
-        text, [(hit.start, hit.end, placeholder(hit.kind, request.principal.locale)) for hit in hits]
-    )
+    return with_placeholders(text, hits, request.principal.locale)

@@ -11,9 +11,9 @@ from underprompt.gate.request import Request
 from underprompt.gate.search.text import documents_of, holding_known_values, layout_of
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Tightening
-from underprompt.postgres.changes import Changes, Lead, Page, Position
-from underprompt.postgres.feed import Feed, number_for
-from underprompt.postgres.pool import Run
+from underprompt.postgres.connections.pool import Run
+from underprompt.postgres.feeds.changes import Changes, Lead, Page, Position
+from underprompt.postgres.feeds.feed import Feed, number_for
 from underprompt.postgres.search import retention
 from underprompt.postgres.search.records import FEED_PREFIX, Index
 from underprompt.postgres.search.store import IndexState, Store

@@ -16,11 +16,11 @@ from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.masking.batch import Batch
 from underprompt.masking.hits import Hit, Net, merged
 from underprompt.masking.nested import NestedMasker, Unscanned
+from underprompt.masking.nets.seen import SeenValues
+from underprompt.masking.nets.worded_dates import known_dates
 from underprompt.masking.places import is_public
 from underprompt.masking.replace import spliced
-from underprompt.masking.seen import SeenValues
 from underprompt.masking.text import TextMasker
-from underprompt.masking.worded_dates import known_dates
 from underprompt.policy.catalog import STRINGS, FieldType
 from underprompt.policy.rulebook import Rulebook, RuledField
 from underprompt.policy.treatment import Treatment

@@ -10,7 +10,7 @@ from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import Catalog, Database, Field
 from underprompt.policy.roles import DEFAULT_ROLES
-from underprompt.postgres.connect import address_of, owner_connection
+from underprompt.postgres.connections.connect import address_of, owner_connection
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.arguments import find_table, find_tenant, likely_tenant, twin_schemas
 from underprompt.postgres.discovery.columns import Classifier

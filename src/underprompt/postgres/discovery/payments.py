@@ -11,7 +11,7 @@ from underprompt.postgres.discovery.samples import ROWS_READ, Sample
 from underprompt.postgres.discovery.schema import Table
 from underprompt.postgres.discovery.words import Words
 from underprompt.postgres.names import quoted
-from underprompt.postgres.views import table_alias, table_name
+from underprompt.postgres.setup.views import table_alias, table_name
 
 # Each entity's table, and the samples of its columns.
 Sampled = Mapping[str, tuple[Table, Mapping[str, Sample]]]

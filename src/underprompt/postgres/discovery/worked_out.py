@@ -7,7 +7,7 @@ from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.payments import Sampled, payments_of
 from underprompt.postgres.discovery.words import Words, split, stems_of
 from underprompt.postgres.names import quoted
-from underprompt.postgres.views import table_alias
+from underprompt.postgres.setup.views import table_alias
 
 _UNITS = Words("cents cent pence minor centimos centavos")
 _PRICES = Words("price unit_price price_each unit_amount precio precio_unitario precio_unidad")

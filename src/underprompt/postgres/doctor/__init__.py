@@ -1,15 +1,15 @@
 """`doctor`: what has drifted, or was never right, between the catalog, the install and the host's database."""
 
 from underprompt.policy.catalog import Catalog
-from underprompt.postgres.connect import owner_connection
+from underprompt.postgres.connections.connect import owner_connection
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.discovery import inspect_schema
 from underprompt.postgres.doctor.drift import drift
 from underprompt.postgres.doctor.finding import Finding
 from underprompt.postgres.doctor.personal import personal_data
 from underprompt.postgres.doctor.tables import missing_indexes, unlisted
-from underprompt.postgres.grants import loose_grants
 from underprompt.postgres.installed import not_installed, read_record
+from underprompt.postgres.setup.grants import loose_grants
 
 __all__ = ["Finding", "examine"]
 

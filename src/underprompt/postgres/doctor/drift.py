@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from underprompt.core.errors import SetupError
 from underprompt.policy.catalog import Catalog
-from underprompt.postgres.connect import Connection
+from underprompt.postgres.connections.connect import Connection
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
 from underprompt.postgres.doctor.finding import Finding
-from underprompt.postgres.host import check_host, host_columns, not_null_columns
 from underprompt.postgres.installed import RUN_APPLY, Record
 from underprompt.postgres.names import LOGINS, VIEWERS, view_schema
-from underprompt.postgres.row_security import SCOPE_POLICY, check_no_rows_are_hidden, table_states
+from underprompt.postgres.setup.host import check_host, host_columns, not_null_columns
+from underprompt.postgres.setup.row_security import SCOPE_POLICY, check_no_rows_are_hidden, table_states
 
 _READABLE_VIEWS = """
 SELECT relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace JOIN pg_roles ON rolname = %s

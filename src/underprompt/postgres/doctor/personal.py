@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import Catalog, Entity
-from underprompt.postgres.connect import Connection
+from underprompt.postgres.connections.connect import Connection
 from underprompt.postgres.discovery import Classifier, Schema, Verdict, sample_table, why_never_an_entity
 from underprompt.postgres.discovery.evidence import Evidence
 from underprompt.postgres.doctor.finding import Finding

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from underprompt.policy.catalog import Catalog
 from underprompt.postgres.discovery import Schema, Table, TableId
 from underprompt.postgres.doctor.finding import Finding
-from underprompt.postgres.host import listed_columns
 from underprompt.postgres.names import quoted
+from underprompt.postgres.setup.host import listed_columns
 
 
 def tables_of(schema: Schema, catalog: Catalog) -> dict[str, Table]:

@@ -7,16 +7,16 @@ import orjson
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import speller
-from underprompt.masking.known import filed
-from underprompt.masking.known_fields import Part, RowReader, fields_of, hidden_sites, parts_of, site_of
+from underprompt.masking.nets.known import filed
+from underprompt.masking.nets.known_fields import Part, RowReader, fields_of, hidden_sites, parts_of, site_of
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.rules import Policy, Rule
-from underprompt.postgres.change_views import is_withheld
-from underprompt.postgres.changes import Page
-from underprompt.postgres.feed import Feed
+from underprompt.postgres.connections.pool import Run
+from underprompt.postgres.feeds.changes import Page
+from underprompt.postgres.feeds.feed import Feed
+from underprompt.postgres.feeds.views import is_withheld
 from underprompt.postgres.known.store import CHECK_ONLY, Digests, KnownStore, Posting
-from underprompt.postgres.pool import Run
 
 ALWAYS = "known"
 # Followed by the part's field and rules, so that any worker can keep the feed without knowing whose rule it was.

@@ -9,11 +9,11 @@ from functools import cached_property, lru_cache, partial
 
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.words import Words
-from underprompt.masking.known import Hidden, KnownValues
+from underprompt.masking.nets.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
-from underprompt.postgres.changes import LARGE_RECORDS, Changes, Lead, Position
 from underprompt.postgres.database import Database
-from underprompt.postgres.feed import Feed
+from underprompt.postgres.feeds.changes import LARGE_RECORDS, Changes, Lead, Position
+from underprompt.postgres.feeds.feed import Feed
 from underprompt.postgres.known.ahead import Ahead
 from underprompt.postgres.known.feeds import KnownFeed, KnownPlan
 from underprompt.postgres.known.lookups import StoredLookups

@@ -7,10 +7,10 @@ from struct import unpack
 import orjson
 
 from underprompt.core.audit import Key
-from underprompt.masking.spelled import SPLIT
-from underprompt.postgres.change_views import WITHHELD_HEAD
+from underprompt.masking.nets.spelled import SPLIT
+from underprompt.postgres.connections.pool import Run
 from underprompt.postgres.database import Database
-from underprompt.postgres.pool import Run
+from underprompt.postgres.feeds.views import WITHHELD_HEAD
 from underprompt.postgres.tenants import TenantState
 
 # A digest and a site, or a signpost and a length.

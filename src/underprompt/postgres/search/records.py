@@ -5,7 +5,7 @@ from typing import NamedTuple
 import orjson
 
 from underprompt.core.audit import Key
-from underprompt.postgres.feed import Feed
+from underprompt.postgres.feeds.feed import Feed
 from underprompt.vault.keys import Keyring
 
 FEED_PREFIX = "search "

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from underprompt.core.audit import Key
+from underprompt.postgres.connections.pool import Run
 from underprompt.postgres.database import Database
 from underprompt.postgres.known.feeds import ALWAYS
-from underprompt.postgres.pool import Run
 from underprompt.postgres.search.records import (
     IS_CURRENT,
     Document,

@@ -1,4 +1,4 @@
--- The one way into the log. `vault/chain.py` explains the hashes, and `ledger.py` fills `step`.
+-- The one way into the log. `vault/chain.py` explains the hashes, and `log/ledger.py` fills `step`.
 CREATE OR REPLACE FUNCTION underprompt.append(
   step jsonb, secret bytea, record_keys bytea, hints text, batch bytea, note bytea
 ) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$

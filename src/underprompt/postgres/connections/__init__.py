@@ -1,0 +1,1 @@
+"""Connections and pools. Every database error ends here."""
