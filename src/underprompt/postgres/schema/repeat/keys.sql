@@ -1,4 +1,5 @@
 -- Every table that holds a tenant's data, found in the schema so that rotation and `keys destroy` miss none.
+-- The write queue is every tenant's: deleting one's entries would hide from the others that theirs were displaced.
 -- `sealed` are the columns that may hold sealed bytes.
 CREATE OR REPLACE FUNCTION underprompt.tenant_stores() RETURNS TABLE (name text, key text[], sealed text[])
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -13,7 +14,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     )
   FROM pg_class store LEFT JOIN pg_constraint ON conrelid = store.oid AND contype = 'p'
   WHERE relnamespace = 'underprompt'::regnamespace AND relkind IN ('r', 'p') AND NOT relispartition
-    AND relname NOT IN ('tenants', 'audit_log', 'audit_chains', 'audit_counts')
+    AND relname NOT IN ('tenants', 'audit_log', 'audit_chains', 'audit_counts', 'write_queue')
     AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = store.oid AND attname = 'tenant')
   ORDER BY relname
 $$;
