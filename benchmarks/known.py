@@ -164,7 +164,7 @@ def measure(project, large, texts):
     return all(met) and share < 0.01
 
 
-def main(large=100_000, path=None):
+def main(large=1_000_000, path=None):
     large = int(large)
     with (
         tempfile.TemporaryDirectory() as folder,

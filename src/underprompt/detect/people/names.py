@@ -193,12 +193,9 @@ def plain_name(phrase: Phrase) -> list[Name]:
 
 
 def names_in(phrase: Phrase) -> list[Name]:
-    text, words, roles = phrase.text, phrase.words, phrase.roles
+    words, roles = phrase.words, phrase.roles
     names: list[Name] = []
     for first, last in _MATCHES[roles]:
-        runs_on = last - first > 3 and roles[last - 2] != "p" and text.isupper()
-        if runs_on and FLAGS[words[last - 1]] & (VERY_COMMON | _USUAL) == VERY_COMMON:
-            last -= 1  # "BIZUM DE ANA RUIZ GIL CENA"
         if first and roles[first] == "c" and last - first > 1 and words[first].lower().endswith("day"):
             first += 1  # "On Monday Baker said"
         if "I" in roles:

@@ -59,7 +59,7 @@ _BEFORE = {
     **dict.fromkeys(word_set("at on of for from use uses using via about de para desde sobre"), TOPIC),
     **dict.fromkeys(_ARTICLES, ARTICLE),
     **dict.fromkeys(_PLACE_PREFIXES, PREFIXED),
-    **dict.fromkeys(word_set("in near en hacia this that"), LOCATED),
+    **dict.fromkeys(word_set("in near en hacia"), LOCATED),
     **dict.fromkeys(_RELATIONS | _MEETINGS, PERSON),
     **dict.fromkeys(_GREETINGS, CALLED),
 }
@@ -121,8 +121,6 @@ def setting_of(flat: str, start: int, end: int) -> int:
         return setting
     after = word_after(flat, end)
     verb = CALLED if after and _reports(flat, end) else _AFTER.get(after, 0)
-    if verb and before == "that":
-        setting = 0
     if verb & PERSONAL and setting != LOCATED:
         return PERSON if setting else verb
     if setting:
