@@ -278,3 +278,9 @@ def test_values_side_by_side_leave_no_half(values, gap):
 @pytest.mark.parametrize("after", ["soon", "4821", "Mayor 5", "12/03/1985"])
 def test_a_tokens_random_letters_are_no_cue(ending, after):
     assert found(f"Ask customer_{ending.rjust(16, 'k')} {after}, please") == []
+
+
+@pytest.mark.parametrize("name", ["lain Dyer", "lsabel Mesa", "|van Baker", "Marta lglesias"])
+def test_a_scanned_name_whose_capital_i_was_misread_is_hidden_whole(name):
+    text = f"{name}\nis on the last line, con la lana y las latas"
+    assert found(text, trust_shape=True) == [(name, Kind.NAME)]

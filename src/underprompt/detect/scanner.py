@@ -133,6 +133,8 @@ class Scanner:
             find_columns(text, raw, hits)
         if self._people:
             hits += self._people(text)
+            if self._trust_shape and (restored := _with_initials_restored(text)) != text:
+                hits += self._people(restored)
         if self._patterns:
             self._patterns.find(text, hits)
         return hits
@@ -153,6 +155,13 @@ def _people_finder(*, ner: bool) -> Callable[[str], list[Hit]]:
     from underprompt.detect.people import find_people
 
     return find_people
+
+
+def _with_initials_restored(text: str) -> str:
+    # Only a scanner that finds people loads their word lists.
+    from underprompt.detect.people.misread import with_initials_restored
+
+    return with_initials_restored(text)
 
 
 def _checked(text: str) -> str:
