@@ -194,10 +194,14 @@ def test_the_database_keeps_a_week_whatever_the_worker_is_told(business):
     assert count(business) == 1
 
 
-def test_a_prune_tells_of_tampering_that_it_removes(business):
+@pytest.mark.parametrize("held", ["=", "<>"], ids=["on another chain", "on the tampered chain"])
+def test_a_prune_tells_of_tampering_that_it_removes(business, held):
     read(business.gate)
     tamper(business, f"UPDATE {LOG} SET at = at - interval '1 year'")
-    assert prune(business) == 1
+    with psycopg.connect(business.dsn) as other:
+        chains = f"{LOG}, generate_series(0, 15) each WHERE each {held} chain"
+        other.execute(f"SELECT pg_advisory_xact_lock(hashtextextended(tenant, each)) FROM {chains}")
+        assert prune(business) == 1
     assert "prunes met 1 faults" in business.run("audit", "verify").stdout
 
 

@@ -107,8 +107,17 @@ class _Walk:
         has_sealed = counts or ledger.HAS_REASON in arguments
         if has_sealed and row.id > self._destroyed_before and not _is_tagged(keyring, row.sealed, tag):
             found.fault(f"The record keys of entry {row.id} were changed or removed.")
-        if tool == PRUNE and state:
-            found.pruned_faults += orjson.loads(arguments).get("faults", 0)
+        if tool == PRUNE:
+            found.pruned_faults += _faults_met(arguments)
+
+
+def _faults_met(arguments: str) -> int:
+    """After a fault, an entry is only checked by what follows it in its chain, so it may hold anything."""
+    match orjson.loads(arguments):
+        case {"faults": int(count)}:
+            return count
+        case _:
+            return 0
 
 
 def _missing(count: int) -> str:
