@@ -98,10 +98,11 @@ def test_data_keys_rotate_under_load_and_the_old_ones_go(business):
 @contextmanager
 def killed_while_waiting(project, lock, *arguments):
     """Holds a lock until the command has run into it, and kills the command there."""
-    waiting = (
-        "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
-    )
     with psycopg.connect(project.dsn) as holder:
+        # Calls under load may wait for one another, which says nothing of the command.
+        waiting = (
+            f"SELECT pid FROM pg_stat_activity WHERE {holder.info.backend_pid} = ANY(pg_blocking_pids(pid))"
+        )
         holder.execute(lock)
         with subprocess.Popen(
             [sys.executable, "-m", "underprompt", *arguments], cwd=project.folder
