@@ -127,10 +127,7 @@ class Echoes:
         return {each.letters for each in _spellings(strings)} - {""}
 
     def may_be(self, value: str) -> bool:
-        """Whether it must get no pseudonym, since the model may have written it."""
-        return self.has_guesses or self._is_own(value)
-
-    def _is_own(self, value: str) -> bool:
+        """Whether the model wrote every word of it, so that it must get no pseudonym."""
         return self._words.issuperset(Words(value).words)
 
     def sifted(self, text: str, hits: list[Hit], detected: list[Hit]) -> list[Hit]:
@@ -170,7 +167,7 @@ class Echoes:
 
     def one_off(self, value: str, kinds: Iterable[Kind], vault: Vault, *, is_whole: bool = True) -> str:
         """`is_whole` if it is one value, with none of the model's words beside it."""
-        holds = [*kinds, *(() if is_whole and not self._is_own(value) else [OWN_WORDS])]
+        holds = [*kinds, *(() if is_whole and not self.may_be(value) else [OWN_WORDS])]
         tokens = vault.pseudonyms_of(Kind.VALUE, [secrets.token_hex()])
         vault.issue_column(tokens, None, " ".join(holds), [None], [value])
         return tokens[0]
