@@ -1,6 +1,7 @@
 """The scanner: see through the text's disguises, run the detectors, and map what they find back."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
@@ -51,6 +52,10 @@ class Scanner:
         self._patterns = Patterns(patterns) if patterns else None
         self._allowed = AllowList(allow) if allow else None
         self._people = _people_finder(ner=ner) if Kind.NAME in kinds or Kind.ADDRESS in kinds else None
+        if self._people and trust_shape:
+            from underprompt.detect.people.misread import find_misread_too
+
+            self._people = partial(find_misread_too, self._people)
 
     def find(self, text: str, label: str | None = None) -> list[Span]:
         """Sorted spans that don't overlap. `label` is the key, header or column that the text stood under."""
@@ -133,8 +138,6 @@ class Scanner:
             find_columns(text, raw, hits)
         if self._people:
             hits += self._people(text)
-            if self._trust_shape and (restored := _with_initials_restored(text)) != text:
-                hits += self._people(restored)
         if self._patterns:
             self._patterns.find(text, hits)
         return hits
@@ -155,13 +158,6 @@ def _people_finder(*, ner: bool) -> Callable[[str], list[Hit]]:
     from underprompt.detect.people import find_people
 
     return find_people
-
-
-def _with_initials_restored(text: str) -> str:
-    # Only a scanner that finds people loads their word lists.
-    from underprompt.detect.people.misread import with_initials_restored
-
-    return with_initials_restored(text)
 
 
 def _checked(text: str) -> str:
