@@ -21,8 +21,8 @@ from underprompt.gate.gate import DEFAULT_PURPOSE
 from underprompt.gate.session import Session
 
 if TYPE_CHECKING:
+    from underprompt.integrations.agents.reply import Reply
     from underprompt.integrations.pydantic_ai import Underprompt
-    from underprompt.integrations.reply import Reply
 
 
 @dataclass(kw_only=True)

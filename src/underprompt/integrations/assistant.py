@@ -11,8 +11,8 @@ from pydantic_ai.models import Model, infer_model
 
 from underprompt.core.errors import SetupError, Unavailable
 from underprompt.gate.session import Session
+from underprompt.integrations.agents.reply import Reply
 from underprompt.integrations.pydantic_ai import Underprompt
-from underprompt.integrations.reply import Reply
 
 _ROLE = "Answer briefly, in the person's language, from the business's records. Use the show tool for every name or value."
 

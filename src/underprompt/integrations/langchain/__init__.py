@@ -15,8 +15,8 @@ from langsmith import tracing_context  # pyright: ignore[reportUnknownVariableTy
 from underprompt.core.errors import SetupError
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.langchain_middleware import RUN, GraphRun, around
-from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, StreamedReply, ToolEnded
+from underprompt.integrations.agents.reply import AsyncStreamedReply, Event, Reply, StreamedReply, ToolEnded
+from underprompt.integrations.langchain.middleware import RUN, GraphRun, around
 from underprompt.integrations.walking.walk import allowed
 
 History = Sequence[Any]

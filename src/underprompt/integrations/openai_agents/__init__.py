@@ -11,9 +11,9 @@ from openai.types.responses import ResponseTextDeltaEvent
 
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.mask import provider_history, refuse_provider_history
-from underprompt.integrations.openai_agents_run import Recorder, SdkRun
-from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, ToolEnded
+from underprompt.integrations.agents.mask import provider_history, refuse_provider_history
+from underprompt.integrations.agents.reply import AsyncStreamedReply, Event, Reply, ToolEnded
+from underprompt.integrations.openai_agents.run import Recorder, SdkRun
 from underprompt.integrations.walking.walk import allowed
 
 History = Sequence[Any]

@@ -31,7 +31,8 @@ from openai.types.responses import ResponseFunctionToolCall
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
-from underprompt.integrations.agent_run import (
+from underprompt.integrations.agents.mask import Mask, changed, provider_history
+from underprompt.integrations.agents.run import (
     NO_SUCH_TOOL,
     AgentRun,
     ModelTurn,
@@ -39,7 +40,6 @@ from underprompt.integrations.agent_run import (
     internal,
     unknown_content,
 )
-from underprompt.integrations.mask import Mask, changed, provider_history
 from underprompt.integrations.walking.bodies import RESPONSES
 from underprompt.integrations.walking.replies import ResponsesReply
 from underprompt.integrations.walking.schemas import definition

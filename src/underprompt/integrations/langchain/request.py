@@ -11,9 +11,9 @@ from langchain_core.runnables.configurable import DynamicRunnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 
-from underprompt.integrations.agent_run import AgentRun, internal
-from underprompt.integrations.langchain_messages import rewritten
-from underprompt.integrations.mask import Mask, changed
+from underprompt.integrations.agents.mask import Mask, changed
+from underprompt.integrations.agents.run import AgentRun, internal
+from underprompt.integrations.langchain.messages import rewritten
 from underprompt.integrations.strict_tools import chat_tools
 from underprompt.integrations.walking.schemas import definition
 

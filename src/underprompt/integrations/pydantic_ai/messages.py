@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_ai import messages as ai
 
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, as_text, unknown_content, without_input
-from underprompt.integrations.mask import Mask
+from underprompt.integrations.agents.mask import Mask
+from underprompt.integrations.agents.run import NO_SUCH_TOOL, as_text, unknown_content, without_input
 
 # Thinking is signed. The others hold names of tools and settings only.
 _UNTOUCHED = (

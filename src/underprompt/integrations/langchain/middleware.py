@@ -14,10 +14,10 @@ from pydantic import ValidationError
 
 from underprompt.core.errors import SetupError
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, without_input
-from underprompt.integrations.langchain_messages import bare, is_summary, prose_of, rewritten
-from underprompt.integrations.langchain_request import HostParts, for_middleware
-from underprompt.integrations.mask import Mask
+from underprompt.integrations.agents.mask import Mask
+from underprompt.integrations.agents.run import NO_SUCH_TOOL, AgentRun, ModelTurn, as_text, without_input
+from underprompt.integrations.langchain.messages import bare, is_summary, prose_of, rewritten
+from underprompt.integrations.langchain.request import HostParts, for_middleware
 
 # LangGraph keeps a key with two underscores out of checkpoints and metadata.
 RUN = "__underprompt_run"

@@ -16,10 +16,10 @@ from pydantic_core import SchemaValidator, core_schema
 from underprompt.core.errors import SetupError
 from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
-from underprompt.integrations.agent_run import AgentRun
-from underprompt.integrations.pydantic_ai_messages import rewritten
-from underprompt.integrations.pydantic_ai_model import MaskingModel
-from underprompt.integrations.reply import AsyncStreamedReply, Event, Reply, ToolEnded
+from underprompt.integrations.agents.reply import AsyncStreamedReply, Event, Reply, ToolEnded
+from underprompt.integrations.agents.run import AgentRun
+from underprompt.integrations.pydantic_ai.messages import rewritten
+from underprompt.integrations.pydantic_ai.model import MaskingModel
 from underprompt.integrations.walking.walk import allowed
 
 History = Sequence[ai.ModelMessage]

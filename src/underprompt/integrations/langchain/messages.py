@@ -6,8 +6,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from underprompt.integrations.agent_run import as_text, unknown_content
-from underprompt.integrations.mask import Mask
+from underprompt.integrations.agents.mask import Mask
+from underprompt.integrations.agents.run import as_text, unknown_content
 
 _SIGNED = frozenset({"thinking", "redacted_thinking", "reasoning", "reasoning_content"})
 # Providers keep a copy of each tool call among the content.

@@ -16,8 +16,8 @@ from underprompt.gate.session import RawArguments
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
 from underprompt.gate.tools import BUILT_IN_TOOLS
-from underprompt.integrations.mask import Mask
-from underprompt.integrations.reply import Event, Reply, ToolCall, ToolEnded
+from underprompt.integrations.agents.mask import Mask
+from underprompt.integrations.agents.reply import Event, Reply, ToolCall, ToolEnded
 
 T = TypeVar("T")
 

@@ -15,9 +15,9 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
 from underprompt.core.errors import SetupError
-from underprompt.integrations.agent_run import AgentRun, ModelTurn
-from underprompt.integrations.mask import Mask
-from underprompt.integrations.pydantic_ai_messages import rewritten, rewritten_instructions, written_in
+from underprompt.integrations.agents.mask import Mask
+from underprompt.integrations.agents.run import AgentRun, ModelTurn
+from underprompt.integrations.pydantic_ai.messages import rewritten, rewritten_instructions, written_in
 
 _Request = tuple[list[ai.ModelMessage], ModelSettings | None, ModelRequestParameters]
 

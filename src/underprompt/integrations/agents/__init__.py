@@ -1,0 +1,1 @@
+"""What the adapters of the agent frameworks share."""
