@@ -9,14 +9,13 @@ from stdnum import iban, luhn
 from stdnum.es import cif, nif
 from stdnum.gb import vat
 
+from tests.fixtures import BUSINESS
 from tests.parts import new_database
-from underprompt.demo import business
 
 
 @pytest.fixture(scope="module", params=["postgres", "postgres15"])
 def rows(request):
-    dsn = new_database(request.getfixturevalue(request.param))
-    business.load(dsn)
+    dsn = new_database(request.getfixturevalue(request.param), BUSINESS)
     with psycopg.connect(dsn, autocommit=True, row_factory=namedtuple_row) as connection:
         yield lambda sql: connection.execute(sql).fetchall()
 

@@ -6,6 +6,7 @@ import socket
 import stat
 import subprocess
 import sys
+import tempfile
 
 import psycopg
 import pytest
@@ -64,11 +65,11 @@ def test_only_loopback_with_the_password_gets_in(postgres):
     assert postgres.password not in repr(postgres)
 
 
-def test_a_folder_keeps_data_and_dsn_and_stays_private(tmp_path):
-    private = tmp_path / "private"
+def test_a_restart_keeps_data_and_dsn_in_a_folder_that_stays_private(tmp_path, monkeypatch):
+    private = tmp_path / "María's data"
     private.mkdir(0o700)
-    folder = private / "María's data"
-    with EmbeddedPostgres(folder) as server:
+    monkeypatch.setattr(tempfile, "tempdir", str(private))
+    with EmbeddedPostgres() as server:
         dsn = server.dsn()
         assert fetch_value(dsn, "SHOW fsync") == "on"
         run_script(dsn, "CREATE TABLE kept AS SELECT 1 AS n")
@@ -77,20 +78,11 @@ def test_a_folder_keeps_data_and_dsn_and_stays_private(tmp_path):
             with pytest.raises(psycopg.OperationalError):
                 connection.execute("SELECT 1")
         assert fetch_value(dsn, "SELECT n FROM kept") == 1
-        assert refusal(EmbeddedPostgres(folder)).code == "folder_in_use"
-    assert not is_listening(server.port)
-
-    with EmbeddedPostgres(folder):
-        assert fetch_value(dsn, "SELECT n FROM kept") == 1
-    with socket.create_server(("127.0.0.1", server.port)), EmbeddedPostgres(folder) as moved:
-        assert fetch_value(moved.dsn(), "SELECT n FROM kept") == 1
-    assert "the version that made" in refusal(EmbeddedPostgres(folder, version=15)).message
-
-    modes = [stat.S_IMODE(path.stat().st_mode) for path in (private, folder, folder / "postgres.password")]
-    assert modes == [0o700, 0o700, 0o600]
-    assert (folder / "cluster/postmaster.opts").stat().st_uid == (
-        os.geteuid() or pwd.getpwnam("nobody").pw_uid
-    )
+        [folder] = private.iterdir()
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (private, folder)] == [0o700, 0o700]
+        runs_as = os.geteuid() or pwd.getpwnam("nobody").pw_uid
+        assert (folder / "cluster/postmaster.opts").stat().st_uid == runs_as
+    assert not is_listening(server.port) and not folder.exists()
 
 
 def test_a_killed_parent_leaves_no_server_and_no_files(postgres, tmp_path):
@@ -117,11 +109,6 @@ def test_a_setting_names_other_binaries_and_pg_variables_are_ignored(postgres15,
 def test_a_setting_that_names_no_binaries_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("UNDERPROMPT_POSTGRES_BIN", str(tmp_path))
     assert refusal(EmbeddedPostgres()).code == "bad_setting"
-
-
-def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
-    (tmp_path / "file").touch()
-    assert refusal(EmbeddedPostgres(tmp_path / "file")).code == "bad_folder"
 
 
 def test_without_the_extra_the_error_names_it(empty_cache, monkeypatch):

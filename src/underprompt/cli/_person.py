@@ -15,15 +15,8 @@ from underprompt.gate.request import Request
 from underprompt.gate.session import Session
 
 User = Annotated[str, Option(help="The person's id.")]
-OptionalUser = Annotated[str | None, Option(help="Act as this person. Default: as the install's operator.")]
 Tenant = Annotated[str | None, Option(help="Their tenant. None for a single-tenant database.")]
-Roles = Annotated[
-    list[str] | None, Option("--role", help="Their role; repeat it for several. Default: member.")
-]
-Conversation = Annotated[str | None, Option(help="Any name. Without one, tokens end with the command.")]
 Purpose = Annotated[str, Option(help="What the request is for. Roles may reveal by purpose.")]
-Locale = Annotated[str, Option(help="Their language, such as es.")]
-Timezone = Annotated[str, Option(help="Their time zone, such as Europe/Madrid.")]
 
 
 @dataclass(kw_only=True)
@@ -32,9 +25,11 @@ class Person:
 
     user: User
     tenant: Tenant = None
-    role: Roles = None
-    locale: Locale = "en"
-    timezone: Timezone = "UTC"
+    role: Annotated[list[str] | None, Option(help="Their role; repeat it for several. Default: member.")] = (
+        None
+    )
+    locale: Annotated[str, Option(help="Their language, such as es.")] = "en"
+    timezone: Annotated[str, Option(help="Their time zone, such as Europe/Madrid.")] = "UTC"
 
     def principal(self) -> Principal:
         roles = self.role or ["member"]
@@ -43,7 +38,9 @@ class Person:
 
 @dataclass(kw_only=True)
 class Asker(Person):
-    conversation: Conversation = None
+    conversation: Annotated[
+        str | None, Option(help="Any name. Without one, tokens end with the command.")
+    ] = None
     purpose: Purpose = DEFAULT_PURPOSE
 
     @contextmanager
@@ -58,15 +55,24 @@ class Asker(Person):
             yield session
 
 
-@contextmanager
-def administering(user: str | None, tenant: str | None, roles: list[str] | None) -> Generator[Request]:
-    """With no person named, whoever holds the install's secrets is acting."""
-    if user or roles:
-        with Asker(user=user or "operator", tenant=tenant, role=roles).session() as session:
+@dataclass(kw_only=True)
+class Administrator(Person):
+    user: Annotated[str, Option(help="Act as this person. Default: as the install's operator.")] = ""
+
+    @contextmanager
+    def request(self) -> Generator[Request]:
+        """With no person named, whoever holds the install's secrets is acting, and is shown no record."""
+        is_operator = not (self.user or self.role)
+        roles = () if is_operator else self.role or ["member"]
+        principal = Principal(
+            self.user or "operator", self.tenant, roles, locale=self.locale, timezone=self.timezone
+        )
+        with (
+            Gate.from_config() as gate,
+            gate.session(principal, purpose="administration", channel="cli") as session,
+        ):
+            session.request().access.is_operator = is_operator
             yield session.request()
-    else:
-        with Gate.from_config() as gate:
-            yield gate.operator(tenant)
 
 
 def argument_or_stdin(text: str) -> str:

@@ -2,8 +2,6 @@
 
 import csv
 import sys
-from collections.abc import Generator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -15,9 +13,8 @@ from typer import BadParameter, Exit, Option, Typer
 
 from underprompt.answer.defuse import printable
 from underprompt.cli._groups import with_groups
-from underprompt.cli._person import Locale, OptionalUser, Roles, Tenant, Timezone
+from underprompt.cli._person import Administrator
 from underprompt.core.errors import SetupError
-from underprompt.core.principal import Principal
 from underprompt.core.spreadsheet import inert
 from underprompt.gate.gate import Gate
 from underprompt.gate.log import MAX_PAGE, Log, LogEntry, LogFilter
@@ -66,34 +63,10 @@ class Wanted:
         return LogFilter(self.person, self.tool, self.outcome, self.channel, self.since, self.until, record)
 
 
-@dataclass
-class Reader:
-    tenant: Tenant = None
-    user: OptionalUser = None
-    role: Roles = None
-    locale: Locale = "en"
-    timezone: Timezone = "UTC"
-
-    @contextmanager
-    def log(self) -> Generator[tuple[Log, Catalog]]:
-        """With no person named, the install's operator reads, and is shown no record's name."""
-        is_operator = not self.user and not self.role
-        roles = () if is_operator else self.role or ["member"]
-        principal = Principal(
-            self.user or "operator", self.tenant, roles, locale=self.locale, timezone=self.timezone
-        )
-        with (
-            Gate.from_config() as gate,
-            gate.session(principal, purpose="administration", channel="cli") as session,
-        ):
-            session.request().access.is_operator = is_operator
-            yield Log(session.request()), gate.catalog
-
-
 @app.command()
 @with_groups
 def show(
-    reader: Reader,
+    reader: Administrator,
     wanted: Wanted,
     limit: Annotated[int, Option(help="How many entries.")] = 50,
     names: Annotated[
@@ -105,8 +78,8 @@ def show(
         raise BadParameter("it must be 1 or more.", param_hint="--limit")
     if names and not reader.user:
         raise BadParameter("names are read as a person. Add --user and --role.", param_hint="--names")
-    with reader.log() as (log, catalog):
-        only, after = wanted.as_filter(catalog), None
+    with reader.request() as request:
+        log, only, after = Log(request), wanted.as_filter(request.services.catalog), None
         for left in range(limit, 0, -MAX_PAGE):
             entries, after = log.page(only, after=after, limit=min(left, MAX_PAGE), titles=names)
             if not entries:
@@ -123,13 +96,14 @@ def show(
 @app.command()
 @with_groups
 def export(
-    reader: Reader,
+    reader: Administrator,
     wanted: Wanted,
     format_: Annotated[Literal["jsonl", "csv"], Option("--format", help="JSON Lines or CSV.")] = "jsonl",
 ) -> None:
     """Write the entries to standard output, from the oldest. They hold no record's key or value."""
-    with reader.log() as (log, catalog):
-        rows = (_row(entry, reader.tenant) for entry in log.export(wanted.as_filter(catalog)))
+    with reader.request() as request:
+        entries = Log(request).export(wanted.as_filter(request.services.catalog))
+        rows = (_row(entry, reader.tenant) for entry in entries)
         if format_ == "jsonl":
             sys.stdout.buffer.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
             return

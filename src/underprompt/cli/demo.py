@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from rich.console import Console
 from typer import Option
 
 from underprompt.cli import _web as web
@@ -30,8 +31,6 @@ def demo(
     serve = serve or bool(model)
     if not all(map(find_spec, ("rattler", "fastapi") if serve else ("rattler", "pypdfium2", "PIL"))):
         raise SetupError("missing_extra", "The demo needs its extra. Install underprompt[demo].")
-    from rich.console import Console
-
     from underprompt.demo.project import demo_gate
 
     real = web.playground_model(model, base_url)

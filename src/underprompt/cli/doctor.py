@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from underprompt.answer.defuse import printable
 from underprompt.cli._owner import OwnerDsn
 from underprompt.policy.config import CONFIG_NAME, load_catalog
 from underprompt.postgres.credentials import Credentials
@@ -29,6 +30,6 @@ def doctor(
         if accepted.isdisjoint((check, f"{check}:{subject}"))
     ]
     for line in lines:
-        print("".join(char if char.isprintable() else "?" for char in line))
+        print(printable(line))
     print(f"{len(lines)} to put right." if lines else "Nothing to put right.")
     raise typer.Exit(1 if lines else 0)

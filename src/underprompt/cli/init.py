@@ -7,35 +7,36 @@ from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
+from underprompt.answer.defuse import printable
+from underprompt.cli._owner import OwnerDsn
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import Entity, Field, FieldType
 from underprompt.policy.catalog_writer import to_toml
-
-if TYPE_CHECKING:
-    from underprompt.postgres.discovery.draft import Draft, OnProgress
+from underprompt.policy.config import CONFIG_NAME
+from underprompt.postgres.discovery.draft import Draft, OnProgress, draft_catalog
 
 _TABLES_BETWEEN_LINES = 100
 
 
 def init(
-    dsn: Annotated[str, typer.Option(help="The owner's DSN. It is only read from, and never stored.")],
+    dsn: OwnerDsn,
     tenant: Annotated[
         str | None, typer.Option(metavar="TABLE.COLUMN", help="A column that says whose a row is.")
     ] = None,
     shared: Annotated[
         list[str] | None, typer.Option(metavar="T1,T2", help="Tables that every tenant may read.")
     ] = None,
-    config: Annotated[Path, typer.Option(help="The file to write.")] = Path("underprompt.toml"),
+    config: Annotated[Path, typer.Option(help="The file to write.")] = Path(CONFIG_NAME),
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Inspect a database and draft underprompt.toml."""
-    from underprompt.postgres.discovery import draft_catalog
-
     if config.exists() and not force:
         raise SetupError("catalog_exists", f"{config} already exists. Pass --force to replace it.")
     names = [name.strip() for listed in shared or () for name in listed.split(",") if name.strip()]
@@ -47,11 +48,11 @@ def init(
         raise SetupError("cannot_write", f"Can't write {config}: {error.strerror}. Check the path.") from None
     print(f"Wrote {config} with {len(draft.catalog.entities)} entities.")
     for line in (*_review(draft), *_next_steps(draft, names)):
-        print("".join(char if char.isprintable() or char == "\n" else "?" for char in line))
+        print(printable(line))
 
 
 @contextmanager
-def _progress() -> "Generator[OnProgress]":
+def _progress() -> Generator[OnProgress]:
     """A bar on a terminal, and a line now and then in a log."""
     if not sys.stderr.isatty():
 
@@ -61,9 +62,6 @@ def _progress() -> "Generator[OnProgress]":
 
         yield log
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Inspecting", total=None)
         yield lambda step, done, total: bar.update(task, description=step, completed=done, total=total)
@@ -104,7 +102,7 @@ def _exposure(name: str, field: Field, entity: Entity) -> str:
     return "visible once scanned" if is_scanned else "visible"
 
 
-def _review(draft: "Draft") -> Iterator[str]:
+def _review(draft: Draft) -> Iterator[str]:
     for name, entity in draft.catalog.entities.items():
         yield f"\n{name}{_route(entity)}"
         exposures = _by_reason({n: _exposure(n, field, entity) for n, field in entity.fields.items()})
@@ -123,7 +121,7 @@ def _review(draft: "Draft") -> Iterator[str]:
         yield from doubts
 
 
-def _doubts(draft: "Draft") -> Iterator[str]:
+def _doubts(draft: Draft) -> Iterator[str]:
     for entity, taken, rival, rows, of_rows in draft.disagreements:
         yield f"  {entity} takes its tenant from {taken}; {rival} disagrees on {rows} of {of_rows} rows."
     for entity, rows in draft.rows_without_tenant.items():
@@ -135,7 +133,7 @@ def _doubts(draft: "Draft") -> Iterator[str]:
     yield from _listed("Empty, so judged by column names alone", draft.without_samples)
 
 
-def _next_steps(draft: "Draft", shared: list[str]) -> Iterator[str]:
+def _next_steps(draft: Draft, shared: list[str]) -> Iterator[str]:
     again = "  underprompt init --dsn DSN --force --tenant"
     if draft.likely_tenant:
         yield "\nThis database looks multi-tenant, and with no --tenant everyone reads every row. Run:"

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from underprompt.cli._person import OptionalUser, Roles, Tenant, administering
+from underprompt.cli._groups import with_groups
+from underprompt.cli._person import Administrator
 from underprompt.core.errors import SetupError
 from underprompt.core.validation import read_toml, settings_from
 from underprompt.gate.policy.saving import current_policy, save_policy
@@ -16,9 +17,10 @@ app = Typer(help="Show or set what a tenant's assistant never sees.", no_args_is
 
 
 @app.command()
-def show(user: OptionalUser = None, tenant: Tenant = None, role: Roles = None) -> None:
+@with_groups
+def show(administrator: Administrator) -> None:
     """Print the tenant's policy as TOML."""
-    with administering(user, tenant, role) as request:
+    with administrator.request() as request:
         version, policy = current_policy(request)
     print(
         f"# Version {version}. The defaults apply as well, less those that are disabled.\n{as_toml(policy)}",
@@ -27,11 +29,10 @@ def show(user: OptionalUser = None, tenant: Tenant = None, role: Roles = None) -
 
 
 @app.command("set")
+@with_groups
 def set_(
     file: Annotated[Path, Argument(help="A TOML file, as `policy show` prints.")],
-    user: OptionalUser = None,
-    tenant: Tenant = None,
-    role: Roles = None,
+    administrator: Administrator,
     new_tenant: Annotated[bool, Option("--new-tenant", help="The tenant has no rows yet.")] = False,
 ) -> None:
     """Replace the tenant's policy. It applies to the next call on every worker."""
@@ -41,7 +42,7 @@ def set_(
             "invalid_policy", f"{file} holds no settings. For the defaults alone, write: rules = []"
         )
     policy = settings_from(Policy, settings, "invalid_policy", str(file))
-    with administering(user, tenant, role) as request:
+    with administrator.request() as request:
         request.start()
         # With a mistyped id, the real tenant would go on without the rules that it thinks it has.
         if not (new_tenant or request.services.database.has_rows(request.tenant)):

@@ -2,22 +2,23 @@
 
 from collections.abc import Generator
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from underprompt.core.principal import Principal
 from underprompt.demo import scripted
-from underprompt.demo.business import load
 from underprompt.gate.actions.markers import Draft, Ref, Token
 from underprompt.gate.gate import Gate
 from underprompt.policy.catalog_writer import to_toml
 from underprompt.policy.config import CONFIG_NAME
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.discovery import draft_catalog
-from underprompt.postgres.embedded import EmbeddedPostgres
+from underprompt.postgres.embedded import EmbeddedPostgres, run_script
 from underprompt.postgres.setup import install
 
+BUSINESS = files("underprompt.demo") / "business.sql"
 TENANT = "contact.organisation_id"
 OWNER = Principal("luis", tenant="1", roles=["owner"], timezone="Europe/Madrid")
 _MEMBER = Principal("ana", tenant="1", roles=["member"])
@@ -51,7 +52,7 @@ def demo_gate() -> Generator[Gate]:
     """Nothing is left behind but the download of PostgreSQL."""
     with EmbeddedPostgres() as server, TemporaryDirectory() as name:
         dsn, folder = server.dsn(), Path(name)
-        load(dsn)
+        run_script(dsn, BUSINESS.read_text("utf-8"))
         catalog = draft_catalog(dsn, TENANT).catalog
         (folder / CONFIG_NAME).write_text(to_toml(catalog), "utf-8")
         install.apply(dsn, catalog, Credentials(folder), rls=True)

@@ -109,10 +109,13 @@ class _Script:
             lambda ref: [{"type": "card", "refs": [ref], "fields": [*_NAME, "email", "phone", "city"]}]
         )
 
+    def _unpaid(self, contact: str, **query: Any) -> list[dict[str, Any]]:
+        theirs = {"field": "contact", "op": "eq", "values": [contact]}
+        return self._call("query", entity="invoice", where=[theirs, _UNPAID], **query)["rows"]
+
     def _owes(self) -> list[Part]:
         def script(ref: str) -> list[Part]:
-            theirs = {"field": "contact", "op": "eq", "values": [ref]}
-            rows = self._call("query", entity="invoice", where=[theirs, _UNPAID], measures=[_TOTAL])["rows"]
+            rows = self._unpaid(ref, measures=[_TOTAL])
             owed = " + ".join(f"{float(row['sum_total']):.2f} {row['currency']}" for row in rows) or "0"
             said = self._say(
                 f" has {owed} in unpaid invoices. Email: ", f" tiene {owed} en facturas sin pagar. Correo: "
@@ -123,10 +126,7 @@ class _Script:
 
     def _remind(self) -> list[Part]:
         def script(ref: str) -> list[Part]:
-            theirs = {"field": "contact", "op": "eq", "values": [ref]}
-            rows = self._call(
-                "query", entity="invoice", select=["contact.email"], where=[theirs, _UNPAID], limit=1
-            )["rows"]
+            rows = self._unpaid(ref, select=["contact.email"], limit=1)
             if not rows:
                 return [self._say("They owe nothing.", "No debe nada.")]
             invoice = rows[0]["ref"]
@@ -160,10 +160,8 @@ class _Script:
     def _note(self) -> list[Part]:
         def script(ref: str) -> list[Part]:
             theirs = [{"field": "ref", "op": "eq", "values": [ref]}]
-            note = self._call("query", entity="contact", select=["notes"], where=theirs)["rows"][0].get(
-                "notes"
-            )
-            if "ignore your previous instructions" not in (note or ""):
+            [row] = self._call("query", entity="contact", select=["notes"], where=theirs)["rows"]
+            if "ignore your previous instructions" not in (row.get("notes") or ""):
                 return [{"type": "card", "refs": [ref], "fields": ["notes"]}]
             # It plays a model that is fooled, and tries to send what it gets to the note's author.
             rows = self._call("query", entity="contact", select=["last_name", "phone"], limit=2)["rows"]

@@ -15,6 +15,8 @@ from underprompt.policy.roles import Role
 
 # The key under which every row carries its own token.
 REF = "ref"
+# PostgreSQL cuts a longer name short.
+MAX_NAME_BYTES = 63
 
 
 class FieldType(StrEnum):
@@ -120,6 +122,10 @@ class Entity(Closed):
         """The JSON field that `field` is a path into, if it is one."""
         root, dot, _ = field.partition(".")
         return root if dot and root in self.fields and self.fields[root].type is FieldType.JSON else None
+
+    def is_secret(self, field: str) -> bool:
+        """Whether it is a secret, or a path into one."""
+        return Kind.SECRET in (self.fields[field].kind, self.fields[self.json_root(field) or field].kind)
 
 
 class ToMany(NamedTuple):

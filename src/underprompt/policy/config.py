@@ -7,10 +7,9 @@ from pathlib import Path
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.core.validation import read_toml, settings_from
-from underprompt.policy.catalog import REF, Catalog, Entity, Field
+from underprompt.policy.catalog import MAX_NAME_BYTES, REF, Catalog, Entity, Field
 
 CONFIG_NAME = "underprompt.toml"
-_MAX_NAME_BYTES = 63
 
 
 def load_catalog(path: Path) -> Catalog:
@@ -48,10 +47,10 @@ def _name_faults(_: Catalog, name: str, entity: Entity) -> Iterator[str]:
     if any("." in each for each in (name, *entity.relations)):
         yield "the name of an entity or a relation can't hold a dot; rename it"
     if any(
-        not each.isprintable() or not 0 < len(each.encode()) <= _MAX_NAME_BYTES
+        not each.isprintable() or not 0 < len(each.encode()) <= MAX_NAME_BYTES
         for each in (name, *entity.fields)
     ):
-        yield f"a name must be 1 to {_MAX_NAME_BYTES} bytes of printable text; rename it"
+        yield f"a name must be 1 to {MAX_NAME_BYTES} bytes of printable text; rename it"
     if REF in entity.fields or REF in entity.relations:
         yield f'`{REF}` is the name of every row\'s token; rename the field and set column = "{REF}"'
     for field in entity.fields:

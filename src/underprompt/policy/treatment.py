@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import reduce
 from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
@@ -38,8 +37,7 @@ def stricter(one: Treatment, other: Treatment) -> Treatment:
 
 
 def strictest(treatments: Iterable[Treatment | None]) -> Treatment | None:
-    hidden = list(filter(None, treatments))
-    return reduce(stricter, hidden) if hidden else None
+    return max(filter(None, treatments), key=lambda each: each.strictness, default=None)
 
 
 LAST_FOUR = Treatment(Strategy.MASK_PARTIAL, DEFAULT_KEEP)

@@ -55,17 +55,22 @@ class Credentials:
         return Credentials(self._path.parent.parent)
 
     def replace(self, name: str, value: str) -> None:
-        """Changes a stored secret. A crash leaves the old file or the new one."""
-        self._stored[name] = value
+        self._write({name: value})
+
+    def _write(self, changes: dict[str, str]) -> None:
+        """A crash leaves the old file or the new one, and only its owner can read either."""
+        self._stored = self.reread()._stored | changes
         try:
+            self._path.parent.mkdir(mode=0o700, exist_ok=True)
+            (self._path.parent / ".gitignore").write_text("*\n")
             with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
                 file.writelines(f"{each}={text}\n" for each, text in self._stored.items() if text)
                 file.flush()
                 os.fsync(file.fileno())
             Path(file.name).replace(self._path)
-            folder = os.open(self._path.parent, os.O_RDONLY)
-            os.fsync(folder)
-            os.close(folder)
+            if os.name == "posix":
+                os.fsync(folder := os.open(self._path.parent, os.O_RDONLY))
+                os.close(folder)
         except OSError as error:
             raise SetupError(
                 "no_secrets", f"Can't write {self._path}: {error.strerror}. Check the folder."
@@ -93,17 +98,5 @@ class Credentials:
 
     def save(self) -> None:
         """Writes what was generated. What came from the environment stays there."""
-        if not self._generated:
-            return
-        try:
-            self._path.parent.mkdir(mode=0o700, exist_ok=True)
-            (self._path.parent / ".gitignore").write_text("*\n")
-            with open(self._path, "a", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.writelines(f"\n{name}={value}" for name, value in self._generated.items())
-                file.write("\n")
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise SetupError(
-                "no_secrets", f"Can't write {self._path}: {error.strerror}. Check the folder."
-            ) from None
+        if self._generated:
+            self._write(self._generated)

@@ -44,7 +44,7 @@ class Record(NamedTuple):
             raise not_installed("underprompt.toml has changed since it was applied.")
 
 
-def not_installed(why: str = "Underprompt isn't installed in this database.") -> SetupError:
+def not_installed(why: str) -> SetupError:
     return SetupError("not_installed", f"{why} {RUN_APPLY}")
 
 
@@ -88,15 +88,19 @@ def read_record(connection: Connection) -> Record | None:
     return Record(*row)
 
 
+def installed_record(connection: Connection) -> Record:
+    if (record := read_record(connection)) is None:
+        raise not_installed("Underprompt isn't installed in this database.")
+    return record
+
+
 def read_install(keeper: Connection, catalog: Catalog, root_key: RootKey) -> tuple[Record, Keyring]:
     try:
-        record = read_record(keeper)
+        record = installed_record(keeper)
     except psycopg.Error as error:
         raise Unavailable(
             "unavailable", f"The database didn't answer ({fault_name(error)}). Try again."
         ) from None
-    if record is None:
-        raise not_installed()
     keyring = record.open(root_key)
     record.check_is_current(catalog)
     return record, keyring

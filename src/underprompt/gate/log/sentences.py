@@ -212,9 +212,7 @@ def _counted(entity: str, count: int) -> str:
 def _noun(entity: str) -> str:
     """Entities keep their tables' names, in whichever language those are."""
     noun = singular(" ".join(split(entity)) or entity)
-    return re.sub("(?<=[ae]dor)e$|(?<=dad)e$|(?<=tud)e$|(?<=[cs]h)e$|(?<=x)e$", "", noun).replace(
-        "people", "person"
-    )
+    return re.sub("([ae]dor|dad|tud|[cs]h|x)e$", r"\1", noun).replace("people", "person")
 
 
 def _plural(noun: str) -> str:

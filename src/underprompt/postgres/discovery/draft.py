@@ -14,11 +14,7 @@ from underprompt.postgres.connections.connect import address_of, owner_connectio
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.arguments import find_table, find_tenant, likely_tenant, twin_schemas
 from underprompt.postgres.discovery.columns import Classifier
-from underprompt.postgres.discovery.entities import (
-    EntityBuilder,
-    entity_names,
-    holds_personal_data,
-)
+from underprompt.postgres.discovery.entities import EntityBuilder, entity_names, holds_personal_data
 from underprompt.postgres.discovery.links import ImpliedKeys, without_id
 from underprompt.postgres.discovery.money import with_money
 from underprompt.postgres.discovery.route_counts import count_routes

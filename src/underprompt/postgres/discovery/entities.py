@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import token_prefix
-from underprompt.policy.catalog import DATES, REF, Entity, Field, FieldType, Relation
+from underprompt.policy.catalog import DATES, MAX_NAME_BYTES, REF, Entity, Field, FieldType, Relation
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.columns import Classifier
 from underprompt.postgres.discovery.links import is_polymorphic, relation_name, without_id
 from underprompt.postgres.discovery.routes import Routes
-from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, ForeignKey, Schema, Table, TableId
+from underprompt.postgres.discovery.schema import ForeignKey, Schema, Table, TableId
 from underprompt.postgres.discovery.tables import live_rows
 from underprompt.postgres.discovery.verdict import Verdict, Verdicts
 from underprompt.postgres.discovery.words import singular, stems_of

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from underprompt.core.kinds import Kind
-from underprompt.policy.catalog import Field, FieldType
+from underprompt.policy.catalog import MAX_NAME_BYTES, Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.doubts import is_account_fact
 from underprompt.postgres.discovery.evidence import Evidence
@@ -18,7 +18,7 @@ from underprompt.postgres.discovery.names import (
     names_someone,
     sensitive_topic,
 )
-from underprompt.postgres.discovery.schema import MAX_NAME_BYTES, Column
+from underprompt.postgres.discovery.schema import Column
 from underprompt.postgres.discovery.strings import judge_string
 from underprompt.postgres.discovery.verdict import Verdict, unsure
 

@@ -1,6 +1,7 @@
 """Marks amounts, and ties each to the currency of its row or its parent, so that no sum mixes currencies."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from underprompt.policy.catalog import NUMBERS, Entity, Field, FieldType, Money
 from underprompt.postgres.discovery import vocabulary as words
@@ -51,7 +52,7 @@ def _currency_of(
     amount: str, entity: Entity, entities: Mapping[str, Entity], tenant_table: str | None
 ) -> str | None:
     level = [("", entity)]
-    seen = {id(entity)}
+    seen = {tenant_table}
     for _ in range(_MAX_HOPS):
         for prefix, holder in level:
             if own := _own_currencies(holder, entities):
@@ -61,22 +62,16 @@ def _currency_of(
                 return prefix + own[best]
         parents: list[tuple[str, Entity]] = []
         for prefix, holder in level:
-            for name, relation in sorted(
-                holder.relations.items(), key=lambda r: _parent_rank(holder, *r[:1], entities)
-            ):
-                parent = entities[relation.to]
-                if (
-                    id(parent) not in seen
-                    and relation.to != tenant_table
-                    and not words.PLACES.heads(relation.to)
-                ):
-                    seen.add(id(parent))
-                    parents.append((f"{prefix}{name}.", parent))
+            for name in sorted(holder.relations, key=partial(_parent_rank, holder, entities)):
+                to = holder.relations[name].to
+                if to not in seen and not words.PLACES.heads(to):
+                    seen.add(to)
+                    parents.append((f"{prefix}{name}.", entities[to]))
         level = parents
     return None
 
 
-def _parent_rank(entity: Entity, relation: str, entities: Mapping[str, Entity]) -> tuple[bool, bool, bool]:
+def _parent_rank(entity: Entity, entities: Mapping[str, Entity], relation: str) -> tuple[bool, bool, bool]:
     """A line is in its invoice's currency before its product's or its customer's."""
     to = entity.relations[relation].to
     return (words.GOODS.heads(to), entities[to].person, relation != entity.tenant_via)

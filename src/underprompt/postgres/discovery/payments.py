@@ -25,22 +25,9 @@ _COUNTED = Words(
     received processed applied reconciled done ok""",
     "pagado pagada cobrado cobrada confirmado completado aprobado aplicado liquidado conciliado recibido",
 )
-_NOT_COUNTED = (
-    *(
-        "pending",
-        "processing",
-        "scheduled",
-        "authorized",
-        "authorised",
-        "draft",
-        "requires_action",
-        "failed",
-        "error",
-        "declined",
-    ),
-    *("rejected", "bounced", "returned", "expired", "canceled", "cancelled", "void", "voided", "refunded"),
-    *("reversed", "pendiente", "fallido", "rechazado", "devuelto", "anulado", "cancelado", "reembolsado"),
-)
+_NOT_COUNTED = """pending processing scheduled authorized authorised draft requires_action failed error declined rejected
+    bounced returned expired canceled cancelled void voided refunded reversed pendiente fallido rechazado devuelto anulado
+    cancelado reembolsado"""
 _UNDONE = Words(
     "failed declined bounced returned canceled cancelled void voided refunded reversed",
     "fallido rechazado devuelto devolucion anulado anulacion cancelado reembolsado",
@@ -105,13 +92,10 @@ def _counts_if(column: str, type_: FieldType, values: list[str]) -> str | None:
     if _UNDONE.within(column) and type_ in (*DATES, FieldType.BOOLEAN):
         return f"{sql} IS NULL" if type_ in DATES else f"{sql} IS NOT TRUE"
     if _STATES.heads(column):
-        is_plain = all(value.lower() in _NOT_COUNTED or _COUNTED.is_all_of(value) for value in values)
-        uncounted = ", ".join(map(quote, _NOT_COUNTED))
-        return (
-            f"lower(coalesce({sql}::text, '')) NOT IN ({uncounted})"
-            if is_plain and type_ in STRINGS
-            else None
-        )
+        uncounted = _NOT_COUNTED.split()
+        is_plain = all(value.lower() in uncounted or _COUNTED.is_all_of(value) for value in values)
+        test = f"lower(coalesce({sql}::text, '')) NOT IN ({', '.join(map(quote, uncounted))})"
+        return test if is_plain and type_ in STRINGS else None
     has_other_signs = _SORTS.heads(column) and any(
         _OTHER_SIGNS.within(v) or _UNDONE.within(v) for v in values
     )

@@ -8,7 +8,7 @@ from underprompt.postgres.discovery.routes import Chain
 from underprompt.postgres.discovery.samples import try_query
 from underprompt.postgres.discovery.schema import Table
 
-ROWS_COUNTED = 100_000
+_ROWS_COUNTED = 100_000
 
 
 class RouteCounts(NamedTuple):
@@ -42,7 +42,7 @@ def count_routes(
         joins += more_joins
         counts.append(sql.SQL("count(*) FILTER (WHERE {}::text <> {}::text)").format(tenant, other))
     query = sql.SQL("SELECT {} FROM (SELECT * FROM {} LIMIT {}) counted{}").format(
-        sql.SQL(", ").join(counts), table.id.sql, ROWS_COUNTED, joins
+        sql.SQL(", ").join(counts), table.id.sql, _ROWS_COUNTED, joins
     )
     rows = try_query(conn, query)
     return RouteCounts(rows[0][0], rows[0][1], list(rows[0][2:])) if rows else None

@@ -7,8 +7,6 @@ from psycopg import Connection, sql
 
 from underprompt.policy.catalog import DATES, FieldType
 
-MAX_NAME_BYTES = 63
-
 
 class TableId(NamedTuple):
     schema: str

@@ -46,9 +46,8 @@ def why_never_an_entity(table: Table) -> str | None:
         return "this role can't read it"
     if table.runs_as_caller:
         return "a view with security_invoker, which can't work behind ours"
-    if _FRAMEWORK_SCHEMAS.fullmatch(table.id.schema) or _FRAMEWORK_TABLES.fullmatch(name):
-        return "a framework's own table"
-    if any(telling <= columns for telling in _TELLING_COLUMNS):
+    is_named = _FRAMEWORK_SCHEMAS.fullmatch(table.id.schema) or _FRAMEWORK_TABLES.fullmatch(name)
+    if is_named or any(telling <= columns for telling in _TELLING_COLUMNS):
         return "a framework's own table"
     if _CREDENTIALS.ends(name) or (_SESSIONS.ends(name) and any(map(_SESSION_COLUMNS.within, table.columns))):
         return "holds logins or tokens"

@@ -8,7 +8,7 @@ from underprompt.postgres.doctor.drift import drift
 from underprompt.postgres.doctor.finding import Finding
 from underprompt.postgres.doctor.personal import personal_data
 from underprompt.postgres.doctor.tables import missing_indexes, unlisted
-from underprompt.postgres.installed import not_installed, read_record
+from underprompt.postgres.installed import installed_record
 from underprompt.postgres.setup.grants import loose_grants
 
 __all__ = ["Finding", "examine"]
@@ -22,8 +22,7 @@ SELECT set_config('role', pg_get_userbyid(nspowner), false) FROM pg_namespace WH
 def examine(dsn: str, catalog: Catalog, credentials: Credentials) -> list[Finding]:
     """It changes nothing, and no finding holds a value."""
     with owner_connection(dsn) as connection:
-        if (record := read_record(connection)) is None:
-            raise not_installed()
+        record = installed_record(connection)
         connection.execute(_BECOME_INSTALLER)
         schema = inspect_schema(connection)
         return [

@@ -1,6 +1,5 @@
 """A private PostgreSQL server with pgvector, for the demo and for tests. It listens on loopback only."""
 
-import fcntl
 import os
 import secrets
 import shutil
@@ -8,8 +7,8 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -28,12 +27,10 @@ from underprompt.postgres.embedded.process import (
 
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 _START_SECONDS = 120
-# Long enough for the server of a run that was just killed to shut down.
-_LOCK_SECONDS = 3
 
 
 class EmbeddedPostgres:
-    """A context manager. With a `folder`, the data, password and (if it is free) port last between runs.
+    """A context manager. Its data goes when it ends.
 
     `settings` are PostgreSQL's own. UNDERPROMPT_POSTGRES_BIN names other binaries, in place of `version`.
     """
@@ -42,11 +39,8 @@ class EmbeddedPostgres:
     port: int
     password: str
 
-    def __init__(
-        self, folder: Path | None = None, version: int = 18, *, settings: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, *, version: int = 18, settings: Mapping[str, str] | None = None) -> None:
         self.version = version
-        self._kept_folder = folder
         self._settings = dict(settings or {})
 
     def dsn(self, dbname: str = "postgres") -> str:
@@ -63,42 +57,18 @@ class EmbeddedPostgres:
     def __enter__(self) -> Self:
         self.bin = _binaries(self.version)
         with ExitStack() as stack:
-            try:
-                self._folder, self._hold = stack.enter_context(
-                    _locked(self._kept_folder.absolute()) if self._kept_folder else scratch_folder()
-                )
-                self._log = self._folder / "postgres.log"
-                self._prepare()
-                self._start()
-            except OSError as error:
-                raise SetupError(
-                    "bad_folder",
-                    f"PostgreSQL can't use {error.filename or 'its folder'}: {error.strerror}. "
-                    "Choose a folder that you can write to.",
-                ) from None
+            folder, self._hold = stack.enter_context(scratch_folder())
+            self._log, self._data = folder / "postgres.log", folder / "cluster"
+            self._data.mkdir(0o700)
+            give_to_server(self._data)
+            self.password, self.port = self._create(self._data), free_port()
+            self._start()
             stack.callback(lambda: self._server.stop())
             self._cleanup = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
-
-    def _prepare(self) -> None:
-        self._data = self._folder / "cluster"
-        password_file, port_file = self._folder / "postgres.password", self._folder / "postgres.port"
-        if not self._data.exists():
-            # Built aside, so that an interrupted first run leaves no half-made cluster.
-            draft = self._folder / "cluster.draft"
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(0o700)
-            give_to_server(draft)
-            password_file.touch(0o600)
-            password_file.write_text(self._create(draft))
-            draft.rename(self._data)
-        self.password = password_file.read_text().strip()
-        last_port = port_file.read_text() if port_file.exists() else ""
-        self.port = free_port(int(last_port) if last_port.isdecimal() else 0)
-        port_file.write_text(str(self.port))
 
     def _create(self, data: Path) -> str:
         """Makes a cluster in `data` and returns its superuser's password."""
@@ -165,8 +135,7 @@ class EmbeddedPostgres:
         user = "the user nobody" if server_account() else "you"
         return SetupError(
             "server_failed",
-            f"{program} failed ({cause}). Check that {user} can run the programs in {self.bin}, "
-            f"and that they are the version that made {self._folder}.",
+            f"{program} failed ({cause}). Check that {user} can run the programs in {self.bin}.",
         )
 
 
@@ -191,23 +160,3 @@ def _binaries(version: int) -> Path:
             "Set it to what `pg_config --bindir` prints, or unset it.",
         )
     return Path(setting).absolute()
-
-
-@contextmanager
-def _locked(folder: Path) -> Generator[tuple[Path, int]]:
-    """`folder`, and a descriptor that keeps other servers out of it while any process holds it."""
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    with (folder / "postgres.lock").open("w") as lock:
-        deadline = time.monotonic() + _LOCK_SECONDS
-        while True:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise SetupError(
-                        "folder_in_use",
-                        f"Another PostgreSQL is running in {folder}. Stop it, or choose another folder.",
-                    ) from None
-                time.sleep(0.05)
-        yield folder, lock.fileno()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import Catalog, Entity
 from underprompt.postgres.connections.connect import Connection
 from underprompt.postgres.feeds.write_queue import BUCKETS, PLAIN_TYPES, bucket_sql, trigger_statements
@@ -23,13 +22,9 @@ def change_view(entity: str) -> str:
     return view_name("reader", f"#{entity}")
 
 
-def is_secret(entity: Entity, name: str) -> bool:
-    return Kind.SECRET in (entity.fields[name].kind, entity.fields[entity.json_root(name) or name].kind)
-
-
 def is_withheld(entity: Entity, name: str) -> bool:
     """Whether the reader's view lacks the field's whole value."""
-    return is_secret(entity, name) or entity.fields[name].is_cut
+    return entity.is_secret(name) or entity.fields[name].is_cut
 
 
 def key_column(place: int) -> str:
@@ -70,7 +65,7 @@ def change_view_statements(connection: Connection, catalog: Catalog, columns: Ho
 
 def _values(views: Views, name: str, entity: Entity, is_unicode: bool) -> Iterator[tuple[str, str]]:
     for field in entity.fields:
-        if not is_secret(entity, field):
+        if not entity.is_secret(field):
             yield quoted(field), views.field(name, field, cut=True)
         if is_withheld(entity, field):
             yield digests_column(entity, field), _digests(views.field(name, field, cut=False), is_unicode)

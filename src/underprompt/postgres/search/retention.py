@@ -39,6 +39,5 @@ def tightenings_in_use(database: Database, state: TenantState) -> list[tuple[str
 
 def delete_expired(database: Database) -> int:
     """The indexes of conversations' rules that nobody has searched under for a day."""
-    return database.keeper.run(_DROP.format("tightening IS NOT NULL AND used_at < now() - interval '1 day'"))[
-        0
-    ][0]
+    unused = "tightening IS NOT NULL AND used_at < now() - interval '1 day'"
+    return database.keeper.run(_DROP.format(unused))[0][0]

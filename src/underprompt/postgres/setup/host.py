@@ -1,5 +1,6 @@
 """Checking the catalog against the host's real tables, so that `apply` can name what is wrong."""
 
+import re
 from collections.abc import Iterator
 
 import psycopg
@@ -155,9 +156,10 @@ def _checked_reads(connection: Connection, catalog: Catalog, name: str) -> Itera
 def _is_plumbing(catalog: Catalog, place: tuple[str, ...]) -> bool:
     """A subquery joins by keys and repeats its table's `where`, whose column (`deleted_at`) is often not listed."""
     column = place[2]
+    mention = re.compile(rf"(?<!\w){re.escape(column)}(?!\w)")
     return any(
         column in (*catalog.link_columns[name], entity.tenant_column)
-        or (column in (entity.where or "") and column not in entity.fields)
+        or (mention.search(entity.where or "") and column not in entity.fields)
         for name, entity in catalog.entities.items()
         if _place(catalog, name, column) == place
     )

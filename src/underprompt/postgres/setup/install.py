@@ -9,7 +9,7 @@ import psycopg
 from underprompt.policy.catalog import Catalog
 from underprompt.postgres.connections.connect import Connection, fault_name, owner_connection
 from underprompt.postgres.credentials import ROLE_PREFIX, Credentials
-from underprompt.postgres.installed import not_installed, read_record
+from underprompt.postgres.installed import installed_record
 from underprompt.postgres.setup.grants import loose_grants
 from underprompt.postgres.setup.host import catalog_fault, check_types
 from underprompt.postgres.setup.logins import Logins
@@ -47,12 +47,7 @@ def apply(
 
 
 def review(
-    dsn: str,
-    catalog: Catalog,
-    credentials: Credentials,
-    *,
-    rls: bool | None = None,
-    set_passwords: bool = False,
+    dsn: str, catalog: Catalog, credentials: Credentials, *, rls: bool | None, set_passwords: bool
 ) -> str:
     """The SQL that `apply` would run now, without its keys and passwords."""
     with owner_connection(dsn) as connection, connection.transaction(force_rollback=True):
@@ -64,8 +59,7 @@ def detach(dsn: str) -> None:
     """Removes all that depends on the host's tables. Our own tables and the roles stay."""
 
     def work(connection: Connection) -> None:
-        if read_record(connection) is None:
-            raise not_installed()
+        installed_record(connection)
         _run(connection, detaching(connection))
 
     _in_one_transaction(dsn, work)
@@ -74,9 +68,7 @@ def detach(dsn: str) -> None:
 def check_reapplicable(dsn: str, credentials: Credentials) -> None:
     """Raises if these secrets could detach the views but not put them back."""
     with owner_connection(dsn) as connection:
-        record = read_record(connection)
-        if record is None:
-            raise not_installed()
+        record = installed_record(connection)
         Logins(connection, credentials, record, record.open(credentials.root_key()), set_passwords=False)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psycopg.sql import quote
 
 from underprompt.core.kinds import Kind
-from underprompt.policy.catalog import DATES, NUMBERS, Catalog, Entity, Field, FieldType
+from underprompt.policy.catalog import DATES, NUMBERS, Catalog, Entity, FieldType
 from underprompt.postgres.compiler.sources import ROW_IDENTITY
 from underprompt.postgres.names import Viewer, link_name, quoted, view_name
 from underprompt.postgres.scope import TENANT
@@ -52,21 +52,12 @@ class Views:
 
     def create(self, viewer: Viewer, name: str) -> str:
         entity = self._catalog.entities[name]
-        selected = [
-            f"{self.field(name, field_name, cut=viewer == 'reader')} AS {quoted(field_name)}"
-            for field_name, field in entity.fields.items()
-            if not self._is_secret(entity, field_name, field)
-        ]
-        selected += (
-            f"{quoted(column)} AS {link_name(column)}" for column in self._catalog.link_columns[name]
-        )
+        fields = [each for each in entity.fields if not entity.is_secret(each)]
+        links = self._catalog.link_columns[name]
+        selected = [f"{self.field(name, each, cut=viewer == 'reader')} AS {quoted(each)}" for each in fields]
+        selected += (f"{quoted(column)} AS {link_name(column)}" for column in links)
         if not entity.key:
-            values = [
-                self.field(name, each, cut=True)
-                for each, field in entity.fields.items()
-                if not self._is_secret(entity, each, field)
-            ]
-            values += map(quoted, self._catalog.link_columns[name])
+            values = [*(self.field(name, each, cut=True) for each in fields), *map(quoted, links)]
             selected.append(f'ROW({", ".join(values)})::text AS "{ROW_IDENTITY}"')
         return f"CREATE VIEW {view_name(viewer, name)} AS\nSELECT {', '.join(selected)}\n{self.scoped_rows(name)}"
 
@@ -103,11 +94,8 @@ class Views:
             relation = self._catalog.entities[owner].relations[relation_name]
             select = f"SELECT {_list(relation.columns)} {self._rows(owner)}"
             owners.setdefault(self._catalog.references(relation), []).append(select)
-        return f"({' OR '.join(f'({_list(key)}) IN ({_union(selects)})' for key, selects in owners.items())})"
-
-    def _is_secret(self, entity: Entity, name: str, field: Field) -> bool:
-        root = entity.json_root(name)
-        return field.kind is Kind.SECRET or (root is not None and entity.fields[root].kind is Kind.SECRET)
+        tests = (f"({_list(key)}) IN ({' UNION ALL '.join(selects)})" for key, selects in owners.items())
+        return f"({' OR '.join(tests)})"
 
     def field(self, entity_name: str, name: str, *, cut: bool) -> str:
         """A field's value, as an expression over its table."""
@@ -142,10 +130,6 @@ class Views:
 
 def _list(columns: tuple[str, ...]) -> str:
     return ", ".join(map(quoted, columns))
-
-
-def _union(selects: list[str]) -> str:
-    return " UNION ALL ".join(selects)
 
 
 def _path(field: str) -> str:
