@@ -2,16 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate
 from operator import itemgetter
 
 from underprompt.core.normalise import fold
-
-# How many of its first letters a value is filed under.
-HEAD = 4
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SEPARATOR = re.compile(r"[\W_]")
@@ -82,14 +76,6 @@ class Words:
 
         plain = self.text.encode(errors="surrogatepass").translate(_ASCII_WORDS)
         return _NON_ASCII.sub(spell, plain.decode(errors="surrogatepass"))
-
-    @cached_property
-    def heads(self) -> Mapping[str, list[int]]:
-        """The first letters from a word on, with where they stand in `letters`."""
-        letters, places = self.letters, defaultdict[str, list[int]](list)
-        for at in compress(self.starts, self.words):
-            places[letters[at : at + HEAD]].append(at)
-        return places
 
     def word_after(self, position: int) -> int | None:
         """The index just past the word that ends at this position of `letters`, if one ends there."""

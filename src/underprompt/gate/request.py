@@ -174,7 +174,7 @@ class Request:
         else:
             self._seen = SeenValues()
         scanner = self.services.scanner(rulebook.policy)
-        known = self.services.known.net(state, rulebook, self._seen.words_of)
+        known = self.services.known.net(state, rulebook)
         self.text = TextMasker(rulebook, scanner, self.vault, self.principal.locale, self._seen, known)
 
     def reads(self, viewer: Viewer) -> Reads:

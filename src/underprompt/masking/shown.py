@@ -5,8 +5,9 @@ from typing import Any, cast
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import Scanner, kind_of_label
-from underprompt.masking.hits import Hit, Net, merged
+from underprompt.masking.hits import Hit, merged
 from underprompt.masking.nested import as_container
+from underprompt.masking.nets.passage import Net
 from underprompt.masking.replace import with_placeholders
 from underprompt.policy.treatment import REDACT
 

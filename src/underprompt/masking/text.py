@@ -3,22 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from operator import add
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind, Span
 from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
 from underprompt.masking.echoes import Echoes
-from underprompt.masking.hits import Hit, Net, merged
+from underprompt.masking.hits import Found, Hit, How, merge
+from underprompt.masking.nets.passage import Net, Passage
 from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.nets.worded_dates import known_dates
 from underprompt.masking.replace import partly_shown, spliced, with_placeholders
 from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin, Vault
-
-Hiding = tuple[Kind, Treatment]
 
 
 class TextMasker:
@@ -47,17 +45,21 @@ class TextMasker:
         """Everything to hide in text from outside. Never pass it the model's own words: see `mask_own`."""
         if not texts:
             return []
-        detected = [self._hidden(spans) if spans else [] for spans in self._scanner.find_many(texts)]
-        if remember:
-            for (kind, treatment), values in _by_hiding(texts, detected).items():
-                self.seen.add(values, kind, treatment)
-        found = detected
+        passage, for_kind = Passage(texts), self.rulebook.for_kind
+        detected = [
+            (start + offset, end + offset, kind, treatment)
+            for spans, offset in zip(self._scanner.find_many(texts), passage.offsets, strict=False)
+            for start, end, kind in spans
+            if (treatment := for_kind(kind))
+        ]
+        for how, values in _by_hiding([passage.text], [detected]).items() if remember else ():
+            self.seen.add(values, *how)
+        found = set(detected)
         for net in self.nets:
-            found = list(map(add, found, net.find_many(texts)))
-        for place, hit in known_dates(texts, self.nets):
-            found[place].append(hit)
-        found = list(map(merged, texts, found))
-        return list(map(self.echoes.sifted, texts, found, detected)) if self.echoes else found
+            net.catch(passage, found)
+        found.update(known_dates(passage, self.nets))
+        hits = passage.parted(merge(passage.text, found))
+        return list(map(self.echoes.sifted, texts, hits, passage.parted(detected))) if self.echoes else hits
 
     def replace(self, text: str, hits: list[Hit], origin: Origin | None = None) -> str:
         return self.replace_many([text], [hits], origin)[0]
@@ -106,7 +108,7 @@ class TextMasker:
         self, texts: Sequence[str], found: Sequence[list[Hit]], pseudonym: str | None = None
     ) -> list[list[tuple[int, int, str]]]:
         """Each text's replacements. Those of one kind are made together, which is several times quicker."""
-        made: dict[Hiding, Iterator[str]] = {}
+        made: dict[How, Iterator[str]] = {}
         for (kind, treatment), values in _by_hiding(texts, found).items():
             if treatment.strategy is Strategy.PSEUDONYMIZE and pseudonym:
                 made[kind, treatment] = repeat(pseudonym)
@@ -125,9 +127,9 @@ class TextMasker:
                 return [placeholder(kind, self.locale)] * len(values)
 
 
-def _by_hiding(texts: Sequence[str], found: Sequence[list[Hit]]) -> dict[Hiding, list[str]]:
+def _by_hiding(texts: Sequence[str], found: Sequence[Sequence[Found]]) -> dict[How, list[str]]:
     """The hits' values, in order, by how they are hidden."""
-    values: defaultdict[Hiding, list[str]] = defaultdict(list)
+    values: defaultdict[How, list[str]] = defaultdict(list)
     for text, hits in zip(texts, found, strict=True):
         for start, end, kind, treatment in hits:
             values[kind, treatment].append(text[start:end])

@@ -9,13 +9,13 @@ from underprompt.access.roles import EVERY_ROW
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
-from underprompt.core.words import Words
 from underprompt.detect.scanner import MAX_TEXT_LENGTH
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.masking.batch import Batch
-from underprompt.masking.hits import Hit, Net, merged
+from underprompt.masking.hits import Hit, merged
 from underprompt.masking.nested import NestedMasker, Unscanned
+from underprompt.masking.nets.passage import Net, Passage
 from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.nets.worded_dates import known_dates
 from underprompt.masking.places import is_public
@@ -78,7 +78,7 @@ class _Record(NamedTuple):
 
 
 def _known_net(request: Request) -> Net:
-    return request.services.known.net(request.state, request.sight.rulebook, Words)
+    return request.services.known.net(request.state, request.sight.rulebook)
 
 
 def _rows(
@@ -109,10 +109,10 @@ def holding_known_values(request: Request, entity: str, bodies: Mapping[Key, str
 
 
 def _known_values(request: Request, texts: Sequence[tuple[Key, str]]) -> Iterator[tuple[Key, str]]:
-    net, strings = _known_net(request), [text for _, text in texts]
-    found = [(place, hit) for place, hits in enumerate(net.find_many(strings)) for hit in hits]
-    for place, hit in (*found, *known_dates(strings, [net])):
-        yield texts[place][0], strings[place][hit.start : hit.end]
+    net, passage = _known_net(request), Passage([text for _, text in texts])
+    net.catch(passage, found := set(known_dates(passage, [net])))
+    for (key, text), hits in zip(texts, passage.parted(found), strict=True):
+        yield from ((key, text[hit.start : hit.end]) for hit in hits)
 
 
 def _is_left(value: str, body: str) -> bool:

@@ -1,17 +1,15 @@
 """The second net: the tenant's own hidden values, found through an index that holds none of them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
 from itertools import compress, count, filterfalse
 from typing import Protocol
 
 from underprompt.core.kinds import Kind
-from underprompt.core.words import HEAD, Words
+from underprompt.core.words import Words
 from underprompt.detect.people.words import FUNCTION_WORDS, word_set
 from underprompt.detect.plain import see_through
-from underprompt.masking.hits import Hit
+from underprompt.masking.hits import Found, How
 from underprompt.masking.nets.known_names import (
     Sign,
     counts_alone,
@@ -22,18 +20,14 @@ from underprompt.masking.nets.known_names import (
     sign_needed,
     word_before,
 )
+from underprompt.masking.nets.passage import Net, Opening, Passage
 from underprompt.masking.nets.spelled import (
     BETWEEN_TEXTS,
     DISTINCTIVE,
+    HEAD,
     MIN_DIGITS,
     SPLIT,
-    Found,
-    How,
-    Opening,
     is_by_chance,
-    joined,
-    parted,
-    runs,
     terms_of,
 )
 
@@ -96,80 +90,73 @@ def filed(values: Iterable[tuple[int, Kind, str]]) -> tuple[set[tuple[str, int]]
     return terms, heads
 
 
-class KnownValues:
+class KnownValues(Net):
     """`current` gives the index as it is now and what each site gets under today's rules, or raises."""
 
-    def __init__(
-        self, current: Callable[[], tuple[Lookups, Hidden]], words_of: Callable[[str], Words] = Words
-    ) -> None:
+    def __init__(self, current: Callable[[], tuple[Lookups, Hidden]]) -> None:
         self._current = current
-        self._words_of = words_of
 
-    def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
+    def catch(self, passage: Passage, found: set[Found]) -> None:
         index, hidden = self._current()
-        whole = joined(texts)
-        found = parted(texts, _find(self._words_of(whole), index, hidden))
-        plain = map(see_through, texts) if see_through(whole)[0] != whole else ()
-        if disguised := [(at, *seen) for at, seen in enumerate(plain) if seen[0] != texts[at]]:
-            read = [text for _, text, _ in disguised]
-            more = parted(read, _find(Words(joined(read)), index, hidden))
-            for (at, _, layers), hits in zip(disguised, more, strict=True):
+        _catch(passage, index, hidden, found)
+        if see_through(passage.text)[0] == passage.text:
+            return
+        plain = zip(passage.texts, map(see_through, passage.texts), passage.offsets, strict=False)
+        disguised = [(text, layers, offset) for written, (text, layers), offset in plain if text != written]
+        _catch(read := Passage([text for text, _, _ in disguised]), index, hidden, more := set[Found]())
+        for (_, layers, offset), hits in zip(disguised, read.parted(more), strict=True):
+            for start, end, kind, treatment in hits:
                 for layer in layers:
-                    hits = [Hit(*layer.back((hit.start, hit.end, hit.kind)), hit.treatment) for hit in hits]
-                found[at] += hits
-        return found
+                    start, end, _ = layer.back((start, end, kind))
+                found.add((start + offset, end + offset, kind, treatment))
 
 
-def _find(words: Words, index: Lookups, hidden: Hidden) -> list[Found]:
+def _catch(passage: Passage, index: Lookups, hidden: Hidden, found: set[Found]) -> None:
+    words, name = passage.words, Kind.NAME
     # A name's words are filed under no head, so each word is looked up. A number is no name, and has a head.
-    alone, heads = set(filterfalse(str.isdigit, set(words.words))), set(words.heads)
-    index.expect(heads, partial(_long_heads, words), alone)
-    opened = _openings(words, index, heads)
-    spelled = [run for run in runs(words, opened) if run[1] > run[0] + 1 or run[2].isdigit()]
-    sites = index.sites(alone.union([term for _, _, term in spelled]))
-    hows = {term: {hidden[site] for site in held if site in hidden} for term, held in sites.items()}
-    found: list[Found] = []
+    alone = set(filterfalse(str.isdigit, set(words)))
+    index.expect(passage.distinct_heads, lambda heads: _long_heads(passage, passage.headed(heads)), alone)
+    runs = [run for run in passage.runs(_openings(passage, index)) if run[1] > run[0] + 1 or run[2].isdigit()]
+    sites = index.sites(alone.union([term for _, _, term in runs]))
     named: list[int] = []
-    filed_alone = alone.intersection(hows)
-    for at in compress(count(), map(filed_alone.__contains__, words.words)) if filed_alone else ():
-        for how in hows[words.words[at]]:
-            if how[0] is Kind.NAME:
+    for at in (
+        compress(count(), map(filed.__contains__, words)) if (filed := alone.intersection(sites)) else ()
+    ):
+        span, word = passage.span(at, at + 1), words[at]
+        for how in filter(None, map(hidden.get, sites[word])):
+            if how[0] is name:
                 named.append(at)
-                is_value = counts_alone(words, at)
-            else:
-                is_value = _is_value(words, at, at + 1, words.words[at], how[0])
-            if is_value:
-                found.append((*words.span(at, at + 1), how))
-    for first, after, term in spelled:
-        for how in hows.get(term, ()):
-            if _is_value(words, first, after, term, how[0]):
-                found.append((*words.span(first, after), how))
-    if near := {
-        (first, last): pair(words.words[first], words.words[last]) for first, last in neighbours(words, named)
-    }:
+            # Judging a word is the slow part, and another net has often caught it.
+            if (hit := span + how) not in found and (
+                counts_alone(passage, at) if how[0] is name else _is_value(passage, at, at + 1, word, how[0])
+            ):
+                found.add(hit)
+    for first, after, term in runs:
+        for how in filter(None, map(hidden.get, sites.get(term, ()))):
+            hit = passage.span(first, after) + how
+            if hit not in found and _is_value(passage, first, after, term, how[0]):
+                found.add(hit)
+    if near := {(first, last): pair(words[first], words[last]) for first, last in neighbours(passage, named)}:
         sites = index.sites(set(near.values()))
         for (first, last), term in near.items():
-            for how in {hidden[site] for site in sites.get(term, ()) if site in hidden}:
-                found.append((*words.span(first, last + 1), how))
-    return found
+            for how in filter(None, map(hidden.get, sites.get(term, ()))):
+                found.add(passage.span(first, last + 1) + how)
 
 
-def _openings(words: Words, index: Lookups, heads: set[str]) -> list[Opening]:
+def _openings(passage: Passage, index: Lookups) -> list[Opening]:
     """The words at which the text starts as some values do, with the lengths of those values."""
-    short = index.lengths(heads)
-    long = _long_heads(words, [head for head, lengths in short.items() if -LONG_HEAD in lengths])
-    opened: list[Opening] = [(long[head], lengths) for head, lengths in index.lengths(set(long)).items()]
-    return opened + [
-        (words.heads[head], lengths) for head, lengths in short.items() if lengths != (-LONG_HEAD,)
+    heads, short = passage.heads, index.lengths(passage.distinct_heads)
+    places = passage.headed(short)
+    leading = [at for at in places if -LONG_HEAD in short[heads[at]]]
+    long = index.lengths(set(longer := _long_heads(passage, leading)))
+    return [(at, long[head]) for at, head in zip(leading, longer, strict=True) if head in long] + [
+        (at, lengths) for at in places if (lengths := short[heads[at]]) != (-LONG_HEAD,)
     ]
 
 
-def _long_heads(words: Words, heads: Iterable[str]) -> dict[str, list[int]]:
-    letters, places = words.letters, defaultdict[str, list[int]](list)
-    for head in heads:
-        for at in words.heads[head]:
-            places[letters[at : at + LONG_HEAD]].append(at)
-    return places
+def _long_heads(passage: Passage, places: list[int]) -> list[str]:
+    letters = passage.letters
+    return [letters[at : at + LONG_HEAD] for at in map(passage.starts.__getitem__, places)]
 
 
 def _is_value(words: Words, first: int, after: int, term: str, kind: Kind) -> bool:

@@ -1,27 +1,16 @@
 """The first net: values that this request has masked, wherever they turn up again."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable
 
 from underprompt.core.kinds import Kind
-from underprompt.core.words import HEAD, Words
 from underprompt.detect.people.words import is_common_word
-from underprompt.masking.hits import Hit
-from underprompt.masking.nets.spelled import (
-    MIN_LETTERS,
-    SPLIT,
-    Found,
-    How,
-    Opening,
-    is_by_chance,
-    joined,
-    parted,
-    runs,
-    terms_of_all,
-)
+from underprompt.masking.hits import Found, How
+from underprompt.masking.nets.passage import Net, Passage
+from underprompt.masking.nets.spelled import HEAD, MIN_LETTERS, SPLIT, is_by_chance, terms_of_all
 from underprompt.policy.treatment import Treatment, stricter, strictest
 
 
-class SeenValues:
+class SeenValues(Net):
     def __init__(self) -> None:
         self.clear()
 
@@ -29,7 +18,6 @@ class SeenValues:
         self._unread: dict[How, list[str]] = {}
         self._values: dict[str, How] = {}
         self._lengths: dict[str, tuple[int, ...]] = {}
-        self._last_read: Words | None = None
         self._has_scanned = False
 
     def add(self, values: Iterable[str], kind: Kind, treatment: Treatment) -> None:
@@ -41,12 +29,6 @@ class SeenValues:
         self._index()
         for term, (kind, treatment) in self._values.items():
             self._values[term] = kind, strictest((treatment, for_kind(kind))) or treatment
-
-    def words_of(self, text: str) -> Words:
-        """For the next net, so that a text is split once."""
-        if not self._last_read or self._last_read.text != text:
-            self._last_read = Words(text)
-        return self._last_read
 
     def _index(self, heads: Container[str] | None = None) -> None:
         """With `heads`, only the terms that could start at one of those. The rest stay unread."""
@@ -66,35 +48,31 @@ class SeenValues:
         if heads is None:
             self._unread.clear()
 
-    def find_many(self, texts: Sequence[str]) -> list[list[Hit]]:
+    def catch(self, passage: Passage, found: set[Found]) -> None:
         if not (self._unread or self._values):
-            return [[] for _ in texts]
-        words = self.words_of(joined(texts))
+            return
         # Most requests scan once, and few of their values are in that text.
-        self._index(None if self._has_scanned else words.heads)
+        self._index(None if self._has_scanned else passage.distinct_heads)
         self._has_scanned = True
-        return parted(texts, self._find(words))
-
-    def _openings(self, words: Words) -> Iterator[Opening]:
-        lengths = self._lengths
-        for head, places in words.heads.items():
-            if head in lengths:
-                yield places, lengths[head]
-            # The shortest terms are shorter than a head.
-            if head[:MIN_LETTERS] in lengths:
-                yield places, (MIN_LETTERS,)
-
-    def _find(self, words: Words) -> list[Found]:
-        text, found, ordinary = words.text, list[Found](), list[Found]()
-        for first, after, term in runs(words, self._openings(words)):
-            if how := self._values.get(term):
-                start, end = words.span(first, after)
-                if is_by_chance(text, start, end, term):
-                    continue
-                is_word = after - first == 1 and text[start].islower() and how[0] is Kind.NAME
-                (ordinary if is_word and is_common_word(term) else found).append((start, end, how))
+        text, heads, values, name = passage.text, passage.heads, self._values, Kind.NAME
+        lengths = self._lengths_at(passage.distinct_heads)
+        sure, ordinary = list[Found](), list[Found]()
+        for first, after, term in passage.runs([(at, lengths[heads[at]]) for at in passage.headed(lengths)]):
+            if how := values.get(term):
+                start, end = passage.span(first, after)
+                if not is_by_chance(text, start, end, term):
+                    is_word = how[0] is name and after - first == 1 and text[start].islower()
+                    (ordinary if is_word and is_common_word(term) else sure).append((start, end, *how))
+        found.update(sure)
         if ordinary:
             # "price" is a name only beside another part of one.
-            edges = {edge for *span, how in (*found, *ordinary) if how[0] is Kind.NAME for edge in span}
-            found += (each for each in ordinary if each[0] - 1 in edges or each[1] + 1 in edges)
+            edges = {edge for hit in (*sure, *ordinary) if hit[2] is name for edge in hit[:2]}
+            found.update(hit for hit in ordinary if hit[0] - 1 in edges or hit[1] + 1 in edges)
+
+    def _lengths_at(self, heads: set[str]) -> dict[str, tuple[int, ...]]:
+        lengths = self._lengths
+        found = {head: lengths[head] for head in lengths.keys() & heads}
+        # The shortest terms are shorter than a head.
+        for head in [head for head in heads if head[:MIN_LETTERS] in lengths]:
+            found[head] = (*found.get(head, ()), MIN_LETTERS)
         return found

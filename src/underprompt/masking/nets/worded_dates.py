@@ -1,11 +1,11 @@
 """Known birth dates as people write them and answers show them: "11 Aug 1956", "11 de agosto de 1956", "11/8/1956"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from underprompt.core.kinds import Kind
-from underprompt.masking.hits import Hit, Net
-from underprompt.masking.nets.spelled import joined, parted
+from underprompt.masking.hits import Found
+from underprompt.masking.nets.passage import Net, Passage
 
 _NAMES = "jan|ene feb mar apr|abr may jun jul aug|ago sep|set oct nov dec|dic"
 _MONTHS = {name: number for number, names in enumerate(_NAMES.split(), 1) for name in names.split("|")}
@@ -22,20 +22,17 @@ _BEFORE_A_YEAR = re.compile(
 _LONGEST = 28
 
 
-def known_dates(texts: Sequence[str], nets: Sequence[Net]) -> Iterator[tuple[int, Hit]]:
-    """Each with its text's place. The nets hold a date in digits, so they are asked for that."""
-    whole = joined(texts)
-    years = [year for pattern in _YEARS for year in pattern.finditer(whole)]
+def known_dates(passage: Passage, nets: Sequence[Net]) -> list[Found]:
+    """The nets hold a date in digits, so they are asked for that."""
+    years = [year for pattern in _YEARS for year in pattern.finditer(passage.text)]
     dates = list(filter(None, map(_date_ending, years)))
-    found = [
-        (start, end, (hit.kind, hit.treatment))
+    return [
+        (start, end, hit.kind, hit.treatment)
         for net in (nets if dates else ())
         for (start, end, _), hits in zip(dates, net.find_many([date[2] for date in dates]), strict=True)
         for hit in hits
         if hit.kind is Kind.BIRTH_DATE
     ]
-    for at, hits in enumerate(parted(texts, found) if found else ()):
-        yield from ((at, hit) for hit in hits)
 
 
 def _date_ending(year: re.Match[str]) -> tuple[int, int, str] | None:

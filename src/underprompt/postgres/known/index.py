@@ -4,11 +4,10 @@ import os
 import threading
 import time
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.words import Words
 from underprompt.masking.nets.known import Hidden, KnownValues
 from underprompt.policy.rulebook import Rulebook
 from underprompt.postgres.database import Database
@@ -171,12 +170,12 @@ class KnownIndexes:
     def _view_key(self) -> bytes:
         return view_key(self._database)
 
-    def net(self, state: TenantState, rulebook: Rulebook, words_of: Callable[[str], Words]) -> KnownValues:
+    def net(self, state: TenantState, rulebook: Rulebook) -> KnownValues:
         def current() -> tuple[StoredLookups, Hidden]:
             index = self.of(state, rulebook)
             return index.current(), index.plan.hidden
 
-        return KnownValues(current, words_of)
+        return KnownValues(current)
 
     def of(self, state: TenantState, rulebook: Rulebook) -> TenantIndex:
         plan = self.plan(rulebook)
