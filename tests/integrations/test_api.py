@@ -116,8 +116,13 @@ def test_no_error_echoes_its_input(api, project):
 
 
 def test_a_body_is_read_as_hosts_really_send_it(api):
-    cut = api.post("/v1/mask", content='{"conversation": "c1", "text": "\\ud83d María López"}')
-    assert cut.json()["text"].startswith("? name_")
+    for half in ("d83d", "D83D"):
+        cut = (
+            f'{{"conversation": "c1", "messages": [{{"role": "user", "content": "\\u{half} María López"}}]}}'
+        )
+        assert api.post("/v1/history", content=cut).json()["messages"][0]["content"].startswith("? name_")
+        cut = f'\ufeff{{"conversation": "c1", "text": "\\u{half} María López"}}'
+        assert api.post("/v1/mask", content=cut).json()["text"].startswith("? name_")
     assert "entities" in post(api, "call", tool="describe", arguments=None).json()["for_model"]
     message = {"role": "assistant", "content": "Hello.", "reasoning_content": "A greeting."}
     assert post(api, "model-turn", message=message).json() == {"for_person": "Hello."}
@@ -139,6 +144,20 @@ def test_a_person_has_a_rate_and_nested_claims_are_read(project, provider):
     assert [client.get("/v1/tools").status_code for _ in range(2)] == [200, 429]
     assert client.get("/v1/tools", headers=provider.headers(sub="luis")).status_code == 200
     assert client.get("/readyz").json() == {"ok": True}
+
+
+def test_an_outage_of_any_kind_is_a_503(business, provider):
+    api = TestClient(api_app(business.gate, Bearer(provider.issuer, AUDIENCE, provider.jwks_url)))
+    assert post(api, "mask", provider.headers(), text="Hello").status_code == 200
+    business.run("keys", "destroy", "--tenant", "1", "--yes").check_returncode()
+    reply = post(api, "mask", provider.headers(), text="Hello")
+    assert (reply.status_code, reply.json()["error"]["code"]) == (503, "keys_destroyed")
+
+
+def test_a_gate_that_does_not_import_says_why(project):
+    (project.folder / "broken.py").write_text("import no_such_package")
+    done = project.run("mcp", "--user", "ana", "--tenant", "1", "--gate", "broken:gate")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "no_such_package" in done.stderr
 
 
 def test_it_never_runs_without_authentication(project):

@@ -112,14 +112,15 @@ def load_gate(name: str | None) -> Gate:
         return Gate.from_config()
     sys.path.insert(0, "")
     try:
-        gate = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError):
-        gate = None
-    if not isinstance(gate, Gate):
-        raise SetupError(
-            "invalid_options", "--gate must name a Gate that imports from here, such as myapp.agent:gate."
+        if isinstance(gate := pkgutil.resolve_name(name), Gate):
+            return gate
+        cause = "This one is no Gate"
+    except (ImportError, AttributeError, ValueError) as error:
+        # What is missing may be a package that the host's module imports. Other texts may hold anything.
+        cause = (
+            str(error) if isinstance(error, ImportError) else f"Importing it raised {type(error).__name__}"
         )
-    return gate
+    raise SetupError("invalid_options", f"--gate must name a Gate, such as myapp.agent:gate. {cause}.")
 
 
 def _forwarded(bearer: "Bearer", request: "Request") -> "Caller | None":

@@ -15,10 +15,10 @@ from underprompt.console import log, person, playground, settings, sign_in
 from underprompt.console.model import Model
 from underprompt.console.screen import Screen
 from underprompt.console.visit import Identify, Identity, Site, Visit, stale_form
-from underprompt.core.errors import Refusal, SetupError, Unavailable, UnderpromptError
+from underprompt.core.errors import Refusal, SetupError, UnderpromptError
 from underprompt.gate import sign_ins
+from underprompt.gate.failures import safe_error, status_of
 from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
-from underprompt.gate.host import note_failure
 from underprompt.gate.threads import in_thread
 
 MAX_BODY_BYTES = 1_000_000
@@ -30,15 +30,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Opener-Policy": "same-origin",
-}
-_STATUSES = {
-    "forbidden": 403,
-    "stale_form": 403,
-    "invalid_principal": 403,
-    "not_found": 404,
-    "unknown_token": 404,
-    "too_large": 413,
-    "rate_limited": 429,
 }
 
 Page = Callable[[Visit], Response]
@@ -144,11 +135,8 @@ def _guarded(endpoint: Endpoint) -> Endpoint:
         except HTTPException:
             raise
         except Exception as error:
-            if not isinstance(error, UnderpromptError):
-                # The server would log the exception's text, which can hold a value.
-                note_failure("A page of the console", error)
-                error = Unavailable("unavailable", "The page failed. Try again later.")
-            response = Screen(http).page("problem", _status(error), error=error)
+            ours = safe_error(error, "A page of the console")
+            response = Screen(http).page("problem", _status(ours), error=ours)
         response.headers.update(_HEADERS)
         return response
 
@@ -164,4 +152,4 @@ def _is_from_elsewhere(http: Http) -> bool:
 
 
 def _status(error: UnderpromptError) -> int:
-    return 503 if isinstance(error, Unavailable) else _STATUSES.get(error.code, 400)
+    return 404 if error.code == "unknown_token" else status_of(error)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from underprompt.core.errors import Refusal, UnderpromptError
 from underprompt.core.results import to_json
 from underprompt.core.validation import first_problem
+from underprompt.gate.failures import safe_error, status_of
 from underprompt.gate.gate import Gate
 from underprompt.gate.history.messages import prose_of
 from underprompt.gate.history.texts import each_string, valid
@@ -20,24 +21,12 @@ from underprompt.gate.session import Session
 from underprompt.gate.threads import in_thread
 from underprompt.integrations import api_shapes as shapes
 from underprompt.integrations.bearer import Bearer, Caller, token_in
-from underprompt.integrations.failures import safe_error
 
 MAX_BODY_BYTES = 2_000_000
 
-# It gets the session, then the body or the approval's id.
-Work = Callable[..., object]
+# It gets the session, then the body, the approval's id or None.
+Work = Callable[[Session, Any], object]
 
-_STATUSES = {
-    "unauthenticated": 401,
-    "forbidden": 403,
-    "invalid_principal": 403,
-    "unknown_approval": 404,
-    "changed": 409,
-    "too_large": 413,
-    "invalid_request": 422,
-    "rate_limited": 429,
-    "unavailable": 503,
-}
 _EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}
 _APPROVAL = {"name": "approval", "in": "path", "required": True, "schema": {"type": "string"}}
 
@@ -54,7 +43,7 @@ async def _problem(_: Request, error: Exception) -> Response:
         refusal = Refusal("invalid_request", error.detail)
         return _json(refusal.as_result(), error.status_code, dict(error.headers or {}))
     ours = safe_error(error, "An HTTP request")
-    status = _STATUSES.get(ours.code, 400)
+    status = status_of(ours)
     return _json(ours.as_result(), status, _EXTRA_HEADERS.get(status))
 
 
@@ -70,8 +59,8 @@ async def _content(http: Request) -> bytes:
 def _parsed(shape: type[shapes.InConversation], content: bytes) -> shapes.InConversation:
     try:
         data = json.loads(content)
-        # JavaScript writes half an emoji as an escape.
-        return shape.model_validate(each_string(data, valid) if b"\\ud" in content else data)
+        # JavaScript and .NET write half an emoji as an escape.
+        return shape.model_validate(each_string(data, valid) if b"\\ud" in content.lower() else data)
     except ValidationError as error:
         fault = first_problem(error)
     except (ValueError, RecursionError):
@@ -111,15 +100,14 @@ class _Api(FastAPI):
             def respond(caller: Caller, content: bytes, approval: str | None) -> Response:
                 given = body and _parsed(body, content)
                 with caller.session(self._gate, "http", given and given.conversation) as session:
-                    return _json(work(session, given or approval) if given or approval else work(session))
+                    return _json(work(session, given or approval))
 
             async def route(http: Request) -> Response:
                 try:
                     caller = await self._bearer.acaller(token_in(http.headers))
                     self._bearer.count_request(caller.principal)
-                    return await in_thread(
-                        respond, caller, await _content(http), http.path_params.get("approval")
-                    )
+                    content = await _content(http)
+                    return await in_thread(respond, caller, content, http.path_params.get("approval"))
                 except Exception as error:
                     return await _problem(http, error)
 
@@ -147,7 +135,7 @@ def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
         return {"for_model": result, "for_person": list(map(shapes.answer_out, session.shown))}
 
     @api.endpoint("GET /v1/tools", shapes.ToolsOut)
-    def tools(session: Session) -> object:
+    def tools(session: Session, _: None) -> object:
         """The system prompt and the tools, for the model."""
         return {"instructions": session.instructions, "tools": session.tools}
 
@@ -178,7 +166,7 @@ def api_app(gate: Gate, bearer: Bearer) -> FastAPI:
         return {"text": session.choose(body.choice, body.position)}
 
     @api.endpoint("GET /v1/approvals", list[shapes.ApprovalOut])
-    def approvals(session: Session) -> object:
+    def approvals(session: Session, _: None) -> object:
         """The actions that await this person, with their real text."""
         plain = shapes.ApprovalOut.model_fields.keys() - {"shown"}
         return [

@@ -16,12 +16,12 @@ from starlette.applications import Starlette
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.principal import Principal
 from underprompt.core.results import ToolResult
+from underprompt.gate.failures import safe_error
 from underprompt.gate.gate import DEFAULT_PURPOSE, Gate
 from underprompt.gate.instructions import GUIDE
 from underprompt.gate.links import link_to
 from underprompt.gate.threads import in_thread
 from underprompt.integrations.bearer import Bearer, Caller
-from underprompt.integrations.failures import safe_error
 
 CONVERSATION_HEADER = "Underprompt-Conversation"
 MAX_BODY_BYTES = 1_000_000
