@@ -88,7 +88,7 @@ def test_the_preview_follows_the_draft_and_saving_asks_first(business, url, new_
     expect(page.locator("#told")).to_contain_text("Excluded from the assistant: expense")
     press(page, "Add a rule")
     page.keyboard.type("kind:nonsense")
-    expect(page.locator("#status")).to_contain_text("unknown kind")
+    expect(page.locator("#status")).to_contain_text("A rule needs correcting (kind:nonsense). Pick")
     press(page, "Review and save")
     expect(page.locator("[name=pattern]").nth(1)).to_have_value("kind:nonsense")
     page.get_by_role("switch", name="Rule is on").nth(1).uncheck()

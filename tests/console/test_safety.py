@@ -148,6 +148,23 @@ def test_odd_input_is_refused_and_never_fails_a_page(url):
         assert luis.get(path).status_code in (401, 404), path
 
 
+def test_a_mistake_is_explained_in_the_persons_language(url):
+    luis = Client(url, "luis")
+    luis.submit("/preferences", language="es")
+    rule = {"base": 0, "rule": 0, "pattern": "city", "strategy": "mask_partial", "keep": 4}
+    many = {name: [value] * 1001 for name, value in rule.items()} | {"rule": list(range(1001))}
+    for change, advice in (
+        ({"pattern": "contact..city"}, "(<code>contact..city</code>).\nElige un campo"),
+        ({"keep": 65}, "de 0 a 64"),
+        (many, "Hay demasiadas"),
+    ):
+        assert advice in luis.submit("/settings/review", **rule | change).text
+    assert "Las fechas se escriben" in luis.get("/log?since=ayer").text
+    assert luis.submit("/playground", question="x" * 2_000).status_code == 200
+    too_long = luis.submit("/playground", question="x" * 2_001)
+    assert too_long.status_code == 413 and "Acórtalo" in too_long.text
+
+
 def test_a_link_survives_a_preview_and_works_once_among_workers(project, url):
     link = link_url(project.gate, OWNER, url)
     assert [Client(url).request(method, link).status_code for method in ("GET", "HEAD")] == [200, 200]
@@ -179,6 +196,14 @@ def test_a_link_expires(project, url):
     assert Client(url).post(link).status_code == 401
     with pytest.raises(SetupError, match="Unknown role"):
         link_url(project.gate, Principal("ana", tenant="1", roles=["onwer"]), url)
+
+
+def test_a_sign_in_lasts_eight_hours(project, url):
+    browser = Client(url)
+    browser.post(link_url(project.gate, OWNER, url))
+    for time, status in (("7 hours 59 minutes", 200), ("1 minute", 401)):
+        project.sql("UPDATE underprompt.sign_ins SET expires_at = expires_at - %s::interval", time)
+        assert browser.get("/approvals").status_code == status
 
 
 def test_the_host_signs_strangers_in_and_a_failure_tells_nothing(project, caplog):

@@ -82,11 +82,9 @@ def _opened(visit: Visit) -> Found | None:
 
 
 def _day(visit: Visit, name: str, later: timedelta = timedelta()) -> datetime | None:
+    if not (day := visit.given(name)):
+        return None
     try:
-        return (
-            datetime.combine(date.fromisoformat(visit.given(name)), time()) + later
-            if visit.given(name)
-            else None
-        )
+        return datetime.combine(date.fromisoformat(day), time()) + later
     except (ValueError, OverflowError):
         raise Refusal("invalid_arguments", "That isn't a date. Write it like 2026-03-14.") from None

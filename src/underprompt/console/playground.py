@@ -30,7 +30,8 @@ def play(visit: Visit) -> Response:
             try:
                 reply = model.take_turn(session, words)
             except UnderpromptError as error:
-                fault = error.message
+                fault = error
+    calls = reply.calls if reply else ()
     return visit.page(
         "playground",
         model=model,
@@ -38,9 +39,7 @@ def play(visit: Visit) -> Response:
         conversation=conversation,
         limit=MAX_QUESTION,
         reply=reply,
-        calls=[(tool, _parsed(arguments), result) for tool, arguments, result in reply.calls]
-        if reply
-        else [],
+        calls=[(tool, _parsed(arguments), result) for tool, arguments, result in calls],
         fault=fault,
         as_seen=StandIns(visit.screen.locale).html,
     )

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from starlette.responses import Response
 
-from underprompt.console.settings_form import GROUPS, RuleRow, SettingsForm
+from underprompt.console.settings_form import GROUPS, BadRule, RuleRow, SettingsForm
 from underprompt.console.stand_ins import StandIns
 from underprompt.console.visit import Visit
-from underprompt.core.errors import Refusal, SetupError
+from underprompt.core.errors import Refusal
 from underprompt.gate.policy.edits import Version, in_catalog, joined, versions
 from underprompt.gate.policy.preview import preview
 from underprompt.gate.policy.saving import save_policy
@@ -49,8 +49,8 @@ def edit(visit: Visit) -> Response:
     form = SettingsForm.sent(visit) if visit.http.method == "POST" else SettingsForm.of(saved)
     try:
         draft, fault = form.applied_to(saved), None
-    except SetupError as error:
-        draft, fault = saved, error.message
+    except BadRule as error:
+        draft, fault = saved, error
     values = {"form": form, "base": base, "groups": GROUPS, "defaults": DEFAULTS, "blank": RuleRow()}
     return visit.page("settings", 400 if fault else 200, fault=fault, **values, **_live(visit, saved, draft))
 
@@ -60,8 +60,8 @@ def live_preview(visit: Visit) -> Response:
     saved = history.policy(history.named("base"))
     try:
         draft = SettingsForm.sent(visit).applied_to(saved)
-    except SetupError as error:
-        return visit.page("settings_live", fault=error.message)
+    except BadRule as error:
+        return visit.page("settings_live", fault=error)
     return visit.page("settings_live", fault=None, **_live(visit, saved, draft))
 
 
@@ -99,9 +99,9 @@ def review(visit: Visit) -> Response:
     else:
         try:
             mine = SettingsForm.sent(visit).applied_to(history.policy(base))
-            policy = joined(history.policy(base), mine, history.policy(current))
-        except SetupError:
+        except BadRule:
             return edit(visit)
+        policy = joined(history.policy(base), mine, history.policy(current))
     if visit.number("reviewed") == current.number:
         try:
             saved = save_policy(visit.request, policy, based_on=current.number)

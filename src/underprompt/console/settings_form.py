@@ -2,9 +2,10 @@
 
 from typing import NamedTuple, Self
 
+from pydantic import ValidationError
+
 from underprompt.console.visit import Visit
 from underprompt.core.kinds import Kind
-from underprompt.core.validation import settings_from
 from underprompt.policy.review import as_data
 from underprompt.policy.rules import Policy
 from underprompt.policy.treatment import DEFAULT_KEEP, DEFAULTS
@@ -20,6 +21,13 @@ class RuleRow(NamedTuple):
     strategy: str = "redact"
     keep: str = str(DEFAULT_KEEP)
     is_on: bool = True
+
+
+class BadRule(Exception):
+    """`part` is the rule's field that is wrong, or "rules" if there are too many. The page has the words."""
+
+    def __init__(self, part: str, pattern: str = "") -> None:
+        self.part, self.pattern = part, pattern
 
 
 class SettingsForm(NamedTuple):
@@ -55,7 +63,14 @@ class SettingsForm(NamedTuple):
         ]
         disabled = [*self.disabled, *(kind for kind in base.disable_defaults if kind not in GROUPS)]
         edited = {"exclude": self.excluded, "disable_defaults": disabled, "rules": rules}
-        return settings_from(Policy, as_data(base) | edited, "invalid_policy", "The settings")
+        try:
+            return Policy.model_validate(as_data(base) | edited)
+        except ValidationError as error:
+            match error.errors()[0]["loc"]:
+                case "rules", int(at), str(part):
+                    raise BadRule(part, str(rules[at]["pattern"])) from None
+                case _:
+                    raise BadRule("rules") from None
 
 
 def _whole(text: str) -> int | str:
