@@ -3,9 +3,8 @@
 from underprompt import Gate, Principal
 from underprompt.integrations.langchain import Underprompt
 
-agent = Underprompt(
-    "openai:gpt-6.1-sol", system_prompt="You help the accounts team."
-)  # In place of create_agent.
+# In place of create_agent.
+agent = Underprompt("openai:gpt-6.1-sol", system_prompt="You help the accounts team.")
 ana = Principal("ana", tenant="1", roles=["member"])
 
 with Gate.from_config() as gate, gate.session(ana, conversation="example") as session:

@@ -32,16 +32,17 @@ class Mask:
 
     def called(self, name: str) -> str:
         """The name in a tool call, which is the model's text too."""
-        if name in plain_words() or "tools" in self._allow:
-            return name
-        is_kept = self.text("assistant", own := as_own_name(name)) == own
-        return self._called.setdefault(name, name if is_kept else UNKNOWN_NAME)
+        if not self._is_plain(name):
+            is_kept = self.text("assistant", own := as_own_name(name)) == own
+            self._called.setdefault(name, name if is_kept else UNKNOWN_NAME)
+        return self.answered(name)
 
     def answered(self, name: str) -> str:
         """The name in a tool's result."""
-        return (
-            name if name in plain_words() or "tools" in self._allow else self._called.get(name, UNKNOWN_NAME)
-        )
+        return name if self._is_plain(name) else self._called.get(name, UNKNOWN_NAME)
+
+    def _is_plain(self, name: str) -> bool:
+        return name in plain_words() or "tools" in self._allow
 
     def walked(self, shape: Shape, data: Any, *, section: str = "", allow: Iterable[str] = ()) -> Any:
         """Parsed JSON, changed in place."""

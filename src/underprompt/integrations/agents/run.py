@@ -20,6 +20,8 @@ from underprompt.integrations.agents.mask import Mask
 from underprompt.integrations.agents.reply import Event, Reply, ToolCall, ToolEnded
 
 T = TypeVar("T")
+# Builds a part of a request anew, passing each of its texts through the mask.
+Rewrite = Callable[[Mask], T]
 
 # A framework's own message would repeat the name, and masking that would tell the model whether it is a known value.
 NO_SUCH_TOOL = "There is no such tool. Use one of those that you were given."
@@ -65,12 +67,15 @@ class AgentRun:
     def tools(self) -> dict[str, ToolDefinition]:
         return {tool["name"]: tool for tool in self.session.tools}
 
+    def with_instructions(self, theirs: str | None) -> str:
+        return f"{theirs or ''}\n\n{self.instructions}".lstrip()
+
     def check_names(self, host_tools: Iterable[str | None]) -> None:
         if taken := sorted(self.tools.keys() & set(host_tools)):
             raise SetupError("invalid_options", f"Underprompt has a tool called {taken[0]}. Rename your own.")
 
-    def masked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
-        """`rewrite` passes each text through a mask. It runs once to gather them, and again to replace them."""
+    def masked(self, rewrite: Rewrite[T], *, is_request: bool = False) -> T:
+        """`rewrite` runs once to gather the texts, and again to replace them."""
 
         def replace(role: str, text: str) -> str:
             # The host's objects are shared, so another thread may have changed one between the passes.
@@ -90,26 +95,30 @@ class AgentRun:
             by_turn[turn].append(text)
         return rewrite(Mask(replace, self.allow))
 
+    async def amasked(self, rewrite: Rewrite[T], *, is_request: bool = False) -> T:
+        return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
+
+    def readable(self, rewrite: Rewrite[T]) -> T:
+        """For the host's hooks, which may read what is cleared as it is. It is still masked before it is sent."""
+        given, turns = self._gathered(rewrite)
+        return given if self._cleared.issuperset(turns) else self.masked(rewrite)
+
+    async def areadable(self, rewrite: Rewrite[T]) -> T:
+        given, turns = self._gathered(rewrite)
+        return given if self._cleared.issuperset(turns) else await self.amasked(rewrite)
+
+    def texts_in(self, rewrite: Rewrite[object]) -> list[str]:
+        return [text for _, text in self._gathered(rewrite)[1]]
+
+    def _gathered(self, rewrite: Rewrite[T]) -> tuple[T, list[Turn]]:
+        turns: list[Turn] = []
+        return rewrite(Mask(lambda role, text: turns.append((role, text)) or text, self.allow)), turns
+
     def _mask(self, turns: list[Turn]) -> list[str]:
         self._record_late()
         return self.session.mask_turns(
             (role, _ECHOED_INPUT.sub("", text) if role == "tool" else text) for role, text in turns
         )
-
-    def _gathered(self, rewrite: Callable[[Mask], T]) -> tuple[T, list[Turn]]:
-        turns: list[Turn] = []
-        return rewrite(Mask(lambda role, text: turns.append((role, text)) or text, self.allow)), turns
-
-    def texts_in(self, rewrite: Callable[[Mask], object]) -> list[str]:
-        return [text for _, text in self._gathered(rewrite)[1]]
-
-    async def amasked(self, rewrite: Callable[[Mask], T], *, is_request: bool = False) -> T:
-        return await in_thread(lambda: self.masked(rewrite, is_request=is_request))
-
-    def for_readers(self, rewrite: Callable[[Mask], T]) -> T | None:
-        """What the host's hooks may read as it is, or None. It is still masked before it is sent."""
-        given, turns = self._gathered(rewrite)
-        return given if self._cleared.issuperset(turns) else None
 
     def record(self, turn: ModelTurn) -> None:
         """Before the model's tools run."""

@@ -1,6 +1,5 @@
 """The texts in LangChain's messages. A block that isn't known to be text is refused."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from underprompt.integrations.agents.mask import Mask
 from underprompt.integrations.agents.run import as_text, unknown_content
+from underprompt.integrations.walking.shapes import as_arguments
 
 _SIGNED = frozenset({"thinking", "redacted_thinking", "reasoning", "reasoning_content"})
 # Providers keep a copy of each tool call among the content.
@@ -95,10 +95,5 @@ def _call(call: dict[str, Any], mask: Mask) -> dict[str, Any]:
         if given := call.get(key):
             masked = mask.text("assistant", text := as_text(given))
             if masked != text:
-                call = call | {key: masked if isinstance(given, str) else _as_object(masked)}
+                call = call | {key: masked if isinstance(given, str) else as_arguments(masked)}
     return call | {"name": mask.called(call["name"])} if call.get("name") else call
-
-
-def _as_object(text: str) -> Any:
-    """A withheld turn is a sentence."""
-    return json.loads(text) if text.startswith("{") else {}

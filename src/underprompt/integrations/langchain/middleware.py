@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, wraps
-from typing import Any
+from typing import Any, cast
 
 from langchain.agents.middleware import AgentMiddleware
 from langchain_core.messages import AIMessage, SystemMessage, ToolMessage
@@ -44,27 +44,23 @@ class UnderpromptState(AgentMiddleware[Any, Any]):
     """Masks the state itself, since other middleware, such as a summariser, sends it to models past every wrapper."""
 
     def before_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
-        run, rewrite = _run(), partial(rewritten, state["messages"])
-        return _update(run, state["messages"], run.for_readers(rewrite) or run.masked(rewrite))
+        return _update(state["messages"], _run().readable(partial(rewritten, state["messages"])))
 
     async def abefore_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
-        run, rewrite = _run(), partial(rewritten, state["messages"])
-        return _update(run, state["messages"], run.for_readers(rewrite) or await run.amasked(rewrite))
+        return _update(state["messages"], await _run().areadable(partial(rewritten, state["messages"])))
 
     def wrap_model_call(self, request: Any, handler: Any) -> Any:
-        run, rewrite = _run(), partial(for_middleware, request)
-        return handler(run.for_readers(rewrite) or run.masked(rewrite))
+        return handler(_run().readable(partial(for_middleware, request)))
 
     async def awrap_model_call(self, request: Any, handler: Any) -> Any:
-        run, rewrite = _run(), partial(for_middleware, request)
-        return await handler(run.for_readers(rewrite) or await run.amasked(rewrite))
+        return await handler(await _run().areadable(partial(for_middleware, request)))
 
     before_agent = before_model
     abefore_agent = abefore_model
 
 
-def _update(run: GraphRun, messages: list[Any], masked: list[Any]) -> dict[str, Any] | None:
-    run.earlier = {message.id for message in messages}
+def _update(messages: list[Any], masked: list[Any]) -> dict[str, Any] | None:
+    _run().earlier = {message.id for message in messages}
     changed = [new for new, old in zip(masked, messages, strict=True) if new is not old]
     return {"messages": changed} if changed else None
 
@@ -113,7 +109,7 @@ def _masked(run: GraphRun, request: Any) -> Any:
     system, *messages = map(bare, masked)
     theirs: Any = system.content
     if isinstance(theirs, str):
-        content = f"{theirs}\n\n{run.instructions}".lstrip()
+        content = run.with_instructions(theirs)
     else:
         content = [*theirs, {"type": "text", "text": run.instructions}]
     parts["tools"] += host_parts.our_tools(run)
@@ -163,13 +159,14 @@ def _async_giving_json(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def _is_messages(result: Any) -> bool:
+    return isinstance(cast(Any, result[0]) if isinstance(result, list) else result, ToolOutputMixin)
+
+
 def _as_json(result: Any) -> Any:
     """LangChain sends the `repr` of what `json` can't write."""
-    first: Any = result[0] if isinstance(result, list) and result else result  # pyright: ignore[reportUnknownVariableType]
-    if isinstance(first, ToolOutputMixin):
-        return result  # pyright: ignore[reportUnknownVariableType]
     try:
         json.dumps(result)
     except TypeError:
-        return as_text(result)  # pyright: ignore[reportUnknownArgumentType]
-    return result  # pyright: ignore[reportUnknownVariableType]
+        return result if _is_messages(result) else as_text(result)
+    return result

@@ -67,9 +67,8 @@ class Underprompt:
         """The arguments for `Runner`."""
         refuse_provider_history(options)
         memory = options.get("session")
-        if isinstance(memory, OpenAIConversationsSession) or is_openai_responses_compaction_aware_session(
-            memory
-        ):
+        is_compacting = is_openai_responses_compaction_aware_session(memory)
+        if is_compacting or isinstance(memory, OpenAIConversationsSession):
             raise provider_history(type(memory).__name__)
         given: Any = options.get("run_config") or {}
         config = given if isinstance(given, RunConfig) else RunConfig(**given)

@@ -1,19 +1,15 @@
 """What one person's turn puts into the OpenAI Agents SDK: tools, a filter, hooks and guardrails."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from inspect import isawaitable
-from operator import is_not
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 from agents import (
     Agent,
-    AgentOutputSchema,
-    AgentOutputSchemaBase,
-    CustomTool,
     FunctionTool,
     Handoff,
     InputGuardrail,
@@ -26,36 +22,25 @@ from agents import (
 from agents.items import ModelResponse
 from agents.run_config import CallModelData, ModelInputData, ToolErrorFormatterArgs
 from agents.tool_context import ToolContext
-from openai.types.responses import ResponseFunctionToolCall
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
-from underprompt.integrations.agents.mask import Mask, changed, provider_history
+from underprompt.integrations.agents.mask import Mask, provider_history
 from underprompt.integrations.agents.run import (
     NO_SUCH_TOOL,
     AgentRun,
     ModelTurn,
-    as_text,
     internal,
     unknown_content,
 )
+from underprompt.integrations.openai_agents.parts import HostParts, described, giving_json
 from underprompt.integrations.walking.bodies import RESPONSES
 from underprompt.integrations.walking.replies import ResponsesReply
-from underprompt.integrations.walking.schemas import definition
-
-T = TypeVar("T")
 
 # Where the SDK keeps a response's model, id and signatures.
 _SDK_KEYS = frozenset({"provider_data"})
-_NAMESPACE = ("_tool_namespace", "_tool_namespace_description")
 _OWN_CONFIG = "_resolve_agent_tool_run_config"
-_DESCRIBING = {
-    FunctionTool: ("name", "description", "params_json_schema", "output_json_schema", *_NAMESPACE),
-    CustomTool: ("name", "description", "format", "tool_config"),
-    Handoff: ("tool_name", "tool_description", "input_json_schema"),
-}
-_ANY_CALL = ResponseFunctionToolCall(type="function_call", call_id="", name="", arguments="")
 
 
 class _OurTool(FunctionTool):
@@ -67,16 +52,10 @@ class SdkRun(AgentRun):
 
     def equipped(self, agent: Agent[Any]) -> Agent[Any]:
         """A copy for this turn. Each agent that it hands off to gets one as well."""
-        for name in (*_NAMESPACE, _OWN_CONFIG):
-            internal(FunctionTool, name)
         # `result.last_agent` is an earlier turn's copy, which is bound to that turn's session.
         agent = getattr(agent, "_without_underprompt", agent)
         self.check_names(tool.name for tool in agent.tools)
-        self._refuse_own_configs(agent)
-        handoffs = list(map(self._handoff, agent.handoffs))
-        parts = self.masked(
-            partial(_host_parts, agent, list(map(_giving_json, agent.tools)), handoffs, _output_schema(agent))
-        )
+        parts = self.masked(self._host_parts(agent, list(map(giving_json, agent.tools))).rewritten)
         parts["tools"] += map(self._tool, self.tools.values())
         copied: Any = agent.clone(**parts, input_guardrails=list(map(self.guardrail, agent.input_guardrails)))
         copied._without_underprompt = agent
@@ -86,32 +65,19 @@ class SdkRun(AgentRun):
 
     async def _served_tools(self, listed: Callable[[Any], Awaitable[list[Any]]], context: Any) -> list[Any]:
         tools = await listed(context)
-        return await self.amasked(lambda mask: _described(tools, mask))
+        return await self.amasked(partial(described, tools))
 
-    def _refuse_own_configs(self, agent: Agent[Any]) -> None:
-        """A config of its own would take the place of the one that masks."""
-        for tool in agent.tools:
-            resolve = getattr(tool, _OWN_CONFIG, None)
-            if resolve and resolve(None) and "run_config" not in self.allow:
+    def _host_parts(self, agent: Agent[Any], tools: list[Any]) -> HostParts:
+        internal(FunctionTool, _OWN_CONFIG)
+        for tool in () if "run_config" in self.allow else agent.tools:
+            # It would take the place of the config that masks.
+            if (own_config := getattr(tool, _OWN_CONFIG, None)) and own_config(None):
                 raise SetupError(
                     "invalid_options",
                     "An agent that is used as a tool isn't masked if it has a run_config. "
                     'Give that to the run, or pass allow=["run_config"].',
                 )
-
-    async def _check(self, agent: Agent[Any], context: Any) -> None:
-        """An agent that is used as a tool runs as the host wrote it, so nothing of its own can be replaced."""
-
-        def check(mask: Mask) -> None:
-            mask.refuse(mask.settings(vars(agent.model_settings)))
-            mask.refuse(["tools"] if any(map(is_not, _described(offered, mask), offered)) else ())
-            mask.refuse(["output"] if _output(output, mask) is not output else ())
-
-        self._refuse_own_configs(agent)
-        tools = [*agent.tools, *await agent.get_mcp_tools(RunContextWrapper(context))]
-        offered = [*tools, *map(self._handoff, agent.handoffs)]
-        output = _output_schema(agent)
-        await self.amasked(check)
+        return HostParts(agent, tools, list(map(self._handoff, agent.handoffs)))
 
     def _tool(self, tool: ToolDefinition) -> FunctionTool:
         async def invoke(context: ToolContext[Any], arguments: str) -> str:
@@ -148,10 +114,11 @@ class SdkRun(AgentRun):
             given = await _settled(host_filter(replace(call, model_data=await self._masked(given))))
         is_equipped = any(isinstance(tool, _OurTool) for tool in call.agent.tools)
         if not is_equipped:
-            await self._check(call.agent, call.context)
+            served = await call.agent.get_mcp_tools(RunContextWrapper(call.context))
+            await self.amasked(self._host_parts(call.agent, [*call.agent.tools, *served]).check)
         masked = await self._masked(given, is_request=is_equipped)
         if is_equipped:
-            masked.instructions = f"{masked.instructions or ''}\n\n{self.instructions}".lstrip()
+            masked.instructions = self.with_instructions(masked.instructions)
         return masked
 
     async def _masked(self, given: ModelInputData, *, is_request: bool = False) -> ModelInputData:
@@ -190,57 +157,6 @@ class Recorder(RunHooks[Any]):
         tools = [getattr(item, "name", item.type) for item in response.output if item.type.endswith("_call")]
         await self._run.arecord(ModelTurn(prose, tools, [*prose, *written.take()]))
         await self._theirs.on_llm_end(context, agent, response)
-
-
-def _host_parts(
-    agent: Agent[Any], tools: list[Any], handoffs: list[Any], output: AgentOutputSchemaBase | None, mask: Mask
-) -> dict[str, Any]:
-    """The arguments of `agent.clone`. Naming `model_settings` would end the SDK's defaults for the model."""
-    parts: dict[str, Any] = {"tools": _described(tools, mask), "handoffs": _described(handoffs, mask)}
-    if (settings := mask.configured(agent.model_settings)) is not agent.model_settings:
-        parts["model_settings"] = settings
-    if (masked := _output(output, mask)) is not output:
-        parts["output_type"] = masked
-    return parts
-
-
-def _described(offered: Iterable[T], mask: Mask) -> list[T]:
-    """Tools and handoffs. A tool of another kind is the provider's, and has only settings."""
-
-    def described(each: T, kind: type) -> T:
-        names = next((names for base, names in _DESCRIBING.items() if issubclass(kind, base)), None)
-        return mask.described(each, *names) if names else mask.configured(each)
-
-    return [described(each, type(each)) for each in offered]
-
-
-def _output_schema(agent: Agent[Any]) -> AgentOutputSchemaBase | None:
-    given = agent.output_type
-    if given is None or given is str:
-        return None
-    return given if isinstance(given, AgentOutputSchemaBase) else AgentOutputSchema(given)
-
-
-def _output(given: AgentOutputSchemaBase | None, mask: Mask) -> AgentOutputSchemaBase | None:
-    if given is None or given.is_plain_text():
-        return given
-    schema = mask.changes(definition, {"schema": given.json_schema()}, "output").get("schema")
-    return changed(given, {"json_schema": lambda: schema}) if schema else given
-
-
-def _giving_json(tool: T) -> T:
-    """The SDK sends the `repr` of a tool's data."""
-    if not isinstance(tool, FunctionTool) or tool.output_json_schema:
-        return tool
-
-    async def invoke(context: ToolContext[Any], arguments: str) -> Any:
-        result = await tool.on_invoke_tool(context, arguments)
-        is_data = isinstance(ItemHelpers.tool_call_output_item(_ANY_CALL, result)["output"], str)
-        return as_text(result) if is_data else result
-
-    copied = copy(tool)
-    copied.on_invoke_tool = invoke
-    return copied
 
 
 async def _settled(result: Any) -> Any:

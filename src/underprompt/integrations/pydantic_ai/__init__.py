@@ -75,7 +75,7 @@ class Underprompt:
                         pass
 
     def _options(self, run: AgentRun, history: History, options: dict[str, Any]) -> dict[str, Any]:
-        """Each capability costs a run about a millisecond, so `_First` comes only with others."""
+        """Each capability costs a run half a millisecond, so `_First` comes only with others."""
         theirs = options.get("capabilities") or ()
         readers = [*theirs, *_readers(self.agent), *filter(None, [options.get("spec")])]
         kind = _LastWithCompaction if _may_use("compact_history", readers) else _Last
@@ -116,8 +116,7 @@ class _First(AbstractCapability[Any]):
     async def process_history(
         self, ctx: RunContext[Any], messages: list[ai.ModelMessage]
     ) -> list[ai.ModelMessage]:
-        rewrite = partial(rewritten, messages)
-        return self.run.for_readers(rewrite) or await self.run.amasked(rewrite)
+        return await self.run.areadable(partial(rewritten, messages))
 
 
 @dataclass

@@ -44,11 +44,8 @@ class MaskingModel(WrapperModel):
         parameters: ModelRequestParameters,
     ) -> _Request:
         def rewrite(mask: Mask) -> _Request:
-            masked_settings, masked = (
-                self._masked_settings(settings, mask),
-                self._masked_parameters(parameters, mask),
-            )
-            return rewritten(messages, mask), masked_settings, masked
+            rest = self._masked_settings(settings, mask), self._masked_parameters(parameters, mask)
+            return rewritten(messages, mask), *rest
 
         return await self._run.amasked(rewrite, is_request=True)
 

@@ -12,9 +12,13 @@ from underprompt.integrations.walking.walk import Shape, Unknown, Walk, put_text
 _SEAL = re.compile(r"[\w+/=.:-]*", re.ASCII)
 
 
+def as_arguments(masked: str) -> Any:
+    """A turn that is withheld comes back as a sentence."""
+    return orjson.loads(masked) if masked.startswith("{") else {}
+
+
 def _put_json(holder: Any, key: Any, masked: str) -> None:
-    # A turn that is withheld comes back as a sentence.
-    holder[key] = orjson.loads(masked) if masked.startswith("{") else {}
+    holder[key] = as_arguments(masked)
 
 
 class Text:
