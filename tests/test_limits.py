@@ -9,6 +9,7 @@ import multiprocessing
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import count
 from typing import Annotated
@@ -19,10 +20,14 @@ from tests.fixtures import BUSINESS, installed
 from underprompt import Gate, Masker, Principal, Ref
 from underprompt.core.errors import UnderpromptError
 from underprompt.core.validation import read_toml, settings_from
-from underprompt.gate.log import Log
+from underprompt.gate.log import Log, LogFilter
 from underprompt.gate.policy.saving import save_policy
 from underprompt.masking.files import Format, mask_file
+from underprompt.policy.catalog import Catalog
+from underprompt.policy.review import remarks
 from underprompt.policy.rules import Policy
+from underprompt.postgres.discovery import draft_catalog
+from underprompt.postgres.embedded import run_script
 
 MEMORY_BYTES = 1_000_000_000
 CPU_SECONDS = 30
@@ -268,6 +273,41 @@ def allowed_texts(session, size):
     return saved(session, allow=[f"Talleres Vega {number}" for number in range(size)])
 
 
+@limit(1_000)
+def exclusions(session, size):
+    return saved(session, exclude=["expense"] * size)
+
+
+@limit(64, far=10**20)
+def characters_kept(session, size):
+    return saved(session, rules=[{"pattern": "city", "strategy": "mask_partial", "keep": size}])
+
+
+def grants_of(session, grants, fields):
+    grant = {"purpose": "support", "fields": [f"*f{number}*" for number in range(fields)]}
+    return saved(session, grants=[grant | {"processor": f"model {number}"} for number in range(grants)])
+
+
+@limit(100)
+def grants(session, size):
+    return grants_of(session, size, 1)
+
+
+@limit(1_000)
+def fields_in_a_grant(session, size):
+    return grants_of(session, 1, size)
+
+
+@limit(1_000)
+def rules_over_a_large_catalog(_, size):
+    entity = {"fields": {f"column{number}": {} for number in range(20)}}
+    catalog = Catalog(entities={f"table{number}": entity for number in range(300)})
+    rules = [{"pattern": f"word{number}", "strategy": "redact"} for number in range(size)]
+    assert (
+        len(remarks(catalog, settings_from(Policy, {"rules": rules}, "invalid_policy", "The policy"))) == size
+    )
+
+
 @limit(8_000_000, far=10)
 def bytes_of_settings(_, size):
     path = _config.with_name("large.toml")
@@ -281,6 +321,11 @@ def bytes_of_settings(_, size):
 @limit(200, far=10**20)
 def log_entries_in_a_page(session, size):
     return Log(session.request()).page(limit=size)
+
+
+@limit(3_660)
+def days_in_a_chart(session, size):
+    return Log(session.request()).activity(datetime.now(UTC) - timedelta(days=size), bucket="hour")
 
 
 _config, _users = None, count()
@@ -299,9 +344,13 @@ def gate():
     return started
 
 
-def refusal(name, size):
-    """Runs in the capped process. Gives the error's message, or None."""
+def _within_cpu_seconds(work, *arguments):
     resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + CPU_SECONDS, resource.RLIM_INFINITY))
+    return work(*arguments)
+
+
+def refusal(name, size):
+    """The error's message, or None."""
     try:
         with gate().session(
             Principal(f"user{next(_users)}", "1", ["owner", "on_call"]), conversation="c"
@@ -314,17 +363,47 @@ def refusal(name, size):
 
 @pytest.fixture(scope="module")
 def capped(postgres, tmp_path_factory):
+    """Calls a function in the capped process."""
     with (
         installed(postgres, tmp_path_factory.mktemp("limits"), SQL) as project,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (project.config,)) as process,
     ):
         project.edit(append='[roles.on_call]\nread = ["*"]\ncan = ["break_glass"]')
-        yield lambda name, size: process.submit(refusal, name, size).result()
+        yield lambda *call: process.submit(_within_cpu_seconds, *call).result()
 
 
 @pytest.mark.parametrize("name", LIMITS)
 def test_a_limit_is_reached_and_not_passed(capped, name):
     _, most, far = LIMITS[name]
-    assert capped(name, most) is None
-    assert str(most) in (capped(name, most + 1) or "").replace(",", "")
-    assert 0 < len(capped(name, most * far) or "") < 400
+    assert capped(refusal, name, most) is None
+    assert str(most) in (capped(refusal, name, most + 1) or "").replace(",", "")
+    assert 0 < len(capped(refusal, name, most * far) or "") < 400
+
+
+def test_init_reads_only_the_rows_that_it_says(capped, database):
+    """Each table tells a different story just past the rows that are read."""
+    run_script(
+        database,
+        """CREATE TABLE shop (id int PRIMARY KEY); INSERT INTO shop VALUES (1);
+        CREATE TABLE sale AS SELECT NULL::int AS shop_id FROM generate_series(1, 100001);
+        CREATE TABLE refund AS SELECT CASE WHEN n > 1000 THEN n ELSE 1 END AS shop_id FROM generate_series(1, 9000) n;
+        CREATE VIEW endless AS SELECT 1 AS shop_id, 1 / (5001 - n) AS total, repeat('word ', 2000) AS notes
+          FROM (SELECT generate_series(1, 1e12::bigint) AS n) numbers""",
+    )
+    draft = capped(draft_catalog, database, "sale.shop_id")
+    assert draft.rows_without_tenant == {"sale": 100_000}
+    assert draft.implied_keys["refund.shop_id"] == "shop"
+    assert "total" in draft.catalog.entities["endless"].fields
+
+
+def titles_in_a_full_page():
+    with gate().session(Principal("luis", "1", ["owner"])) as session:
+        for offset in range(100):
+            session.call("query", {"entity": "invoice", "select": ["total"], "limit": 20, "offset": offset})
+    with gate().session(Principal("luis", "1", ["owner"])) as session:
+        entries, _ = Log(session.request()).page(LogFilter(user="luis"), limit=200, titles=True)
+    return [sum(seen.title is not None for seen in entry.records) for entry in entries]
+
+
+def test_the_log_names_five_records_of_an_entry(capped):
+    assert capped(titles_in_a_full_page) == [5] * 100

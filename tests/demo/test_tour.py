@@ -24,3 +24,17 @@ def test_the_demo_shows_the_person_what_the_model_never_saw(tmp_path):
     assert "that field is hidden" in log
     assert log.rstrip().endswith(" -m underprompt demo --serve")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_commands_work_in_the_folder_that_the_served_demo_names(tmp_path):
+    program = [sys.executable, "-m", "underprompt"]
+    with subprocess.Popen(
+        [*program, "demo", "--serve"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            folder = next(line for line in demo.stdout if "this folder" in line).partition(": ")[2].strip()
+            question = [*program, "ask", "Is maria lopez in?", "--user", "ana", "--tenant", "1"]
+            assert subprocess.check_output(question, cwd=folder, text=True).startswith("Is name_")
+        finally:
+            demo.terminate()
+    assert not os.path.lexists(folder)

@@ -1,7 +1,8 @@
 import contextlib
+import re
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.catalogs import SHOP, rule, rulebook
@@ -116,6 +117,22 @@ def test_a_conversation_can_only_tighten(tenants, added):
 def test_any_pattern_parses_or_is_refused(text):
     with contextlib.suppress(ValueError):
         assert Pattern(text).matches(path_of("customer", "phone" * 40), Kind.PHONE) in (True, False)
+
+
+NAMES = st.text(alphabet="ab[]?!\\", min_size=1, max_size=3).filter(lambda name: "[]" not in name)
+
+
+@settings(max_examples=400)
+@given(st.data(), st.lists(NAMES, min_size=1, max_size=4))
+def test_a_pattern_matches_what_the_manual_says(data, path):
+    """Patterns are cut from the path itself, so that many match and the rest nearly do."""
+    whole = ".".join(path)
+    piece = st.builds(lambda start, size: whole[start : start + size], *[st.integers(0, len(whole))] * 2)
+    text = "*".join(data.draw(st.lists(piece, min_size=1, max_size=3)))
+    assume("" not in text.split("."))
+    named = [".".join(path[: end + 1]) for end in range(len(path))] + ([] if "." in text else path)
+    expression = ".*".join(map(re.escape, text.split("*")))
+    assert Pattern(text).matches(path) == any(re.fullmatch(expression, each) for each in named)
 
 
 def test_saving_remarks_on_rules_that_do_nothing():

@@ -1,5 +1,6 @@
 """`underprompt demo`."""
 
+import os
 import shlex
 import shutil
 import signal
@@ -36,8 +37,9 @@ def demo(
     real = web.playground_model(model, base_url)
     console = Console(highlight=False)
     console.print("Starting PostgreSQL. The first run downloads it, and Tesseract, from conda-forge.")
-    with demo_gate() as gate:
+    with demo_gate() as (gate, folder):
         if serve:
+            print(f"Python and the other commands reach the sample business from this folder: {folder}")
             return _serve(gate, real)
         from underprompt.demo.tour import tour
 
@@ -51,7 +53,7 @@ def _program() -> str:
     """This program, as a shell in this folder would find it."""
     started = Path(sys.argv[0])
     is_module = started.name == "__main__.py"
-    path = Path(sys.executable if is_module else started).absolute()
+    path = Path(os.path.normpath(Path(sys.executable if is_module else started).absolute()))
     if path.is_relative_to(Path.cwd()):
         spelt = f"./{path.relative_to(Path.cwd())}"
     else:

@@ -48,8 +48,8 @@ def start_the_day(gate: Gate) -> None:
 
 
 @contextmanager
-def demo_gate() -> Generator[Gate]:
-    """Nothing is left behind but the download of PostgreSQL."""
+def demo_gate() -> Generator[tuple[Gate, Path]]:
+    """With the folder of its catalog and secrets. Nothing is left behind but the download of PostgreSQL."""
     with EmbeddedPostgres() as server, TemporaryDirectory() as name:
         dsn, folder = server.dsn(), Path(name)
         run_script(dsn, BUSINESS.read_text("utf-8"))
@@ -58,4 +58,4 @@ def demo_gate() -> Generator[Gate]:
         install.apply(dsn, catalog, Credentials(folder), rls=True)
         with Gate.from_config(folder / CONFIG_NAME) as gate:
             gate.action(minutes=24 * 60)(send_reminder)
-            yield gate
+            yield gate, folder

@@ -37,11 +37,14 @@ class Pattern:
         # Only `*` is special.
         self._glob = path.replace("[", "[[]").replace("?", "[?]")
         self._is_bare = "." not in path
+        self._longest_piece = max(path.split("*"), key=len)
 
     def matches(self, path: Sequence[str], kind: Kind | None = None) -> bool:
         """Whether the pattern names this field, or an object that holds it. `path` is made of `plain` names."""
         if self.kind:
             return kind is self.kind
+        if self._longest_piece not in ".".join(path):
+            return False
         if self._is_bare and any(fnmatchcase(segment, self._glob) for segment in path):
             return True
         return any(fnmatchcase(".".join(path[:end]), self._glob) for end in range(1, len(path) + 1))

@@ -137,7 +137,7 @@ class Log:
         zone = self._request.zone
         since, until = self._aware(since), self._aware(until or datetime.now(UTC))
         if (until - since).days > _MAX_CHART_DAYS:
-            raise Refusal("too_large", "A chart may span ten years. Choose a later start.")
+            raise Refusal("too_large", f"A chart may span {_MAX_CHART_DAYS:,} days. Choose a later start.")
         found = log_reads.activity(self._database, self._tenant, since, until, bucket, zone.key)
         return [each._replace(start=each.start.astimezone(zone)) for each in found]
 
