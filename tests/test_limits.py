@@ -399,7 +399,9 @@ def test_init_reads_only_the_rows_that_it_says(capped, database):
 def titles_in_a_full_page():
     with gate().session(Principal("luis", "1", ["owner"])) as session:
         for offset in range(100):
-            session.call("query", {"entity": "invoice", "select": ["total"], "limit": 20, "offset": offset})
+            session.call(
+                "query", {"entity": "invoice", "select": ["total"], "limit": 20, "offset": offset % 50}
+            )
     with gate().session(Principal("luis", "1", ["owner"])) as session:
         entries, _ = Log(session.request()).page(LogFilter(user="luis"), limit=200, titles=True)
     return [sum(seen.title is not None for seen in entry.records) for entry in entries]
