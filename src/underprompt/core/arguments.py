@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 import orjson
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import BaseModel, ValidationError
 
 from underprompt.core.errors import Refusal
 from underprompt.core.validation import Closed, Model, first_problem
@@ -17,17 +17,15 @@ _SCHEMA_KEYS = frozenset({"type", "description", "enum", "required", "additional
 
 
 class Arguments(Closed):
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, data: Any) -> Any:
-        """A strict mode makes the model write null for what it leaves out."""
-        return _without_nulls(data, _NULLS_DEPTH)
+    """Read one with `parse_arguments`."""
 
 
 def _without_nulls(data: Any, depth: int) -> Any:
-    """Nested ones too: an action's argument may be a model of the host's, which has no such validator."""
+    """A strict mode makes the model write null for what it leaves out."""
     if depth and isinstance(data, list):
-        return [_without_nulls(item, depth - 1) for item in cast(list[Any], data)]
+        return [
+            item if type(item) is str else _without_nulls(item, depth - 1) for item in cast(list[Any], data)
+        ]
     if depth and isinstance(data, dict):
         members = cast(dict[Any, Any], data).items()
         return {key: _without_nulls(value, depth - 1) for key, value in members if value is not None}
@@ -54,7 +52,7 @@ def parse_arguments(
     model: type[Model], arguments: Mapping[str, Any], code: str = "invalid_arguments"
 ) -> Model:
     try:
-        return model.model_validate(arguments)
+        return model.model_validate(_without_nulls(arguments, _NULLS_DEPTH))
     except ValidationError as error:
         raise Refusal(code, f"{first_problem(error)}. Correct it to match the tool's schema.") from None
 

@@ -31,6 +31,11 @@ def _digits(value: object) -> orjson.Fragment:
     raise TypeError(type(value).__name__)
 
 
+def as_parsed(number: _Exact) -> float | int:
+    """What a JSON parser would make of its digits."""
+    return float(number) if "." in number.digits else orjson.loads(number.digits)
+
+
 def to_json(data: Any, *, indent: bool = False) -> str:
     return orjson.dumps(data, default=_digits, option=orjson.OPT_INDENT_2 if indent else None).decode()
 

@@ -1,11 +1,13 @@
 """Toledo and St. Louis are people's names too, but not in a column of cities."""
 
+import re
+
 from underprompt.core.normalise import fold
 from underprompt.detect.people.lexicon import PLACE, TOWN, flags_of, place_key
 from underprompt.policy.catalog import Field
 
 _LONGEST_PLACE = 60
-_PUNCTUATION = str.maketrans("", "", " .'-")
+_ONLY_WORDS = re.compile(r"[ .'-]*+[A-Za-z][A-Za-z .'-]*+")
 # Only the gazetteer's places are remembered: any other text may be a person's.
 _places: set[str] = set()
 _MOST_PLACES = 16_384
@@ -16,8 +18,7 @@ def _is_place(text: str) -> bool:
         return True
     folded = fold(text).replace("’", "'")
     # A key keeps only the letters, so anything else in the text would pass unseen.
-    letters = folded.translate(_PUNCTUATION)
-    if not (letters.isascii() and letters.isalpha() and flags_of(place_key(folded)) & (PLACE | TOWN)):
+    if not (_ONLY_WORDS.fullmatch(folded) and flags_of(place_key(folded)) & (PLACE | TOWN)):
         return False
     if len(_places) < _MOST_PLACES:
         _places.add(text)

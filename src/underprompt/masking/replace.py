@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from underprompt.core.kinds import Span
 from underprompt.core.messages import placeholder
 from underprompt.core.normalise import squeeze_all
 from underprompt.masking.hits import Hit
@@ -26,6 +27,6 @@ def spliced(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:
     return "".join(pieces)
 
 
-def with_placeholders(text: str, hits: Iterable[Hit], locale: str) -> str:
+def with_placeholders(text: str, hits: Iterable[Hit | Span], locale: str) -> str:
     """The text with only its kind in each hit's place, and so no token."""
     return spliced(text, [(hit.start, hit.end, placeholder(hit.kind, locale)) for hit in hits])

@@ -1,11 +1,11 @@
 """Text under a policy: three nets, replaced in one pass."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from underprompt.core.audit import Key
-from underprompt.core.kinds import Kind, Span
+from underprompt.core.kinds import Kind
 from underprompt.core.messages import placeholder
 from underprompt.detect import Scanner, plain_value
 from underprompt.masking.echoes import Echoes
@@ -52,8 +52,8 @@ class TextMasker:
             for start, end, kind in spans
             if (treatment := for_kind(kind))
         ]
-        for how, values in _by_hiding([passage.text], [detected]).items() if remember else ():
-            self.seen.add(values, *how)
+        for how, places in _by_hiding([detected]).items() if remember else ():
+            self.seen.add([passage.text[start:end] for _, start, end in places], *how)
         found = set(detected)
         for net in self.nets:
             net.catch(passage, found)
@@ -76,17 +76,18 @@ class TextMasker:
         if self.echoes and self.echoes.has_guesses:
             return list(map(self.echoes.replaced, texts, found, repeat(self.vault), repeat(self.locale)))
         entity, field, key = origin or (None, None, None)
-        stand_ins = self._stand_ins(texts, found)
-        issued = [
-            (stand_in, owner or key, hit[:2] if owner else plain_value(text[hit.start : hit.end]))
-            for text, hits, each, owner in zip(texts, found, stand_ins, keys or repeat(None), strict=False)
-            for hit, (_, _, stand_in) in zip(hits, each, strict=True)
-            if hit.treatment.strategy is Strategy.PSEUDONYMIZE
-        ]
-        if issued:
-            tokens, owners, held = zip(*issued, strict=True)
-            self.vault.issue_column(tokens, entity, field, owners, held)
-        return list(map(spliced, texts, stand_ins))
+        made: dict[How, Iterator[str]] = {}
+        for how, places in _by_hiding(found).items():
+            values = [plain_value(texts[row][start:end]) for row, start, end in places]
+            made[how] = iter(tokens := self.stand_ins(values, *how))
+            if how[1].strategy is Strategy.PSEUDONYMIZE:
+                owners = [keys[row] for row, _, _ in places] if keys else [None] * len(places)
+                held = [
+                    place[1:] if owner else value
+                    for place, owner, value in zip(places, owners, values, strict=True)
+                ]
+                self.vault.issue_column(tokens, entity, field, [owner or key for owner in owners], held)
+        return _with_stand_ins(texts, found, made)
 
     def mask_many(self, texts: Sequence[str]) -> list[str]:
         return self.replace_many(texts, self.find_many(texts))
@@ -94,29 +95,22 @@ class TextMasker:
     def preview(self, texts: Sequence[str], *, pseudonym: str | None = None) -> list[str]:
         """The texts as the model would see them, with no token issued and no trace left in the request."""
         found = self.find_many(texts, remember=False)
-        return list(map(spliced, texts, self._stand_ins(texts, found, pseudonym)))
+        made: dict[How, Iterator[str]] = {}
+        for how, places in _by_hiding(found).items():
+            if pseudonym and how[1].strategy is Strategy.PSEUDONYMIZE:
+                made[how] = repeat(pseudonym)
+            else:
+                made[how] = iter(
+                    self.stand_ins([plain_value(texts[row][start:end]) for row, start, end in places], *how)
+                )
+        return _with_stand_ins(texts, found, made)
 
     def mask_own(self, text: str) -> str:
         """The model's own words meet only detectors and get no pseudonyms, so a guess tells it nothing."""
-        return with_placeholders(text, self._hidden(self._scanner.find(text)), self.locale)
+        hidden = [span for span in self._scanner.find(text) if self.rulebook.for_kind(span.kind)]
+        return with_placeholders(text, hidden, self.locale)
 
-    def _hidden(self, spans: list[Span]) -> list[Hit]:
-        for_kind = self.rulebook.for_kind
-        return [Hit(*span, treatment) for span in spans if (treatment := for_kind(span.kind))]
-
-    def _stand_ins(
-        self, texts: Sequence[str], found: Sequence[list[Hit]], pseudonym: str | None = None
-    ) -> list[list[tuple[int, int, str]]]:
-        """Each text's replacements. Those of one kind are made together, which is several times quicker."""
-        made: dict[How, Iterator[str]] = {}
-        for (kind, treatment), values in _by_hiding(texts, found).items():
-            if treatment.strategy is Strategy.PSEUDONYMIZE and pseudonym:
-                made[kind, treatment] = repeat(pseudonym)
-            else:
-                made[kind, treatment] = iter(self._hide(list(map(plain_value, values)), kind, treatment))
-        return [[(hit.start, hit.end, next(made[hit[2:]])) for hit in hits] for hits in found]
-
-    def _hide(self, values: Sequence[str], kind: Kind, treatment: Treatment) -> list[str]:
+    def stand_ins(self, values: Sequence[str], kind: Kind, treatment: Treatment) -> list[str]:
         """What the model gets in each value's place. A pseudonym has yet to be issued."""
         match treatment.strategy:
             case Strategy.PSEUDONYMIZE:
@@ -127,10 +121,19 @@ class TextMasker:
                 return [placeholder(kind, self.locale)] * len(values)
 
 
-def _by_hiding(texts: Sequence[str], found: Sequence[Sequence[Found]]) -> dict[How, list[str]]:
-    """The hits' values, in order, by how they are hidden."""
-    values: defaultdict[How, list[str]] = defaultdict(list)
-    for text, hits in zip(texts, found, strict=True):
+def _by_hiding(found: Iterable[Iterable[Found]]) -> dict[How, list[tuple[int, int, int]]]:
+    """Each hit's text, start and end. Those hidden alike are replaced together, which is several times quicker."""
+    places = defaultdict[How, list[tuple[int, int, int]]](list)
+    for row, hits in enumerate(found):
         for start, end, kind, treatment in hits:
-            values[kind, treatment].append(text[start:end])
-    return values
+            places[kind, treatment].append((row, start, end))
+    return places
+
+
+def _with_stand_ins(
+    texts: Sequence[str], found: Sequence[list[Hit]], made: dict[How, Iterator[str]]
+) -> list[str]:
+    return [
+        spliced(text, [(start, end, next(made[kind, treatment])) for start, end, kind, treatment in hits])
+        for text, hits in zip(texts, found, strict=True)
+    ]

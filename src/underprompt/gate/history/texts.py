@@ -10,7 +10,7 @@ import orjson
 
 from underprompt.core.errors import Refusal
 from underprompt.core.normalise import squeeze
-from underprompt.core.results import to_json
+from underprompt.core.results import as_parsed
 from underprompt.masking.nested import MAX_DEPTH, as_container
 
 _MAX_INTEGER_DIGITS = 18
@@ -37,7 +37,7 @@ def content_digest(text: str) -> str:
 
 def canonical_json(data: object) -> bytes:
     """What `content_digest` would make of its JSON, with no writing and parsing in between."""
-    return orjson.dumps(data, lambda exact: orjson.loads(to_json(exact)), orjson.OPT_SORT_KEYS)
+    return orjson.dumps(data, as_parsed, orjson.OPT_SORT_KEYS)
 
 
 def letters_of(text: str) -> str:

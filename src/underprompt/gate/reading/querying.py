@@ -1,6 +1,7 @@
 """The `query` and `read` tools. `run_query` is a read's whole path."""
 
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import orjson
@@ -32,7 +33,7 @@ def run_query(request: Request, event: AuditEvent, query: Query) -> dict[str, An
     request.spend(fetched.length)
     note_records(event, fetched)
     columns = mask_columns(request.batch(), [_raw(output, fetched) for output in checked.outputs.values()])
-    rows = [dict(zip(checked.outputs, row, strict=True)) for row in zip(*columns, strict=True)]
+    rows = list(map(dict, map(zip, repeat(tuple(checked.outputs)), zip(*columns, strict=True))))
     return {"rows": rows, "more": fetched.more} | ({"hint": hint} if hint else {})
 
 

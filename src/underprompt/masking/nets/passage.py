@@ -27,9 +27,7 @@ class Passage(Words):
     def heads(self) -> list[str]:
         """The first letters from each word on."""
         letters = self.letters
-        return [
-            letters[at : at + HEAD] if word else "" for word, at in zip(self.words, self.starts, strict=False)
-        ]
+        return [letters[at : at + HEAD] for at in self.starts]
 
     @cached_property
     def distinct_heads(self) -> set[str]:
@@ -37,7 +35,8 @@ class Passage(Words):
 
     def headed(self, heads: Container[str]) -> list[int]:
         """The places of the words that have one of these heads."""
-        return list(compress(count(), map(heads.__contains__, self.heads))) if heads else []
+        places = compress(count(), map(heads.__contains__, self.heads)) if heads else ()
+        return list(filter(self.words.__getitem__, places))
 
     def runs(self, opened: Iterable[Opening]) -> list[Run]:
         """The runs of whole words that have one of their opening's lengths."""
