@@ -79,7 +79,7 @@ def _worth_reading(flat: str, start: int, end: int) -> bool:
     )
 
 
-def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
+def _names(flat: str, entity: "Entity") -> Iterator[Hit]:
     """The entity less its titles and plain words. The model takes many a Spanish word for a name."""
     for found in RUN.finditer(flat, entity.start, entity.end):
         phrase = Phrase(found[0])
@@ -102,7 +102,7 @@ def _names(flat: str, entity: "Entity") -> Iterator[Stretch]:
             listed = phrase.roles[first] in "gshPI" and not spanish
             believed = listed and entity.chance >= _SURE and word_after(flat, end) != "the"
         if believed:
-            yield start, end
+            yield start, end, Kind.NAME
 
 
 def _is_large(place: str) -> bool:
@@ -154,7 +154,7 @@ class Model:
         """What `find_people` gives, and what the model adds: in order, apart, and never across a NUL."""
         flat = flatten(text)
         found = find_people(text)
-        names = [(start, end) for start, end, kind in found if kind is Kind.NAME]
+        names = [hit for hit in found if hit[2] is Kind.NAME]
         addresses = [(start, end) for start, end, kind in found if kind is Kind.ADDRESS]
         sentences = [
             sentence.span() for sentence in _SENTENCE.finditer(flat) if _worth_reading(flat, *sentence.span())

@@ -55,6 +55,7 @@ ADDRESSES = [
     "{42 Oak Road}. Order 12345 shipped.",
     "Calle y número: {Insurgentes Sur 1602, Int. 4}",
     "{Gran Vía 28}",
+    "Ship to [Laura Bennett], {1699 Maple Valley}, Fresno, CA {93726}",
     '"street": "{Arturo Prat 961}"',
     "{Avenida J.J. Castelli N° 5488}",
     "{Transversal 5 Este # 9-77}",

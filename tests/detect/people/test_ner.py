@@ -6,6 +6,7 @@ import pytest
 from tests.detect.people.marked import marked, plain
 from underprompt.core.errors import SetupError
 from underprompt.detect import ner
+from underprompt.detect.common import EDGE
 from underprompt.detect.people import find_people
 
 ONLY_THE_MODEL = [
@@ -47,7 +48,7 @@ def test_a_name_is_found_past_the_models_window(model):
 
 
 def test_batched_texts_are_read_apart(model):
-    case = "\0".join(ONLY_THE_MODEL)
+    case = EDGE.join(ONLY_THE_MODEL)
     assert marked(plain(case), model.find) == case
 
 

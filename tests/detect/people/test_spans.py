@@ -1,10 +1,13 @@
+from functools import partial
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.detect.people import test_addresses, test_names
-from tests.detect.people.marked import plain
+from tests.detect.people.marked import hits_in, plain
+from underprompt.detect.common import EDGE
 from underprompt.detect.people import find_people
 
 CASES = test_names.NAMES + test_names.ORDINARY + test_addresses.ADDRESSES + test_addresses.ORDINARY
@@ -14,21 +17,22 @@ texts = st.lists(
     st.tuples(st.sampled_from(WORDS) | st.characters(exclude_characters="\0"), st.sampled_from(GAPS)),
     max_size=10,
 ).map(lambda parts: "".join(word + gap for word, gap in parts).rstrip())
+people_in = partial(hits_in, find=find_people)
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)
 @given(texts)
 def test_spans_are_in_order_apart_and_inside_the_text(text):
-    spans = find_people(text)
+    spans = people_in(text)
     assert all(0 <= start < end <= len(text) for start, end, _ in spans)
     assert all(first[1] <= second[0] for first, second in pairwise(spans))
 
 
 def batch_matches_one_by_one(first, second):
     shifted = [
-        (start + len(first) + 1, end + len(first) + 1, kind) for start, end, kind in find_people(second)
+        (start + len(first + EDGE), end + len(first + EDGE), kind) for start, end, kind in people_in(second)
     ]
-    return find_people(f"{first}\0{second}") == find_people(first) + shifted
+    return people_in(f"{first}{EDGE}{second}") == people_in(first) + shifted
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)
@@ -45,4 +49,11 @@ def test_nothing_crosses_a_cut_at_any_space():
 
 def test_a_word_is_read_the_same_when_first_met():
     text = "QZV 91, 28013 Madrid"
-    assert find_people(text) == find_people(text)
+    assert people_in(text) == people_in(text)
+
+
+@pytest.mark.parametrize("label", ["Zorbleton", "Ibarretxez", "Nuria", "Baker", "QZVX"])
+def test_a_label_is_read_the_same_once_a_sentence_has_held_it(label):
+    first = people_in(label)
+    people_in(f"We met {label} there.")
+    assert people_in(label) == first

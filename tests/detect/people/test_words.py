@@ -9,7 +9,19 @@ from underprompt.detect.people.words import is_common_word
 
 
 @pytest.mark.parametrize(
-    "word", ["invoice", "colour", "Brown", "the", "Facturas", "envíame", "quiero", "Señal"]
+    "word",
+    [
+        "invoice",
+        "colour",
+        "Brown",
+        "the",
+        "Facturas",
+        "envíame",
+        "quiero",
+        "Señal",
+        "devuélvemelo",
+        "facturarían",
+    ],
 )
 def test_dictionary_words_in_any_inflection(word):
     assert is_common_word(fold(word))
@@ -21,7 +33,7 @@ def test_names_and_noise_are_not_common_words(word):
 
 
 def finds_a_name(cache):
-    code = "from underprompt.detect.people import find_people; print(len(find_people('Ask Laura Bennett')))"
+    code = "from underprompt.detect import Scanner; print(len(Scanner().find('Ask Laura Bennett')))"
     environment = {**os.environ, "XDG_CACHE_HOME": str(cache)}
     return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "1\n"
 

@@ -6,26 +6,21 @@ and runs of capitalised words. Python looks only at those, and never again at an
 
 import re
 
-from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit
 from underprompt.detect.people.addresses import Addresses
 from underprompt.detect.people.cues import read_cues
 from underprompt.detect.people.letters import flatten
-from underprompt.detect.people.phrases import Stretch
+from underprompt.detect.people.phrases import ADDRESS, NAME, Stretch
 from underprompt.detect.people.postcodes import read_shapes
 from underprompt.detect.people.runs import read_runs
 
-# Reaching a member through its enum is slow, and this is the hot path.
-_NAME, _ADDRESS = Kind.NAME, Kind.ADDRESS
 # Markdown's "_Ana Ruiz_" would pass for part of an identifier.
 _EMPHASIS = re.compile(r"_(?<!\w_)_?+[^_\n\0]{1,200}+__?+(?!\w)")
 
 
-def hits_of(flat: str, names: list[Stretch], addresses: list[Stretch]) -> list[Hit]:
+def hits_of(flat: str, names: list[Hit], addresses: list[Stretch]) -> list[Hit]:
     """In order and apart. What overlaps an address is part of it, and a space alone parts no two of a kind."""
-    hits: list[Hit] = [(start, end, _NAME) for start, end in names]
-    if addresses:
-        hits += [(start, end, _ADDRESS) for start, end in addresses]
+    hits = names + [(start, end, ADDRESS) for start, end in addresses] if addresses else names
     hits.sort()
     joined: list[Hit] = []
     reach = -2
@@ -36,12 +31,12 @@ def hits_of(flat: str, names: list[Stretch], addresses: list[Stretch]) -> list[H
             reach = end
         else:
             first, _, other = joined[-1]
-            joined[-1] = first, (reach := max(end, reach)), kind if other is _NAME else other
+            joined[-1] = first, (reach := max(end, reach)), kind if other is NAME else other
     return joined
 
 
 def find_people(text: str) -> list[Hit]:
-    """Names and addresses, in order and apart. No span or context crosses a NUL."""
+    """Names and addresses, in order and apart. The text has an `EDGE` at each end, and nothing crosses one."""
     flat = flatten(text)
     if "_" in flat:
         flat = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), flat)
@@ -50,4 +45,4 @@ def find_people(text: str) -> list[Hit]:
     cued = read_cues(flat, encoded, addresses)
     read_shapes(flat, addresses)
     names = read_runs(flat, cued, addresses)
-    return hits_of(flat, names, addresses.hidden) if names or addresses.hidden else []
+    return hits_of(flat, names, addresses.hidden) if addresses.hidden or len(names) > 1 else names

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from underprompt.detect.people import lexicon, street_words
+from underprompt.detect.common import Memo
+from underprompt.detect.people import street_words
 from underprompt.detect.people.letters import any_case, flat_pattern
-from underprompt.detect.people.lexicon import PLACE_FLAGS
+from underprompt.detect.people.lexicon import PLACE, TOWN, flags_of, place_key
 from underprompt.detect.people.phrases import Stretch, roles_of
 from underprompt.detect.people.roles import ROLES
+from underprompt.detect.people.words import TITLES
 
 # A number is not the start or the end of an amount, a date or a code.
 FREE = r"(?<![\w$~/:.-])(?<!\d,)"
@@ -83,14 +85,16 @@ _follows_flat = re.compile(
 _follows_building = re.compile(r"(?<=[a-z]\n)|(?<=[a-z][,\r]\s)").match
 _COUNTED = re.compile(r" (?:[a-z]|EUR|USD|~)")  # "1500 euros", "2024 invoices"
 _MOST_PIECES = 9
-_READ = ord("~")
+READ = ord("~")
 _SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 
 
-def is_known_place(words: str) -> bool:
-    if len(words) == 2 or (len(words) == 3 and words.isupper()):
-        return True  # A state's or a country's code.
-    return bool(PLACE_FLAGS[words] & (lexicon.PLACE | lexicon.TOWN))
+def _is_known_place(words: str) -> bool:
+    is_code = len(words) == 2 or (len(words) == 3 and words.isupper())  # A state's or a country's.
+    return is_code or bool(flags_of(place_key(words)) & (PLACE | TOWN))
+
+
+is_known_place = Memo(_is_known_place).__getitem__
 
 
 def _pieces(flat: str, end: int) -> Iterator[re.Match[str]]:
@@ -99,9 +103,8 @@ def _pieces(flat: str, end: int) -> Iterator[re.Match[str]]:
         if not (piece := piece_at(flat, end)):
             return
         if place := piece["place"]:
-            if place[0] > "Z" and ROLES[place] in "fwrsp":
-                return  # ", invoice 44120"
-            if ROLES[place] == "T" or (piece["link"] and not is_known_place(place)):
+            is_plain = place[0] > "Z" and ROLES[place] in "fwrsp"  # ", invoice 44120"
+            if is_plain or place.lower() in TITLES or (piece["link"] and not is_known_place(place)):
                 return
         yield piece
         end = piece.end()
@@ -134,9 +137,9 @@ def _start_of(flat: str, start: int) -> int:
 
 def _is_village(flat: str, piece: re.Match[str], roles: str) -> bool:
     """A place that is too small for any list points at the home, as a street does."""
-    if piece["stop"] or not {*"fTO"}.isdisjoint(roles) or (roles[0] in "Gg" and len(roles) > 1):
+    if piece["stop"] or "f" in roles or "T" in roles or "O" in roles or (roles[0] in "Gg" and len(roles) > 1):
         return False
-    gap, after = piece["gap"] or "", flat[piece.end() : piece.end() + 1]
+    gap, after = piece["gap"] or "", flat[piece.end()]
     unlisted = "U" in roles or (roles[0] == "A" and len(piece["place"]) > 5)
     if "\n" in gap:
         return unlisted and after in ",\r\n\0"
@@ -151,39 +154,40 @@ def whole_address(flat: str, start: int, end: int) -> tuple[list[Stretch], list[
     after_postcode = has_postcode = False
     for piece in _pieces(flat, end):
         kind = piece.lastgroup or ""
-        stretch = piece.span(kind)
-        if kind == "place":
-            if is_known_place(piece[kind]):
-                places.append(stretch)
-            elif has_postcode and places and "\n" in (piece["gap"] or "") and roles_of(piece[kind]) != "U":
+        text, stretch = piece[kind], piece.span(kind)
+        if kind == "postcode":
+            if not places and len(text) == 4 and _COUNTED.match(flat, stretch[1]):
+                break
+            hidden.append(stretch)
+            has_postcode = True
+        elif kind == "unit":
+            if ": " in text:  # A form's label stays.
+                stretch = stretch[0] + text.index(": ") + 2, stretch[1]
+            elif hidden[-1][1] == piece.start():
+                stretch = hidden.pop()[0], stretch[1]
+            hidden.append(stretch)
+        elif is_known_place(text):
+            places.append(stretch)
+        else:
+            roles, is_next_line = roles_of(text), "\n" in (piece["gap"] or "")
+            if has_postcode and places and is_next_line and roles != "U":
                 break  # The address is whole, and the next line is about something else.
-            elif _is_village(flat, piece, roles := roles_of(piece[kind])):
+            if _is_village(flat, piece, roles):
                 hidden.append(stretch)
-            elif after_postcode and "\n" not in (piece["gap"] or "") and not {*roles} & {*"Ggf"}:
+            elif after_postcode and not is_next_line and {*"Ggf"}.isdisjoint(roles):
                 places.append(stretch)
             elif piece["stop"] or "f" in roles or after_postcode:
                 break
-            elif piece[kind].rpartition(" ")[2].lower() in street_words.ENGLISH_ANY and len(roles) > 1:
+            elif text.rpartition(" ")[2].lower() in street_words.ENGLISH_ANY and len(roles) > 1:
                 hidden.append(stretch)  # The street of a flat whose house has no number.
             else:
                 unlisted += [] if roles[0] == "G" and len(roles) > 1 else [stretch]
                 continue
-        elif (
-            kind == "postcode" and not places and len(piece[kind]) == 4 and _COUNTED.match(flat, piece.end())
-        ):
-            break
-        elif kind == "unit" and ": " in piece[kind]:  # A form's label stays.
-            hidden.append((flat.index(": ", stretch[0]) + 2, stretch[1]))
-        elif kind == "unit" and hidden[-1][1] == piece.start():
-            hidden[-1] = hidden[-1][0], stretch[1]
-        else:
-            hidden.append(stretch)
         # Between a street and its city or postcode stands a district or a village, which points at the home.
         if unlisted:
             hidden += unlisted
             unlisted = []
         after_postcode = kind == "postcode"
-        has_postcode |= after_postcode
     return hidden, places
 
 
@@ -195,13 +199,13 @@ class Addresses:
     def __init__(self, flat: str, encoded: bytes) -> None:
         self._flat = flat
         self.hidden: list[Stretch] = []
-        # What later passes search: the text with "9" for a digit, "A" for a capital and `_READ` over each address.
+        # What later passes search: the text with "9" for a digit, "A" for a capital and `READ` over each address.
         self.unread = bytearray(encoded.translate(_SHAPES))
 
     def add(self, start: int, end: int) -> int:
         """Adds the whole address that holds this street, and returns where the street and its flat end."""
         unread = self.unread
-        if unread.count(_READ, start, end) == end - start:
+        if unread.count(READ, start, end) == end - start:
             return end
         hidden, places = whole_address(self._flat, start, end)
         self.hidden += hidden

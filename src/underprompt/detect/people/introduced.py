@@ -96,12 +96,12 @@ def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
     if not _stands_free(flat, start) or ROLES[word := flat[start:end]] not in "Gg":
         return None
     settings = _LOWER_CASE_SETTINGS[word]
-    if not settings and flat.startswith(" ", end) and ROLES[word_after(flat, end) or "the"] in "wrfOT":
+    if not settings and flat[end] == " " and ROLES[word_after(flat, end) or "the"] in "wrfOT":
         return None
     if not (found := _lower_case(flat, start)):
         return None
     (_, end), roles = found
-    if flat[end : end + 1] in (".", "-", "/", "=") and flat[end + 1 : end + 2].isalnum():
+    if flat[end] in (".", "-", "/", "=") and flat[end + 1].isalnum():
         return None
     if len(roles) == 1:
         return (start, end) if end - start == len(word) and settings & setting_of(flat, start, end) else None
@@ -180,7 +180,7 @@ def _after_sign_off(flat: str, _start: int, end: int, _cue: str) -> Stretch | No
 
 def _after_introduction(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     named = cue == "llamo" and word_before(flat, start) == "me"
-    return _name_at(flat, end + 1, named) if flat.startswith(" ", end) else None
+    return _name_at(flat, end + 1, named) if flat[end] == " " else None
 
 
 def _after_label(flat: str, start: int, end: int, cue: str) -> Stretch | None:
@@ -192,9 +192,9 @@ def _after_label(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         return name if name and ROLES[flat[name[0] : name[1]].partition(" ")[0]] in "GgSU" else None
     if cue in ("name", "nombre"):
         if "completo" in gap[0].lower() or (
-            flat[start - 1 : start] in (" ", "_", "-") and word_ending(flat, start - 1) in _PERSONAL
+            flat[start - 1] in (" ", "_", "-") and word_ending(flat, start - 1) in _PERSONAL
         ):
-            return _name_at(flat, gap.end(), flat[gap.end() : gap.end() + 1].isupper() or gap[0][-2:] == "s ")
+            return _name_at(flat, gap.end(), flat[gap.end()].isupper() or gap[0][-2:] == "s ")
         if (owner := word_before(flat, start)) and owner not in _ROLE_LABELS:
             return None
     return _name_at(flat, gap.end(), cue in _NAME_LABELS)

@@ -3,10 +3,10 @@
 import contextlib
 import os
 import threading
-import zlib
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from zlib import crc32
 
 from underprompt.core.errors import SetupError
 from underprompt.detect.common import Memo
@@ -30,15 +30,17 @@ ENDING_LETTERS = 4
 
 _PACKAGES = ("airportsdata", "babel", "faker", "geotext", "mimesis", "simplemma", "spellchecker")
 # The index is a hash table in one string: where each bucket starts, the buckets, and then the given names.
+# An entry is b" word:" and two bytes of flags. "-word" stands for a name's ending, and "word+" for a verb's stem.
 BUCKETS = 1 << 16
 _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
+_LOWER = bytes(range(256)).lower()
 _STALE_SECONDS = 7 * 24 * 3600
 _building = threading.Lock()
 
 
 def place_key(flat: str) -> str:
     """One spelling for "St. John's" and "ST JOHNS"."""
-    return flat.encode().translate(None, _NOT_LETTERS).decode().lower()
+    return flat.encode().translate(_LOWER, _NOT_LETTERS).decode()
 
 
 def package_folder(name: str) -> Path:
@@ -54,17 +56,17 @@ def _cache_file() -> Path:
     from platformdirs import user_cache_path
 
     here = Path(__file__).parent
-    stamp = zlib.crc32(
+    stamp = crc32(
         b"".join(
             (here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py", "words.py")
         )
     )
     installed = [(package_folder(name) / "__init__.py").stat().st_mtime_ns for name in _PACKAGES]
-    return user_cache_path("underprompt") / f"words-{zlib.crc32(repr(installed).encode(), stamp):08x}"
+    return user_cache_path("underprompt") / f"words-{crc32(repr(installed).encode(), stamp):08x}"
 
 
 def _checksum(index: bytes) -> bytes:
-    return b"%08x" % zlib.crc32(index)
+    return b"%08x" % crc32(index)
 
 
 def _load(path: Path) -> bytes:
@@ -99,16 +101,16 @@ def _index() -> tuple[bytes, memoryview]:
 
 
 def flags_of(word: str) -> int:
-    """The flags of a flattened, lower-case word or `place_key`; 0 if no list holds it."""
-    key = word.encode("utf-8", "replace")
+    """The flags of a flattened word or a `place_key`; 0 if no list holds it."""
+    key = f" {word}:".lower().encode("utf-8", "replace")
     index, starts = _index()
-    bucket = zlib.crc32(key) % BUCKETS
-    rest = index[starts[bucket] : starts[bucket + 1]].partition(b" " + key + b":")[2]
-    return int(rest[:4], 16) if rest else 0
+    bucket = crc32(key) % BUCKETS
+    rest = index[starts[bucket] : starts[bucket + 1]].partition(key)[2]
+    return rest[0] << 8 | rest[1] if rest else 0
 
 
-# The same by a word or a place's name as it stands in flattened text.
-FLAGS = Memo(lambda word: flags_of(word.lower()), most=50_000)
+# The same, remembered, by a word or a place's name as it stands in flattened text.
+FLAGS = Memo(flags_of, most=50_000)
 PLACE_FLAGS = Memo(lambda words: flags_of(place_key(words)))
 
 

@@ -3,11 +3,14 @@
 import re
 from string import ascii_lowercase
 
+from underprompt.core.kinds import Kind
 from underprompt.detect.common import Memo
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import LEGAL_FORMS, PARTICLES
 
 Stretch = tuple[int, int]
+# Reaching a member through its enum is slow.
+NAME, ADDRESS = Kind.NAME, Kind.ADDRESS
 
 PARTICLE = "|".join(sorted(PARTICLES - {"y", "ten", "ben"}))
 
@@ -39,6 +42,8 @@ tail_of = re.compile(
     re.A,
 ).match
 
+_role_of = ROLES.__getitem__
+
 
 class Phrase:
     """The words of one run, and their roles."""
@@ -50,8 +55,8 @@ class Phrase:
         if text.isalpha():
             self.words, self.roles = [text], ROLES[text]
         else:
-            self.words = words = text.replace(".", " ").replace("^", " ").split()
-            self.roles = "".join([ROLES[word] for word in words])
+            self.words = text.replace(".", " ").replace("^", " ").split()
+            self.roles = "".join(map(_role_of, self.words))
         self._starts: list[int] = []
 
     def stretch(self, first: int, last: int) -> Stretch:
@@ -116,7 +121,7 @@ def is_label(flat: str, end: int) -> bool:
 
 
 def is_whole_text(flat: str, start: int, end: int) -> bool:
-    return flat[start - 1 : start] in "\0" and flat[end : end + 1] in "\0"
+    return flat[end] == flat[start - 1] == "\0"
 
 
 def word_ending(flat: str, end: int) -> str:
@@ -127,7 +132,7 @@ def word_ending(flat: str, end: int) -> str:
 
 def word_before(flat: str, start: int) -> str:
     """The same, one space before."""
-    return word_ending(flat, start - 1) if start > 1 and flat[start - 1] == " " else ""
+    return word_ending(flat, start - 1) if flat[start - 1] == " " else ""
 
 
 def word_after(flat: str, end: int) -> str:

@@ -52,26 +52,16 @@ _FIXED = {
     "max": "h",
     "dale": "g",
 }
-_SURNAME_ENDINGS = (
-    *("son", "sen", "dottir", "ez", "ov", "ova", "ev", "eva", "ski", "ska", "sky", "vic", "vich", "wicz"),
-    *("enko", "escu", "poulos", "oglu", "mann", "berg", "stein", "strom", "qvist", "nen", "shvili", "yan"),
+_SURNAME_ENDINGS = tuple(
+    word_set("""
+    son sen dottir ez ov ova ev eva ski ska sky vic vich wicz enko escu poulos oglu mann berg stein strom qvist
+    nen shvili yan
+""")
 )
-_NOUN_ENDINGS = (
-    *(
-        "cion",
-        "ciones",
-        "miento",
-        "mientos",
-        "idad",
-        "ador",
-        "adora",
-        "dores",
-        "doras",
-        "ismo",
-        "ental",
-        "ional",
-    ),
-    *("able", "ible", "tion", "tions", "ology", "ware"),
+_NOUN_ENDINGS = tuple(
+    word_set(
+        "cion ciones miento mientos idad ador adora dores doras ismo ental ional able ible tion tions ology ware"
+    )
 )
 _CLAN = re.compile(r"(?:Ma?c|Fitz|D[aeiu]|L[ae]|Van)[A-Z][a-z]+|[ODLdl]'[A-Z][A-Za-z]+|M[cC][A-Za-z]{3,}")
 _CONTRACTIONS = ("'m", "'t", "'ve", "'ll", "'re", "'d")
@@ -136,15 +126,15 @@ def _role(word: str) -> str:
         return "I" if len(word) == 1 else "f"
     if (lower := word.lower()) in _FIXED:
         return _FIXED[lower]
-    is_regular = word.isalpha() and word[1:] == lower[1:] and lower[:2] != "mc"
+    capitals = word.isupper()
+    is_regular = word.isalpha() and (word.istitle() or capitals or word == lower) and "mc" not in lower
     if not is_regular and (role := _irregular_role(word, lower)):
         return role
     flags = lexicon.FLAGS[word]
     role = _listed_role(inflected(lower, flags)) or _unlisted_role(lower, flags)
-    capitals = not is_regular and word.isupper()
     if capitals and role == "U":
         return "A"
-    if role in "GSU" and len(word) < (5 if capitals else 3):
+    if len(word) < (5 if capitals else 3) and role in "GSU":
         usual = flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME)
         return "A" if not usual else role if len(word) > 2 else role.lower()
     return role

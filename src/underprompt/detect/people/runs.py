@@ -4,8 +4,8 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from underprompt.detect.common import Memo
-from underprompt.detect.people.addresses import Addresses, follows_number, is_known_place
+from underprompt.detect.common import Hit, Memo
+from underprompt.detect.people.addresses import READ, Addresses, follows_number, is_known_place
 from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
 from underprompt.detect.people.names import (
@@ -19,6 +19,7 @@ from underprompt.detect.people.names import (
     surnames_at,
 )
 from underprompt.detect.people.phrases import (
+    NAME,
     Phrase,
     Stretch,
     as_meant,
@@ -45,6 +46,7 @@ _joins = re.compile(_JOINER).fullmatch
 _listed_before = re.compile(rf"([A-Z][A-Za-z]+){_JOINER}\Z").search
 _listed_after = re.compile(rf"{_JOINER}([A-Z][A-Za-z]{{1,20}})").match
 _NO_PERSON = ARTICLE | PREFIXED | LOCATED
+_THEN_AN_ADDRESS = b", %c" % READ
 _LONGEST_JOINER = len(", and ")
 
 # Its roles; its names; those if it opens a sentence, where they differ; whether it may be a street; and its
@@ -53,22 +55,23 @@ _Run = tuple[str, list[Name], list[Name] | None, bool, str]
 _DULL: _Run = "", [], None, False, ""
 
 
-def _judged(text: str) -> _Run | None:
+def _judged(text: str) -> _Run:
     phrase = Phrase(text)
     if (roles := phrase.roles) in PLAIN:  # Most names, which need none of the steps below.
         return roles, plain_name(phrase), None, True, phrase.words[-1]
     if not roles.strip("wrfpOT"):
-        return None
+        return _DULL
     names, opening = names_in(phrase), None
     if names and roles[0] in "rs" and opens_with_a_word(phrase):
         phrase.roles = f"w{roles[1:]}"
         opening = names_in(phrase)
     last_word = phrase.words[-1] if roles[-1] in "GgSsUPh" else ""
     may_be_street = bool(roles.strip("wrsfpOPThIc")) and (len(text) > 6 or bool(roles.strip("A")))
-    return (roles, names, opening, may_be_street, last_word) if names or may_be_street or last_word else None
+    return (roles, names, opening, may_be_street, last_word) if names or may_be_street or last_word else _DULL
 
 
 _RUNS = Memo(_judged, most=10_000)
+_remembered = _RUNS.get
 _SURNAMES_AT = Memo(lambda text: surnames_at(Phrase(text)), most=5_000)
 
 
@@ -97,7 +100,7 @@ def _fits(flat: str, run_start: int, start: int, end: int, settings: int, name_e
 
 def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: str) -> int | None:
     """Where "Surname, Given" starts, if this run ends one. In a mail header's quotes, any last word does."""
-    given = not roles.strip("GgIp") or (len(roles) == 1 and flat.startswith('"', end))
+    given = not roles.strip("GgIp") or (len(roles) == 1 and flat[end] == '"')
     if not given or flat[previous[1] : start] not in (", ", ",", "/"):
         return None
     if (at := _SURNAMES_AT[flat[previous[0] : previous[1]]]) is None or PLACE_FLAGS[flat[start:end]] & PLACE:
@@ -105,55 +108,67 @@ def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: 
     return None if word_before(flat, at := at + previous[0]) in ("in", "near", "en") else at
 
 
-def _repeated(flat: str, names: list[Stretch], last_words: list[tuple[str, int]]) -> Iterator[Stretch]:
+def _repeated(flat: str, names: list[Hit], last_words: list[tuple[str, int]]) -> Iterator[Hit]:
     """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
     text_end, known = -1, set[str]()
     for word, end in last_words:
         if end > text_end:
-            text_end = flat.find("\0", end) % (len(flat) + 1)
+            text_end = flat.find("\0", end)
             near = names[bisect(names, (flat.rfind("\0", 0, end),)) : bisect(names, (text_end,))]
-            known = set(" ".join([flat[first:last] for first, last in near]).split(" "))
+            known = set(" ".join([flat[first:last] for first, last, _ in near]).split(" "))
         if word in known:
             start = end - len(word)
             before = word_before(flat, start)
             # A label, or the end of another title: "Price:", "Unit Price".
-            titled = flat.startswith(":", end) or (
+            titled = flat[end] == ":" or (
                 before and ROLES[before] != "f" and flat[start - len(before) - 1] < "a"
             )
             if not ((titled and ROLES[word] in "sghP") or setting_of(flat, start, end) & _NO_PERSON):
-                yield start, end
+                yield start, end, NAME
 
 
-def read_runs(flat: str, names: list[Stretch], addresses: Addresses) -> list[Stretch]:
-    """Adds to the names that cues gave, and adds the streets that have no type."""
-    cued = dict(names)
+def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]:
+    """Returns the names, with those that cues gave, and adds the streets that have no type."""
+    names: list[Hit] = [(start, end, NAME) for start, end in cued] if cued else []
     name_end = previous_start = previous_end = -_LONGEST_JOINER - 1
     last_words: list[tuple[str, int]] = []
-    for match in _runs(addresses.unread):
+    cued_ends = dict(cued)
+    for match in _runs(unread := addresses.unread):
         start, end = match.span()
-        if not (run := _RUNS[flat[start:end]]):
+        if (run := _remembered(text := flat[start:end])) is None:
+            # A label of one word, such as a town, is no name unless a list or its ending says so.
+            if is_whole_text(flat, start, end) and text.isalpha() and ROLES[text] not in "GS":
+                continue
+            run = _RUNS[text]
+        if run is _DULL:
             continue
         roles, found, opening, may_be_street, last_word = run
-        if start in cued and cued[start] == end:
+        if start in cued_ends and cued_ends[start] == end:
             name_end = end
         elif found or may_be_street:
             tail = (after := tail_of(flat, end)) and after.lastgroup
+            if (
+                tail == "number"
+                and unread.startswith(_THEN_AN_ADDRESS, end)
+                and (0, len(text), ANYWHERE) in found
+            ):
+                tail = None  # The number is the next street's: "Ana Ruiz, 12 Oak Road".
             by_number = may_be_street and (tail == "number" or follows_number(flat, start))
             if by_number and (street := street_at_run(flat, start, end, roles)):
                 addresses.add(*street)
                 last_word = ""
-                _, found, opening, _, _ = _RUNS[flat[start : street[0]].rstrip()] or _DULL
+                _, found, opening, _, _ = _RUNS[flat[start : street[0]].rstrip()]
             elif tail and tail != "number":
-                _, found, opening, _, _ = _RUNS[as_meant(flat[start:end], tail)] or _DULL
+                _, found, opening, _, _ = _RUNS[as_meant(flat[start:end], tail)]
             for first, last, settings in found if opening is None or word_before(flat, start) else opening:
                 first, last = start + first, start + last
                 if first - previous_end <= 2 and (
                     (at := _surnames_before(flat, (previous_start, previous_end), first, last, roles))
                     is not None
                 ):
-                    names.append((at, name_end := last))
+                    names.append((at, name_end := last, NAME))
                 elif settings == ANYWHERE or _fits(flat, start, first, last, settings, name_end):
-                    names.append((first, name_end := last))
+                    names.append((first, name_end := last, NAME))
         if last_word and name_end != end:
             last_words.append((last_word, end))
         previous_start, previous_end = start, end

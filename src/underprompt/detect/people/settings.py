@@ -27,6 +27,8 @@ PERSONAL = CALLED | PERSON
 IN_SENTENCE = ARTICLE | LOCATED | TOPIC | PAUSE | INSIDE
 # For words that could as well be a product's label.
 DOUBTFUL = PERSONAL | LISTED | SUBJECT | IN_SENTENCE
+# The word before decides these, whatever follows.
+_SETTLED = CALLED | SPEAKER | ARTICLE | PREFIXED
 
 _ARTICLES = word_set("the an our your their its each every many which el los las un una unos del al")
 _PLACE_PREFIXES = word_set("""
@@ -90,15 +92,13 @@ _NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
 
 
 def _after_word(flat: str, start: int, before: str) -> int:
+    """After "a", "by" or "por", which the word before them explains."""
+    verb = word_before(flat, start - len(before) - 1)
     if before == "a":
-        verb = word_before(flat, start - 2)
         return CALLED if verb in _BEFORE_A else PAUSE if FLAGS[verb] & SPANISH else TOPIC
     if before == "by":
-        return TOPIC if word_before(flat, start - len("by ")) in _WORKS else PERSON
-    if before == "por":
-        verb = word_before(flat, start - len("por "))
-        return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_POR else 0
-    return _BEFORE.get(before, 0)
+        return TOPIC if verb in _WORKS else PERSON
+    return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_POR else 0
 
 
 def _after_mark(flat: str, start: int, end: int) -> int:
@@ -107,17 +107,21 @@ def _after_mark(flat: str, start: int, end: int) -> int:
         return LOCATED
     if mark == ", " and word_ending(flat, start - 2) in _RELATIONS:
         return PERSON  # "su esposa, Fina"
-    if flat.endswith("t. ", 0, start) and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
+    if mark == ". " and flat[start - 3] == "t" and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
         return PREFIXED  # "St. Louis"
-    if flat.startswith(": ", end):
+    if flat[end] == ":" and flat[end + 1] == " ":
         return CALLED if _chat_time(flat, start - 12, start) else SPEAKER if _speaks(flat, end) else 0
     return 0
 
 
 def setting_of(flat: str, start: int, end: int) -> int:
-    before = word_before(flat, start)
-    setting = _after_word(flat, start, before) if before else _after_mark(flat, start, end)
-    if setting & (CALLED | SPEAKER | ARTICLE | PREFIXED):
+    if is_whole_text(flat, start, end):
+        return ALONE
+    if not (before := word_before(flat, start)):
+        setting = _after_mark(flat, start, end)
+    else:
+        setting = _after_word(flat, start, before) if before in {"a", "by", "por"} else _BEFORE.get(before, 0)
+    if setting & _SETTLED:
         return setting
     after = word_after(flat, end)
     verb = CALLED if after and _reports(flat, end) else _AFTER.get(after, 0)
@@ -128,4 +132,4 @@ def setting_of(flat: str, start: int, end: int) -> int:
     acts = verb == SUBJECT or flat.startswith("'s ", end)
     if before or flat[start - 2 : start] == ", ":
         return PAUSE | SUBJECT if acts else INSIDE if after not in _NO_NOUNS else PAUSE if before else APART
-    return SUBJECT if acts else verb or (ALONE if is_whole_text(flat, start, end) else OPENING)
+    return SUBJECT if acts else verb or OPENING

@@ -6,7 +6,7 @@ import gzip
 import json
 import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -34,7 +34,14 @@ from underprompt.detect.people.lexicon import (
     package_folder,
     place_key,
 )
-from underprompt.detect.people.words import CALENDAR_WORDS, FUNCTION_WORDS, LEGAL_FORMS, PARTICLES, TITLES
+from underprompt.detect.people.words import (
+    CALENDAR_WORDS,
+    FUNCTION_WORDS,
+    LEGAL_FORMS,
+    PARTICLES,
+    TITLES,
+    verb_stems,
+)
 
 # Words, each with the flags that one list gives them.
 _Source = Iterator[tuple[Iterable[str], int]]
@@ -55,7 +62,7 @@ _FIRM_ENDING = re.compile(
     rf"(?i)(?:,? (?:&|group|holdings?|company|corporation|incorporated|limited|international|\(the\)|s\.a"
     rf"|{'|'.join(sorted(LEGAL_FORMS))})\.?)+$"
 )
-_NO_NAMES = {word.encode() for word in FUNCTION_WORDS | PARTICLES | CALENDAR_WORDS | TITLES} - {b"ben"}
+_NO_NAMES = (FUNCTION_WORDS | PARTICLES | CALENDAR_WORDS | TITLES) - {"ben"}
 _PLACE_LANGUAGES = ("en", "es", "de", "fr", "nl", "pt")
 _PLACE_LISTS = {
     "countries": PLACE | CITY | COUNTRY,
@@ -211,8 +218,8 @@ def _settled(flags: int) -> int:
     return flags
 
 
-def build_index() -> bytes:
-    """What `lexicon` reads. Entries wait as bytes, since one dict of them all would take 50 MB."""
+def _listed() -> Iterator[tuple[str, int]]:
+    """Each word once, with its flags. Entries wait as bytes, since one dict of them all would take 50 MB."""
     buckets = [bytearray() for _ in range(BUCKETS)]
     for source in (_english, _frequent, _faker, _mimesis, _brands, _world):
         for words, flags in source():
@@ -220,22 +227,37 @@ def build_index() -> bytes:
             for key in map(str.encode, words):
                 if key.replace(b"'", b"").isalpha():
                     buckets[crc32(key) % BUCKETS] += entry % key
-    endings: Counter[bytes] = Counter()
-    given_names: list[bytes] = []
-    for bucket in buckets:
-        merged: dict[bytes, int] = {}
-        for entry in bytes(bucket).split():
+    while buckets:
+        merged: dict[str, int] = {}
+        for entry in buckets.pop().decode().split():
             merged[entry[:-5]] = merged.get(entry[:-5], 0) | int(entry[-4:], 16)
-        bucket.clear()
-        for key, flags in zip(merged, map(_settled, merged.values()), strict=True):
-            bucket += b" %s:%04x" % (key, flags)
-            if flags & (GIVEN | SURNAME) and not flags & WORD:
-                endings[b"-" + key[-ENDING_LETTERS:]] += 1
-            is_given = flags & USUAL_GIVEN or flags & (GIVEN | WORD | USUAL_SURNAME) == GIVEN
-            if is_given and len(key) > 1 and key.isalpha() and key not in _NO_NAMES:
-                given_names.append(b" %s " % key)
-    for key, count in endings.items():
+        yield from zip(merged, map(_settled, merged.values()), strict=True)
+
+
+def build_index() -> bytes:
+    """What `lexicon` reads."""
+    buckets = [bytearray() for _ in range(BUCKETS)]
+
+    def add(word: str, flags: int) -> None:
+        key = f" {word}:".encode()
+        buckets[crc32(key) % BUCKETS] += key + flags.to_bytes(2)
+
+    endings: Counter[str] = Counter()
+    stems: defaultdict[str, int] = defaultdict(int)
+    given_names: list[str] = []
+    for word, flags in _listed():
+        add(word, flags)
+        for stem, sort in verb_stems(word, flags):
+            stems[stem] |= sort
+        if flags & (GIVEN | SURNAME) and not flags & WORD:
+            endings[word[-ENDING_LETTERS:]] += 1
+        is_given = flags & USUAL_GIVEN or flags & (GIVEN | WORD | USUAL_SURNAME) == GIVEN
+        if is_given and len(word) > 1 and word.isalpha() and word not in _NO_NAMES:
+            given_names.append(f" {word} ")
+    for stem, sorts in stems.items():
+        add(f"{stem}+", sorts)
+    for ending, count in endings.items():
         if count >= _NAMES_PER_ENDING:
-            buckets[crc32(key) % BUCKETS] += b" %s:%04x" % (key, SURNAME)
+            add(f"-{ending}", SURNAME)
     starts = array("I", accumulate(map(len, buckets), initial=4 * (BUCKETS + 1)))
-    return b"".join([starts, *buckets, b",".join(given_names)])
+    return b"".join([starts, *buckets, ",".join(given_names).encode()])

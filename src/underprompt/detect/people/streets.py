@@ -117,7 +117,7 @@ def _unnumbered(flat: str, start: int, end: int) -> Stretch | None:
 
 def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type, at `start`, follows its name."""
-    if flat[start - 1 : start] != " ":
+    if flat[start - 1] != " ":
         return None
     capital = flat[start].isupper()
     if not (found := _NUMBER_AND_NAME().search(flat, start - 50, start)):
@@ -130,7 +130,7 @@ def _english(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         plain = cue in kinds.ENGLISH_PLAIN
         capitalised = not any(word[0].islower() and ROLES[word] != "p" for word in words)
         proper = bool(roles.strip("wrshgcpAIO")) or (capital and is_usual_name(words[0]))
-        heads_line = flat[found.start() - 1 : found.start()] == "\n" and flat.startswith(",", end)
+        heads_line = flat[found.start() - 1] == "\n" and flat[end] == ","
         introduced = heads_line or word_before(flat, found.start()) in BEFORE_ADDRESS
         product = ("A" in roles and not name.isupper()) or (YEAR.match(found[0]) and not proper)
         signs = (
@@ -179,7 +179,7 @@ def _gran_via(flat: str, start: int, end: int, _cue: str) -> Stretch | None:
 
 def _trailing(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     """A street whose type stands between its name and its number."""
-    if flat[start - 1 : start] != " " or not (house := HOUSE_AFTER().match(flat, end)):
+    if flat[start - 1] != " " or not (house := HOUSE_AFTER().match(flat, end)):
         return None
     last = word_before(flat, start)
     if name := _NAME_BEFORE().search(flat, start - 40, start):

@@ -1,5 +1,8 @@
 """Ordinary words, and the small grammar around a name. Every word here is folded."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from underprompt.detect.people.lexicon import CAPITALISED, GIVEN, SPANISH, SURNAME, WORD, flags_of
 
 
@@ -40,43 +43,41 @@ FUNCTION_WORDS = word_set("""
     estimados fdo atte
 """)
 
-_PRONOUNS = ("melo", "selo", "sela", "nos", "los", "las", "les", "me", "te", "se", "lo", "la", "le")
-_VERB_ENDINGS = {
-    "ar": "o a as an amos ais e es en emos aste aron aba abas aban abamos ado ada ados adas ando ad",
-    "er": "o e es en emos eis a as an amos i io iste imos ieron ia ias ian ido ida idos idas iendo ed",
-    "ir": "o e es en imos a as an amos i io iste ieron ia ias ian ido ida idos idas iendo id",
-    "": "e a as an emos ia ias ian iamos",
+_PRONOUNS = ("", "melo", "selo", "sela", "nos", "los", "las", "les", "me", "te", "se", "lo", "la", "le")
+# What follows each sort of stem. The future and the conditional are built on the whole infinitive.
+_AR, _ER, _IR, _INFINITIVE = 1, 2, 4, 8
+_CONJUGATIONS = {
+    _AR: "o a as an amos ais e es en emos aste aron aba abas aban abamos ado ada ados adas ando ad",
+    _ER: "o e es en emos eis a as an amos i io iste imos ieron ia ias ian ido ida idos idas iendo ed",
+    _IR: "o e es en imos a as an amos i io iste ieron ia ias ian ido ida idos idas iendo id",
+    _INFINITIVE: " e a as an emos ia ias ian iamos",
 }
-_VERBS_BY_ENDING = {
-    ending: [verb for verb, endings in _VERB_ENDINGS.items() if ending in endings.split()]
-    for ending in " ".join(_VERB_ENDINGS.values()).split()
-}
-_LONGEST_ENDING = max(map(len, _VERBS_BY_ENDING))
-_STEM_CHANGES = (("ie", "e"), ("ue", "o"), ("qu", "c"), ("gu", "g"), ("zc", "c"), ("i", "e"))
-_NOUN_ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("a", "o"), ("as", "o"), ("ora", "or"), ("amente", "o"))
-_INFINITIVE = ("ar", "er", "ir")
+_STEM_CHANGES = (("e", "ie"), ("o", "ue"), ("c", "qu"), ("g", "gu"), ("c", "zc"), ("e", "i"))
+_NOUN_ENDINGS = {"s": "", "es": "", "ces": "z", "a": "o", "as": "o", "ora": "or", "amente": "o"}
+_LONGEST_ENDING = len("abamosmelo")
 _LISTED = WORD | GIVEN | SURNAME | CAPITALISED
+_LEMMA = SPANISH | WORD
 
 
-def _infinitives(word: str) -> list[str]:
-    forms = [word]
-    for cut in range(max(len(word) - _LONGEST_ENDING, 3), len(word)):
-        if verbs := _VERBS_BY_ENDING.get(word[cut:]):
-            stems = [stem := word[:cut]]
-            stems += [
-                regular.join(stem.rsplit(changed, 1)) for changed, regular in _STEM_CHANGES if changed in stem
-            ]
-            forms += [stem + verb for verb in verbs for stem in stems]
-    return forms
+def _verb_endings() -> dict[str, int]:
+    sorts: dict[str, int] = {}
+    for sort, endings in _CONJUGATIONS.items():
+        for ending in map("".join, product(endings.split(" "), _PRONOUNS)):
+            sorts[ending] = sorts.get(ending, 0) | sort
+    return sorts
 
 
-def _spanish_lemmas(word: str) -> set[str]:
-    """What the word would be listed under, were it an inflected Spanish word."""
-    verbs = _infinitives(word)
-    for pronoun in filter(word.endswith, _PRONOUNS) if word.endswith(_PRONOUNS) else ():
-        verbs += _infinitives(word.removesuffix(pronoun))
-    nouns = {word.removesuffix(ending) + base for ending, base in _NOUN_ENDINGS if word.endswith(ending)}
-    return nouns.union([verb for verb in verbs if verb.endswith(_INFINITIVE)])
+_VERB_ENDINGS = _verb_endings()
+
+
+def verb_stems(word: str, flags: int) -> Iterator[tuple[str, int]]:
+    """The stems of a listed word, each with its sort, if it is a Spanish verb: "pens" and "piens" of "pensar"."""
+    if flags & _LEMMA == _LEMMA and (sort := {"ar": _AR, "er": _ER, "ir": _IR}.get(word[-2:])):
+        yield word, _INFINITIVE
+        yield (stem := word[:-2]), sort
+        for regular, changed in _STEM_CHANGES:
+            if regular in stem:
+                yield changed.join(stem.rsplit(regular, 1)), sort
 
 
 def describe(folded: str) -> int:
@@ -87,8 +88,11 @@ def describe(folded: str) -> int:
 def inflected(folded: str, flags: int) -> int:
     if flags & _LISTED or len(folded) < 4 or folded[-1] not in "aeiosnrd":
         return flags
-    for lemma in _spanish_lemmas(folded):
-        if flags_of(lemma) & (SPANISH | WORD) == SPANISH | WORD:
+    for cut in range(max(len(folded) - _LONGEST_ENDING, 2), len(folded)):
+        ending = folded[cut:]
+        if ending in _VERB_ENDINGS and cut > 2 and flags_of(f"{folded[:cut]}+") & _VERB_ENDINGS[ending]:
+            return flags | WORD
+        if ending in _NOUN_ENDINGS and flags_of(folded[:cut] + _NOUN_ENDINGS[ending]) & _LEMMA == _LEMMA:
             return flags | WORD
     return flags
 
