@@ -1,8 +1,10 @@
 """Check digits. Each function takes the bare ASCII digits, or for an IBAN the lower-case characters."""
 
+from binascii import unhexlify
 from operator import mul
 
-_DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
+# What two digits, packed in a byte, add to a Luhn sum.
+_LUHN_PAIRS = bytes(sum(divmod(2 * (pair >> 4), 10)) + (pair & 15) for pair in range(256))
 # Bytes that read in hexadecimal as a character's value in decimal, with "f" for a digit's missing tens.
 _VALUES = bytes.maketrans(
     b"0123456789abcdefghijklmnopqrstuvwxyz", bytes.fromhex("".join(f"{value:f>2}" for value in range(36)))
@@ -16,8 +18,8 @@ def _weighted(digits: bytes, weights: range | tuple[int, ...]) -> int:
 
 
 def luhn(digits: bytes) -> bool:
-    # A number in base 11 leaves the same remainder by 10 as the sum of its digits.
-    return int(digits[::-2] + digits[-2::-2].translate(_DOUBLED), 11) % 10 == 0
+    pairs = unhexlify(b"0" + digits if len(digits) % 2 else digits)
+    return sum(pairs.translate(_LUHN_PAIRS)) % 10 == 0
 
 
 def iban(characters: bytes) -> bool:

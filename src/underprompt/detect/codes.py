@@ -4,14 +4,13 @@ import re
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import checksums
-from underprompt.detect.common import Hit, lazy
+from underprompt.detect.common import IBAN, NATIONAL_ID, PASSPORT, Hit, has_two_digits, lazy
 from underprompt.detect.ibans import LENGTHS, iban_end, loose_iban_end
 from underprompt.detect.labels import BUSINESS, label_of_letters
 from underprompt.detect.surroundings import label_for
 
-DOCUMENTS = (Kind.NATIONAL_ID, Kind.PASSPORT)
+DOCUMENTS = (NATIONAL_ID, PASSPORT)
 
-_ID, _PASSPORT, _IBAN = Kind.NATIONAL_ID, Kind.PASSPORT, Kind.IBAN
 _IBAN_OPENINGS = {label + country for label in (b"", b"iban") for country in LENGTHS}
 _LETTER = ord("a")
 _MOST_LETTERS = 12
@@ -72,7 +71,11 @@ def spanish_id(raw: bytes, digits_start: int, *, check: bool) -> Hit | None:
     elif gap == b" " and letter in b"ayeo":
         return None  # In "12.345.678 y pico" the letter is a word.
     by_shape = not check and len(digits) == 8 and (letter.isupper() or not gap)
-    return (start, match.end(), _ID) if by_shape or checksums.dni_letter(digits) == letter.lower() else None
+    return (
+        (start, match.end(), NATIONAL_ID)
+        if by_shape or checksums.dni_letter(digits) == letter.lower()
+        else None
+    )
 
 
 def mistyped_spanish_id(raw: bytes, digits_start: int) -> Hit | None:
@@ -94,7 +97,7 @@ def code_before(
         return None
     could_be_iban = letters.lower() in _IBAN_OPENINGS
     if could_be_iban and (end := iban_end(raw, letters_end - 2, check=check)):
-        return letters_end - 2, end, _IBAN
+        return letters_end - 2, end, IBAN
     found = spanish_id(raw, digits_start, check=check)
     if found and (not glued or found[0] < digits_start or letters.lower() == b"es"):
         return found
@@ -104,7 +107,7 @@ def code_before(
     label = label_for(text, raw, start, hits)
     if (
         letters in (b"X", b"Y", b"Z")
-        and label not in (BUSINESS, _PASSPORT)
+        and label not in (BUSINESS, PASSPORT)
         and (found := mistyped_spanish_id(raw, digits_start))
     ):
         return found
@@ -113,25 +116,25 @@ def code_before(
         return None
     by_shape = _BY_SHAPE().match(text, start)
     if by_shape and (label is not BUSINESS or len(by_shape[0]) >= _UNMISTAKABLE_LENGTH):
-        return start, by_shape.end(), _PASSPORT if label is _PASSPORT else _ID
+        return start, by_shape.end(), PASSPORT if label is PASSPORT else NATIONAL_ID
     if label is BUSINESS:
         return None
     if label and label in DOCUMENTS:
         return labelled_document(text, start, label)
-    if length == 2 and (label is _IBAN or (could_be_iban and letters.isupper())):
+    if length == 2 and (label is IBAN or (could_be_iban and letters.isupper())):
         # A mistyped IBAN is still someone's account.
-        end = iban_end(raw, start, check=False) or (loose_iban_end(raw, start) if label is _IBAN else 0)
-        return (start, end, _IBAN) if end else None
+        end = iban_end(raw, start, check=False) or (loose_iban_end(raw, start) if label is IBAN else 0)
+        return (start, end, IBAN) if end else None
     return None
 
 
 def labelled_document(text: str, start: int, kind: Kind) -> Hit | None:
     """A passport or ID number that has nothing but its label to show for it."""
     match = _LABELLED().match(text, start, start + 64)
-    if not match or len(match[0]) < 6 or sum(map(str.isdigit, match[0])) < 2:
+    if not match or len(match[0]) < 6 or not has_two_digits(match[0]):
         return None
     # The digits of B-64910284 are met without their letter too.
     with_letter = text[start - 2 : match.end()] if not text[start - 3].isalnum() else ""
-    if kind is _ID and (is_company_tax_id(match[0]) or is_company_tax_id(with_letter)):
+    if kind is NATIONAL_ID and (is_company_tax_id(match[0]) or is_company_tax_id(with_letter)):
         return None
     return start, match.end(), kind

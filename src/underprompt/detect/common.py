@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
@@ -12,6 +12,10 @@ from underprompt.core.normalise import fold
 Hit = tuple[int, int, Kind]
 
 _Value = TypeVar("_Value")
+
+# Reaching a member through its enum costs as much as a short regex match.
+PHONE, CARD, IBAN, IP, EMAIL, SECRET = Kind.PHONE, Kind.CARD, Kind.IBAN, Kind.IP, Kind.EMAIL, Kind.SECRET
+NATIONAL_ID, PASSPORT = Kind.NATIONAL_ID, Kind.PASSPORT
 
 # Stands before, between and after the texts of a scan. Nothing reaches across it, and a detector
 # may look two characters to either side of a value with no bounds check.
@@ -41,6 +45,7 @@ def _shape(char: str) -> str:
 LOWER = byte_table(_lower)
 # Every digit is "0", every letter "a", and every mark that no number holds "_".
 SHAPE = byte_table(_shape)
+has_two_digits = re.compile(r"\d\D*+\d").search
 
 
 def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
@@ -48,7 +53,7 @@ def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     return cache(lambda: re.compile(pattern, flags))
 
 
-class Memo(dict[str, _Value], Generic[_Value]):
+class Memo(dict[str, _Value]):
     """What a function gives for each word or short phrase. A hit costs a third of `lru_cache`'s."""
 
     __slots__ = ("_function", "_longest", "_most")

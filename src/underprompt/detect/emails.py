@@ -2,12 +2,10 @@
 
 import re
 
-from underprompt.core.kinds import Kind
-from underprompt.detect.common import Hit, lazy
+from underprompt.detect.common import EMAIL, Hit, lazy
 
 STEMS = "arroba "
 
-_EMAIL = Kind.EMAIL
 _LONGEST_LOCAL_PART = 256
 
 # The part before the @ is matched on the reversed text, so that no search has to try each start.
@@ -31,7 +29,7 @@ def find_emails(text: str, hits: list[Hit]) -> None:
             if local and local.end() > 40:
                 local = _LOCAL_BACKWARDS.match(text[at - 1 : max(at - _LONGEST_LOCAL_PART, 0) : -1])
             if local and not (text[at + 2] == "x" and _IMAGE.fullmatch(domain[0])):
-                hits.append((at - local.end(), domain.end(), _EMAIL))
+                hits.append((at - local.end(), domain.end(), EMAIL))
         if (text[at - 1] == " " or text[at + 1] == " ") and _SPACED_DOMAIN().match(text, at):
             read_spelled_email(text, "", at, hits)
 
@@ -48,5 +46,5 @@ def read_spelled_email(text: str, _: str, at: int, hits: list[Hit]) -> int:
     if domain := _SPELLED_DOMAIN().match(text, sign):
         backwards = text[sign - 1 : max(sign - _LONGEST_LOCAL_PART, 0) : -1]
         if local := _SPELLED_LOCAL_BACKWARDS().match(backwards):
-            hits.append((sign - local.end(), domain.end(), _EMAIL))
+            hits.append((sign - local.end(), domain.end(), EMAIL))
     return at

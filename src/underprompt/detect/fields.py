@@ -7,7 +7,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import Hit, Memo, byte_table, lazy
+from underprompt.detect.common import EMAIL, NATIONAL_ID, SECRET, Hit, Memo, byte_table, has_two_digits, lazy
 from underprompt.detect.labels import kind_of_label, kind_of_title, label_of_member, with_people_named
 from underprompt.detect.secret_values import is_placeholder
 
@@ -15,13 +15,17 @@ _KINDS = Memo(kind_of_label, most=4096)
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
 _DEEPEST = 1000
+_WORDED = (Kind.NAME, Kind.ADDRESS, SECRET)
 # Whoever holds a signed link can open it.
 _SIGNATURES = ("sig", "signature", "credential", "hmac")
 _SHORTEST_SIGNATURE = 16
 
-_JSON_VALUE = lazy(r'":\s{0,8}(?=(?:\[\s*)?"((?:[^"\\\n\0]|\\[^\0]){1,4000}+)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])')
-_PYTHON_VALUE = lazy(r"': ?(?='([^'\n\0]{1,4000}+)'[\s\0,}]|(\d{3,}+)[\s\0,}])")
-_OPENS_NESTING = lazy(r""":(?<=["']:)\s{0,8}[\[{]""")
+_AFTER_KEY = lazy(r""":(?<=["']:)(?=(\s{0,8}[\[{])|)""")
+# By the key's quote: JSON's values, and Python's.
+_VALUES = {
+    '"': lazy(r':\s{0,8}(?:(?:\[\s*)?"((?:[^"\\\n\0]++|\\[^\0])++)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])'),
+    "'": lazy(r": ?(?:'([^'\n\0]++)'|(\d{3,}+))[\s\0,}]"),
+}
 # A string, with the colon that makes it a key; a number; a bracket; or the end of the text.
 _JSON_TOKEN = lazy(
     r"""(?:(?<!\\)"((?:[^"\\\n\0]|\\[^\0]){0,4000}+)"|(?<!\w)'([^'\n\0]{0,4000}+)')(\s{0,8}:)?|(\d{3,}+)|[\[\]{}\0]"""
@@ -43,14 +47,14 @@ _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 
 
 def find_quoted_keys(text: str, hits: list[Hit]) -> None:
-    if '"' in text:
-        _quoted_keys(text, _JSON_VALUE(), hits)
-    if "'" in text and "':" in text:
-        _quoted_keys(text, _PYTHON_VALUE(), hits)
-    if "{" in text or "[" in text:
-        at = 0
-        while opening := _OPENS_NESTING().search(text, at):
-            at = _nested(text, opening.end(), _key_before(text, opening.start() - 1), hits)
+    done = 0
+    for colon in _AFTER_KEY().finditer(text):
+        at = colon.start()
+        key = _key_before(text, at - 1)
+        if (kind := _KINDS[key]) and (value := _VALUES[text[at - 1]]().match(text, at)):
+            _add(text, *value.span(value.lastindex or 1), kind, hits)
+        if colon[1] and at >= done:
+            done = _nested(text, colon.end(1), key, hits)
 
 
 def find_tags(text: str, hits: list[Hit]) -> None:
@@ -65,7 +69,7 @@ def find_queries(text: str, hits: list[Hit]) -> None:
     for mark, pattern in _QUERY_PAIRS:
         for pair in pattern().finditer(text) if mark in text else ():
             if pair[1].lower().endswith(_SIGNATURES) and len(pair[2]) >= _SHORTEST_SIGNATURE:
-                hits.append((*pair.span(2), Kind.SECRET))
+                hits.append((*pair.span(2), SECRET))
             elif kind := _KINDS[pair[1]]:
                 _add(text, *pair.span(2), kind, hits)
 
@@ -95,12 +99,6 @@ def _nested(text: str, at: int, key: str, hits: list[Hit]) -> int:
             if not parents or token[0] == "\0":
                 return token.end()
     return len(text)
-
-
-def _quoted_keys(text: str, pattern: re.Pattern[str], hits: list[Hit]) -> None:
-    for value in pattern.finditer(text):
-        if kind := _KINDS[_key_before(text, value.start())]:
-            _add(text, *value.span(value.lastindex or 1), kind, hits)
 
 
 def find_columns(text: str, raw: bytes, hits: list[Hit]) -> None:
@@ -162,28 +160,26 @@ def _rows(text: str, at: int, delimiter: str, kinds: list[Kind | None], hits: li
 
 
 def _is_title(cell: str) -> bool:
-    return cell.replace("_", "").replace(" ", "").strip().isalpha() and kind_of_label(cell) not in (
-        None,
-        Kind.ADDRESS,
-    )
+    is_words = cell.replace("_", "").replace(" ", "").strip().isalpha()
+    return is_words and kind_of_label(cell) not in (None, Kind.ADDRESS)
 
 
 def _add(text: str, start: int, end: int, kind: Kind, hits: list[Hit]) -> None:
     """Adds a labelled value, unless it plainly is something else."""
     cell = text[start:end]
     value = cell.strip()
-    if not value or is_placeholder(value) or (len(value) > _LONGEST_VALUE and kind is not Kind.SECRET):
-        return
-    if kind is Kind.COMPANY_TAX_ID:
-        fits = False  # It stays, and a sole trader's own ID is found by its shape.
-    elif kind is Kind.EMAIL:
-        fits = "@" in value
-    elif kind in (Kind.NAME, Kind.ADDRESS, Kind.SECRET):
-        fits = True
-    else:
-        fits = sum(map(str.isdigit, value)) >= 2 and not (
-            kind is Kind.NATIONAL_ID and is_company_tax_id(value)
-        )
-    if fits:
+    if _fits(value, kind) and not is_placeholder(value):
         start += cell.index(value)
         hits.append((start, start + len(value), kind))
+
+
+def _fits(value: str, kind: Kind) -> bool:
+    if not value or (len(value) > _LONGEST_VALUE and kind is not SECRET):
+        return False
+    if kind in _WORDED:
+        return True
+    if kind is EMAIL:
+        return "@" in value
+    # A company's tax ID stays, and a sole trader's own is found by its shape.
+    company = kind is Kind.COMPANY_TAX_ID or (kind is NATIONAL_ID and is_company_tax_id(value))
+    return bool(has_two_digits(value)) and not company

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
 from underprompt.detect import vocabulary
-from underprompt.detect.common import LOWER, Memo, byte_table
+from underprompt.detect.common import LOWER, PHONE, Memo, byte_table
 from underprompt.detect.vocabulary import FILLERS, JOINERS, PEOPLE, QUALIFIERS, SPOILERS
 
 # What `label_before` gives for an invoice number, an amount and the like.
@@ -18,7 +18,6 @@ VERSION = Kind.VALUE
 # The label of a name that is known to be a person's.
 OWN_NAME = "first name"
 
-_PHONE = Kind.PHONE
 _LONGEST_LABEL = 120
 _MOST_SPACES_IN_TITLE = 6
 _LOOK_BACK = 64
@@ -28,8 +27,8 @@ _LONGEST_LEADER = 200
 _MOST_WORDS_BETWEEN = 4
 _SKIPPED = FILLERS | JOINERS
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_HUMP_IN_PROSE = re.compile(_HUMP.pattern.encode())
+# The capital that opens a word inside another. `re` skips quickly to one, and slowly to a lookbehind.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?=[a-z]{2}))")
 _NUMBER_SIGN = re.compile(r"[Nn]\.?[º°]")
 _SURNAME = re.compile("apellido|surname|last|family")
 _KEY_WORD = re.compile(rb"ipv[46]|[a-z]+")
@@ -91,8 +90,12 @@ def kind_of_label(label: str) -> Kind | None:
     return _kind_of_key(label[-_LONGEST_LABEL:])
 
 
+def _unhumped(text: str) -> str:
+    return _HUMP.sub(lambda capital: f" {capital[0]}", text)
+
+
 def _words_of_key(key: str) -> list[bytes]:
-    spaced = fold(_HUMP.sub(" ", _NUMBER_SIGN.sub("numero ", key).replace("IPv", "ipv")))
+    spaced = fold(_unhumped(_NUMBER_SIGN.sub("numero ", key).replace("IPv", "ipv")))
     return [word for word in _KEY_WORD.findall(spaced.encode("ascii", "replace")) if word not in JOINERS]
 
 
@@ -184,7 +187,7 @@ def label_before(raw: bytes, at: int) -> Kind | None:
         if (stop := cases.rfind(b"aaaaa. Aa")) >= 0:
             window = window[stop + 6 :]
         if cases.find(b"aA") >= 0:
-            window = _HUMP_IN_PROSE.sub(b" ", window)
+            window = _unhumped(window.decode("latin-1")).encode("latin-1")
     words = window.translate(_WORDS).replace(b",", b" , ").replace(b"\n", b" ; ").split()
     phrases = _prose_phrases()
     between = 0
@@ -192,7 +195,7 @@ def label_before(raw: bytes, at: int) -> Kind | None:
     while words:
         word = words.pop()
         if word in phrases and (kind := phrases[word].longest(words)[0]):
-            if an_id and kind is _PHONE:
+            if an_id and kind is PHONE:
                 return BUSINESS  # message id, contact id
             return None if between and (kind is BUSINESS or kind is VERSION) else kind
         if word in _SKIPPED:

@@ -4,8 +4,8 @@ import binascii
 import re
 from collections.abc import Callable
 
-from underprompt.core.kinds import Kind, Span
-from underprompt.detect.common import Hit, byte_table, lazy
+from underprompt.core.kinds import Span
+from underprompt.detect.common import SECRET, Hit, byte_table, lazy
 from underprompt.detect.spans import leading_kind
 
 _Scan = Callable[[str], list[Span]]
@@ -50,7 +50,7 @@ def find_long_words(text: str, raw: bytes, scan: _Scan, hits: list[Hit]) -> None
         start = parts.rfind(b" ", 0, start) + 1
         if end - start >= _SHORTEST_KEY:
             for key in _KEY().finditer(text, start, end):
-                hits.append((*key.span(), Kind.SECRET))
+                hits.append((*key.span(), SECRET))
         stretch = raw[start:end]
         if not (stretch.islower() or stretch.upper() == stretch):
             end = _read_base64(text, start, end, scan, hits)

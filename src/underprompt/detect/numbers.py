@@ -11,16 +11,14 @@ from underprompt.detect.codes import (
     mistyped_spanish_id,
     spanish_id,
 )
-from underprompt.detect.common import EDGE, SHAPE, Hit
+from underprompt.detect.common import CARD, EDGE, IP, PASSPORT, PHONE, SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import BUSINESS, VERSION, label_before
 from underprompt.detect.readings import Reading, Test, known_readings, read, tests_for
 from underprompt.detect.surroundings import is_amount, stands_alone, with_extension
 
-NUMBER_KINDS = frozenset({*LABELLED_DIGITS, Kind.IP})
+NUMBER_KINDS = frozenset({*LABELLED_DIGITS, IP})
 
-# Reaching a member through its enum is slow, and this is the hot path.
-_PHONE, _IP, _CARD = Kind.PHONE, Kind.IP, Kind.CARD
 _NOT_DIGITS = b" ./()-+\r\n"
 _LETTER = ord("a")
 _LONGEST_RUN = 2_000
@@ -69,8 +67,8 @@ class Numbers:
                 if found := self._number(text, raw, start - 2, reading, hits):
                     hits.append(found)
                     done = found[1]
-        if "\n" in text:
-            for rest in _LINE_BREAK.finditer(shapes):
+        if "\n" in text and (first := _LINE_BREAK.search(shapes)):
+            for rest in _LINE_BREAK.finditer(shapes, first.start()):
                 self._wrapped(raw, shapes, *rest.span(), hits)
 
     def _in_windows(self, text: str, raw: bytes, start: int, end: int, hits: list[Hit]) -> None:
@@ -84,21 +82,19 @@ class Numbers:
             hits += [(left + shift, right + shift, kind) for left, right, kind in found]
 
     def _number(self, text: str, raw: bytes, base: int, reading: Reading, hits: list[Hit]) -> Hit | None:
-        start, end, count, tests, parts, may_be_dni = reading
-        start += base
-        end += base
-        if may_be_dni and (found := spanish_id(raw, start, check=self._check)):
+        start, end, count = base + reading.start, base + reading.end, reading.digit_count
+        if reading.may_be_dni and (found := spanish_id(raw, start, check=self._check)):
             return found
-        test = self._passed(raw[start:end], tests) if tests else None
+        test = self._passed(raw[start:end], reading.tests) if reading.tests else None
         if test:
             if test.sure:
-                return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
+                return with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind)
         elif count < 6:
             return None
         label = surroundings.label_for(text, raw, start, hits)
         if (
-            may_be_dni
-            and label not in (BUSINESS, Kind.PASSPORT)
+            reading.may_be_dni
+            and label not in (BUSINESS, PASSPORT)
             and (found := mistyped_spanish_id(raw, start))
         ):
             return found
@@ -106,20 +102,22 @@ class Numbers:
             if label in DOCUMENTS and raw[start] not in b"+(":
                 found = labelled_document(text, start, label)
                 return found and (start, max(end, found[1]), label)
-            if test and test.kind is not _PHONE:
+            if test and test.kind is not PHONE:
                 return start, end, test.kind
             # A phone written solid is whole, so what follows it is another number.
-            if test or not (is_amount(text, start, end) or (parts and raw[start : start + 9].isdigit())):
-                return with_extension(raw, start, end) if label is _PHONE else (start, end, label)
+            if test or not (
+                is_amount(text, start, end) or (reading.parts and raw[start : start + 9].isdigit())
+            ):
+                return with_extension(raw, start, end) if label is PHONE else (start, end, label)
         elif test:
             if label is BUSINESS or (
-                label is VERSION if test.kind is _IP else not stands_alone(text, start, end)
+                label is VERSION if test.kind is IP else not stands_alone(text, start, end)
             ):
                 return None
-            return with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind)
+            return with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind)
         elif count > 6 and surroundings.phone_label_follows(text, end):
-            return start, end, _PHONE
-        if parts or label in LABELLED_DIGITS:
+            return start, end, PHONE
+        if reading.parts or label in LABELLED_DIGITS:
             self._side_by_side(text, raw, base, reading, label, hits)
         return None
 
@@ -139,21 +137,21 @@ class Numbers:
                 continue
             if not test.sure:
                 spaced = " " in text[start:end]
-                silenced = label is BUSINESS or (label is VERSION and test.kind is _IP)
+                silenced = label is BUSINESS or (label is VERSION and test.kind is IP)
                 if (silenced and start == first) or not stands_alone(text, start, end):
                     continue
                 if spaced and is_amount(text, first, last):
                     continue
-                if spaced and test.kind is _PHONE and start - first <= len("999 "):
+                if spaced and test.kind is PHONE and start - first <= len("999 "):
                     start = first  # a country code with no plus
-            elif test.kind is _PHONE:
-                kind_of_rest = _PHONE  # Where it ends is a guess, so no half may be left.
+            elif test.kind is PHONE:
+                kind_of_rest = PHONE  # Where it ends is a guess, so no half may be left.
             taken[start - first : end - first] = b"\1" * (end - start)
-            hits.append(with_extension(raw, start, end) if test.kind is _PHONE else (start, end, test.kind))
+            hits.append(with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind))
         if kind_of_rest and (any(taken) or reading.digit_count > LABELLED_DIGITS[kind_of_rest][-1]):
             for gap in re.finditer(rb"\x00{4,}", taken):
                 rest = raw[first + gap.start() : first + gap.end()]
-                if len(rest.translate(None, _NOT_DIGITS)) >= (4 if kind_of_rest is _PHONE else 6):
+                if len(rest.translate(None, _NOT_DIGITS)) >= (4 if kind_of_rest is PHONE else 6):
                     start = first + gap.end() - len(rest.lstrip(b" ./-"))
                     hits.append((start, first + gap.start() + len(rest.rstrip(_NOT_DIGITS)), kind_of_rest))
 
@@ -167,20 +165,19 @@ class Numbers:
         test = self._passed(
             raw[start : start + len(head)] + raw[line_end:end], tests_for(shape, self._region)
         )
-        unfinished = test and (test.kind is _CARD or head.count(b"0") < 9)
+        unfinished = test and (test.kind is CARD or head.count(b"0") < 9)
         if test and unfinished and (test.sure or label_before(raw, start) is test.kind):
             hits.append((start, end, test.kind))
 
     def _passed(self, number: bytes, tests: tuple[Test, ...]) -> Test | None:
-        digits = b""
+        digits = number.translate(None, _NOT_DIGITS)
         for test in tests:
-            kind, opening, checksum, _ = test
-            if (opening or checksum) and not digits:
-                digits = number if number.isdigit() else number.translate(None, _NOT_DIGITS)
-            if kind is _IP:
+            if test.kind is IP:
                 # One that ends in .0.0 is a network, or a browser's version.
                 if max(map(int, number.split(b"."))) < 256 and not number.endswith(b".0.0"):
                     return test
-            elif (not opening or opening(digits)) and (not checksum or not self._check or checksum(digits)):
+            elif (not test.digits or test.digits(digits)) and (
+                not test.checksum or not self._check or test.checksum(digits)
+            ):
                 return test
         return None

@@ -32,7 +32,7 @@ _LATIN = str.maketrans(_TWINS, "aeopcyxijsdhlABEKMHOPCTXYIJSoivABEZHIKMNOPTYX")
 _TWIN_RUN = lazy(f"(?<=[A-Za-z0-9])[{_TWINS}]+|(?<![{_TWINS}])[{_TWINS}]++(?=[A-Za-z0-9])")
 _MARKED = lazy(r"[A-Za-z0-9][\u0300-\u036f\u20e3]{1,8}")
 _UNUSUAL = lazy(r"[^\x00-\xff\u4e00-\u9fff]")  # No ideograph stands for anything else.
-_NOT_ENCODED = lazy(r"\?\?*+(?:[^?]{1,20}+\?++)*+")
+_NOT_ENCODED = re.compile(rb"\?\?*+(?:[^?]{1,20}+\?++)*+")
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
 # The long dash parts clauses, and the rest have a meaning that NFKC would lose.
 _KEPT = "—…™"
@@ -86,8 +86,8 @@ def see_through(text: str) -> tuple[str, list[Layer]]:
     # Latin-1 has three disguises. Most Spanish has nothing beyond it, and that test is quick.
     if "\xa0" in text or "\xad" in text or "\x85" in text:
         text = text.replace("\xa0", " ").replace("\xad", "\u200b").replace("\x85", "\u2028")
-    if len(text.encode("latin-1", "ignore")) < len(text):
-        text = _without_look_alikes(text, layers)
+    if runs := _beyond_latin_1(text):
+        text = _without_look_alikes(text, runs, layers)
     return text, layers
 
 
@@ -110,8 +110,7 @@ def _without_escapes(text: str, layers: list[Layer]) -> str:
     return text
 
 
-def _without_look_alikes(text: str, layers: list[Layer]) -> str:
-    runs = _beyond_latin_1(text)
+def _without_look_alikes(text: str, runs: list[tuple[int, int]], layers: list[Layer]) -> str:
     unusual = set("".join([text[start:end] for start, end in runs])) - _TYPOGRAPHY
     for is_needed, pattern, convert in _FOLDS if unusual else ():
         if any(map(is_needed, unusual)):
@@ -126,8 +125,8 @@ def _without_look_alikes(text: str, layers: list[Layer]) -> str:
 
 def _beyond_latin_1(text: str) -> list[tuple[int, int]]:
     """The stretches that hold such characters. The encoder finds them many times faster than a regex would."""
-    encoded = text.replace("?", " ").encode("latin-1", "replace").decode("latin-1")
-    return [run.span() for run in _NOT_ENCODED().finditer(encoded)]
+    raw = text.encode("latin-1", "replace")
+    return [] if raw.decode("latin-1") == text else [run.span() for run in _NOT_ENCODED.finditer(raw)]
 
 
 @lru_cache(maxsize=4096)

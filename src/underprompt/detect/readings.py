@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
 from underprompt.detect.formats import FORMATS
@@ -36,7 +36,8 @@ _NUMBER = re.compile(
 _GROUP = re.compile(rb"[(+]*0(?:[.()-]{0,2}0)*+")
 
 
-class Test(NamedTuple):
+@dataclass(slots=True, frozen=True)
+class Test:
     kind: Kind
     digits: Callable[[bytes], object] | None
     checksum: Callable[[bytes], bool] | None
@@ -46,7 +47,8 @@ class Test(NamedTuple):
 Part = tuple[int, int, tuple[Test, ...]]
 
 
-class Reading(NamedTuple):
+@dataclass(slots=True, frozen=True)
+class Reading:
     """A stretch that may be one number, or may hold some. Offsets are into the shape that was read."""
 
     start: int

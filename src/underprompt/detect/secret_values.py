@@ -29,7 +29,7 @@ _NEXT_WORD = lazy(
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")
 _PLACEHOLDER = lazy(
     r"(?i:null|none|nil|true|false|n/a|undefined|x+)|[*•_\\.?|—-]+|\[[A-Za-z _]*\]?|<[A-Za-z _-]*>?"
-    r"|\$?\{+[A-Za-z_.]*\}*|\$[A-Z_]+|[a-z_]+(?:\.[a-z_]+)+[(\[].*|\w+\(\)"
+    r"|\$?\{+[A-Za-z_.]*\}*|\$[A-Z_]+|[a-z_]++(?:\.[a-z_]++)+[(\[].*|\w++\(\)"
 )
 # Codes, dates, links, emails, quantities, versions, UUIDs and the names of algorithms.
 _ORDINARY = lazy(

@@ -2,8 +2,7 @@
 
 import re
 
-from underprompt.core.kinds import Kind
-from underprompt.detect.common import Hit, lazy
+from underprompt.detect.common import SECRET, Hit, lazy
 from underprompt.detect.secret_values import value_after
 
 # A stem needs four bytes, so "pwd", "cvv" and "cvc" come with what may follow them, as in pwdHash.
@@ -48,7 +47,7 @@ def read_secret(text: str, lower: str, at: int, hits: list[Hit]) -> int:
     label = _LABEL().match(lower, at)
     if not label:
         if text[at - 1] == "-" and (key := _PRIVATE_KEY().match(text, at - len("-----"))):
-            hits.append((*key.span(), Kind.SECRET))
+            hits.append((*key.span(), SECRET))
             return key.end()
         return at
     sort = label.lastgroup or ""
@@ -65,9 +64,9 @@ def read_secret(text: str, lower: str, at: int, hits: list[Hit]) -> int:
     else:
         start, end = value_after(text, label.end(), sort)
     if start < end:
-        hits.append((start, end, Kind.SECRET))
+        hits.append((start, end, SECRET))
     return end
 
 
 def find_url_credentials(text: str, hits: list[Hit]) -> None:
-    hits += [(*match.span(1), Kind.SECRET) for match in _URL_CREDENTIALS().finditer(text)]
+    hits += [(*match.span(1), SECRET) for match in _URL_CREDENTIALS().finditer(text)]

@@ -3,23 +3,22 @@
 import re
 
 from underprompt.core.kinds import Kind
-from underprompt.detect.common import Hit, lazy
+from underprompt.detect.common import PHONE, Hit, lazy
 from underprompt.detect.formats import LABELLED_DIGITS
 from underprompt.detect.labels import label_before, label_of_letters
 
-_PHONE = Kind.PHONE
-
 _EXTENSION = re.compile(rb",? ?\(?(?:x|ext\.?|extensi[o\xf3]n) ?\d{1,6}\b", re.I)
-_UNIT_AFTER = re.compile(
+_UNIT_BEFORE = r"(?<=[€$£¥])|(?<=[€$£¥] )|(?<=EUR|USD|GBP|MXN)|(?<=(?:EUR|USD|GBP|MXN) )"
+_UNIT_AFTER = (
     r",\d\d(?![\d.,]| \d)|(?:[.,]\d\d?)? ?"
     r"(?:[€$£%]|(?i:eur|euros?|usd|gbp|mxn|dollars|pesos|kg|km|bytes|units|unidades)\b)"
 )
-_UNITS_BEFORE = tuple(
-    unit + gap for unit in ("€", "$", "£", "¥", "EUR", "USD", "GBP", "MXN") for gap in ("", " ")
+_PHONE_AFTER = (
+    r"(?i:[ -]\(?(?:office|mobile|fax|home|work|cell|m[oó]vil|fijo|casa|trabajo)(?:\)|(?![ :]*[\w+(/])))"
 )
-_PHONE_AFTER = lazy(
-    r"[ -]\(?(?:office|mobile|fax|home|work|cell|m[oó]vil|fijo|casa|trabajo)(?:\)|(?![ :]*[\w+(/]))", re.I
-)
+_unit_before, _unit_after, _phone_after = map(lazy, (_UNIT_BEFORE, _UNIT_AFTER, _PHONE_AFTER))
+_joined_before = lazy(rf"(?<=[^\W_][-_])|{_UNIT_BEFORE}")
+_joined_after = lazy(rf"[A-Za-wyz_]|(?=-[^\W_])(?!{_PHONE_AFTER})|{_UNIT_AFTER}")
 _AND = lazy(r" ?(?:[;/] |, |,? ?(?:and|or|y|o|ó) |/|\r?\n(?:[-*•] )?)(?:el |al )?")
 
 
@@ -37,25 +36,18 @@ def ends_with_label(raw: bytes, end: int) -> bool:
 
 
 def phone_label_follows(text: str, end: int) -> bool:
-    return bool(_PHONE_AFTER().match(text, end))
+    return bool(_phone_after().match(text, end))
 
 
 def with_extension(raw: bytes, start: int, end: int) -> Hit:
     extension = _EXTENSION.match(raw, end)
-    return start, extension.end() if extension else end, _PHONE
+    return start, extension.end() if extension else end, PHONE
 
 
 def is_amount(text: str, start: int, end: int) -> bool:
-    return text.endswith(_UNITS_BEFORE, 0, start) or bool(_UNIT_AFTER.match(text, end))
+    return bool(_unit_before().match(text, start) or _unit_after().match(text, end))
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     """Not an amount, nor part of a longer code."""
-    before, after = text[start - 1], text[end]
-    if before in "-_" and text[start - 2].isalnum():
-        return False
-    if after.isascii() and (after.isalpha() or after == "_") and after != "x":
-        return False
-    if after == "-" and text[end + 1].isalnum() and not phone_label_follows(text, end):
-        return False
-    return not is_amount(text, start, end)
+    return not (_joined_before().match(text, start) or _joined_after().match(text, end))
