@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import fold
@@ -20,6 +20,11 @@ NATIONAL_ID, PASSPORT = Kind.NATIONAL_ID, Kind.PASSPORT
 # Stands before, between and after the texts of a scan. Nothing reaches across it, and a detector
 # may look two characters to either side of a value with no bounds check.
 EDGE = "\0\0"
+
+
+def latin_1(text: str) -> bytes:
+    """One byte for each character, which is "?" for those beyond Latin-1."""
+    return text.encode("latin-1", "replace")
 
 
 def byte_table(convert: Callable[[str], str]) -> bytes:
@@ -53,15 +58,15 @@ def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     return cache(lambda: re.compile(pattern, flags))
 
 
-class Memo(dict[str, _Value]):
-    """What a function gives for each word or short phrase. A hit costs a third of `lru_cache`'s."""
+class Memo(dict[str | bytes, _Value]):
+    """What a function gives for each word, short phrase or shape. A hit costs a third of `lru_cache`'s."""
 
     __slots__ = ("_function", "_longest", "_most")
 
-    def __init__(self, function: Callable[[str], _Value], most: int = 20_000, longest: int = 60) -> None:
+    def __init__(self, function: Callable[[Any], _Value], most: int = 20_000, longest: int = 60) -> None:
         self._function, self._most, self._longest = function, most, longest
 
-    def __missing__(self, key: str) -> _Value:
+    def __missing__(self, key: str | bytes) -> _Value:
         value = self._function(key)
         if len(key) <= self._longest:
             if len(self) >= self._most:

@@ -1,14 +1,17 @@
 """How each kind of number is written. In a shape, "0" stands for any digit."""
 
+import re
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import checksums
 from underprompt.detect.common import CARD, IBAN, IP, NATIONAL_ID, PASSPORT, PHONE
 
 
-class Format(NamedTuple):
+@dataclass(frozen=True)
+class Format:
     kind: Kind
     shape: str
     # What the bare digits must start with, or be.
@@ -18,6 +21,14 @@ class Format(NamedTuple):
     sure: bool = False
     # Formats that ordinary numbers share count only in their own countries.
     regions: str = ""
+
+    @cached_property
+    def has_shape(self) -> Callable[[bytes], object]:
+        return re.compile(self.shape.encode()).fullmatch
+
+    @cached_property
+    def has_digits(self) -> Callable[[bytes], object]:
+        return re.compile(self.digits.encode()).match
 
 
 _ISSUER = "[3-6]|2[2-7]|1800|2131"

@@ -17,6 +17,8 @@ VERSION = Kind.VALUE
 
 # The label of a name that is known to be a person's.
 OWN_NAME = "first name"
+# Keys and headers that leave it to a neighbour to say what they hold.
+VALUE_KEYS = ("value", "valor")
 
 _LONGEST_LABEL = 120
 _MOST_SPACES_IN_TITLE = 6
@@ -161,7 +163,7 @@ def label_of_member(parent: str | None, key: str) -> str | None:
     """A key that says little is read with its parent: customer.name, password.value, name.first."""
     if parent is None or telling(key):
         return telling(key)
-    if key.lower() in ("value", "valor"):
+    if key.lower() in VALUE_KEYS:
         return telling(parent)
     readings = [f"{parent} {key}", f"{parent.removesuffix('s')} {key}"]
     readings += [f"{key} {parent}"] if parent.lower() == "name" else []

@@ -12,9 +12,9 @@ from underprompt.detect.codes import (
     spanish_id,
 )
 from underprompt.detect.common import CARD, EDGE, IP, PASSPORT, PHONE, SHAPE, Hit
-from underprompt.detect.formats import LABELLED_DIGITS
+from underprompt.detect.formats import LABELLED_DIGITS, Format
 from underprompt.detect.labels import BUSINESS, VERSION, label_before
-from underprompt.detect.readings import Reading, Test, known_readings, read, tests_for
+from underprompt.detect.readings import Reading, formats_for, readings_in
 from underprompt.detect.surroundings import is_amount, stands_alone, with_extension
 
 NUMBER_KINDS = frozenset({*LABELLED_DIGITS, IP})
@@ -37,7 +37,7 @@ class Numbers:
     def __init__(self, region: str, *, check: bool) -> None:
         self._region = region
         self._check = check
-        self._known = known_readings(region)
+        self._readings = readings_in(region)
 
     def find(self, text: str, raw: bytes, hits: list[Hit]) -> None:
         shapes = raw.translate(SHAPE)
@@ -62,8 +62,7 @@ class Numbers:
                     shape = b"  " + shape[2:]  # tel612345678
             if start < done:
                 start, shape = done, b"  " + shapes[done : end + 2]
-            readings = self._known.get(shape)
-            for reading in read(shape, self._region) if readings is None else readings:
+            for reading in self._readings[shape]:
                 if found := self._number(text, raw, start - 2, reading, hits):
                     hits.append(found)
                     done = found[1]
@@ -85,10 +84,10 @@ class Numbers:
         start, end, count = base + reading.start, base + reading.end, reading.digit_count
         if reading.may_be_dni and (found := spanish_id(raw, start, check=self._check)):
             return found
-        test = self._passed(raw[start:end], reading.tests) if reading.tests else None
-        if test:
-            if test.sure:
-                return with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind)
+        form = self._passed(raw[start:end], reading.formats) if reading.formats else None
+        if form:
+            if form.sure:
+                return with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind)
         elif count < 6:
             return None
         label = surroundings.label_for(text, raw, start, hits)
@@ -102,19 +101,19 @@ class Numbers:
             if label in DOCUMENTS and raw[start] not in b"+(":
                 found = labelled_document(text, start, label)
                 return found and (start, max(end, found[1]), label)
-            if test and test.kind is not PHONE:
-                return start, end, test.kind
+            if form and form.kind is not PHONE:
+                return start, end, form.kind
             # A phone written solid is whole, so what follows it is another number.
-            if test or not (
+            if form or not (
                 is_amount(text, start, end) or (reading.parts and raw[start : start + 9].isdigit())
             ):
                 return with_extension(raw, start, end) if label is PHONE else (start, end, label)
-        elif test:
+        elif form:
             if label is BUSINESS or (
-                label is VERSION if test.kind is IP else not stands_alone(text, start, end)
+                label is VERSION if form.kind is IP else not stands_alone(text, start, end)
             ):
                 return None
-            return with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind)
+            return with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind)
         elif count > 6 and surroundings.phone_label_follows(text, end):
             return start, end, PHONE
         if reading.parts or label in LABELLED_DIGITS:
@@ -128,26 +127,26 @@ class Numbers:
         first, last = base + reading.start, base + reading.end
         taken = bytearray(last - first)
         kind_of_rest = label if label in LABELLED_DIGITS else None
-        for start, end, tests in reading.parts:
+        for start, end, formats in reading.parts:
             start += base
             end += base
             if taken.find(1, start - first, end - first) >= 0 or not (
-                test := self._passed(raw[start:end], tests)
+                form := self._passed(raw[start:end], formats)
             ):
                 continue
-            if not test.sure:
+            if not form.sure:
                 spaced = " " in text[start:end]
-                silenced = label is BUSINESS or (label is VERSION and test.kind is IP)
+                silenced = label is BUSINESS or (label is VERSION and form.kind is IP)
                 if (silenced and start == first) or not stands_alone(text, start, end):
                     continue
                 if spaced and is_amount(text, first, last):
                     continue
-                if spaced and test.kind is PHONE and start - first <= len("999 "):
+                if spaced and form.kind is PHONE and start - first <= len("999 "):
                     start = first  # a country code with no plus
-            elif test.kind is PHONE:
+            elif form.kind is PHONE:
                 kind_of_rest = PHONE  # Where it ends is a guess, so no half may be left.
             taken[start - first : end - first] = b"\1" * (end - start)
-            hits.append(with_extension(raw, start, end) if test.kind is PHONE else (start, end, test.kind))
+            hits.append(with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind))
         if kind_of_rest and (any(taken) or reading.digit_count > LABELLED_DIGITS[kind_of_rest][-1]):
             for gap in re.finditer(rb"\x00{4,}", taken):
                 rest = raw[first + gap.start() : first + gap.end()]
@@ -162,22 +161,22 @@ class Numbers:
         start = max(line_end - 24, 0) + len(window) - len(head)
         shape = head.rstrip() + b" " + shapes[line_end + 1 : end]
         # The mark that may end the line, such as a return or mail's "=", is no part of the number.
-        test = self._passed(
-            raw[start : start + len(head)] + raw[line_end:end], tests_for(shape, self._region)
+        form = self._passed(
+            raw[start : start + len(head)] + raw[line_end:end], formats_for(shape, self._region)
         )
-        unfinished = test and (test.kind is CARD or head.count(b"0") < 9)
-        if test and unfinished and (test.sure or label_before(raw, start) is test.kind):
-            hits.append((start, end, test.kind))
+        unfinished = form and (form.kind is CARD or head.count(b"0") < 9)
+        if form and unfinished and (form.sure or label_before(raw, start) is form.kind):
+            hits.append((start, end, form.kind))
 
-    def _passed(self, number: bytes, tests: tuple[Test, ...]) -> Test | None:
+    def _passed(self, number: bytes, formats: tuple[Format, ...]) -> Format | None:
         digits = number.translate(None, _NOT_DIGITS)
-        for test in tests:
-            if test.kind is IP:
+        for form in formats:
+            if form.kind is IP:
                 # One that ends in .0.0 is a network, or a browser's version.
                 if max(map(int, number.split(b"."))) < 256 and not number.endswith(b".0.0"):
-                    return test
-            elif (not test.digits or test.digits(digits)) and (
-                not test.checksum or not self._check or test.checksum(digits)
+                    return form
+            elif (not form.digits or form.has_digits(digits)) and (
+                not form.checksum or not self._check or form.checksum(digits)
             ):
-                return test
+                return form
         return None

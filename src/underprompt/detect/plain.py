@@ -8,7 +8,7 @@ from functools import lru_cache
 from heapq import merge
 from operator import methodcaller
 
-from underprompt.detect.common import Hit, lazy
+from underprompt.detect.common import Hit, latin_1, lazy
 
 _MOST_LAYERS = 3
 
@@ -125,7 +125,7 @@ def _without_look_alikes(text: str, runs: list[tuple[int, int]], layers: list[La
 
 def _beyond_latin_1(text: str) -> list[tuple[int, int]]:
     """The stretches that hold such characters. The encoder finds them many times faster than a regex would."""
-    raw = text.encode("latin-1", "replace")
+    raw = latin_1(text)
     return [] if raw.decode("latin-1") == text else [run.span() for run in _NOT_ENCODED.finditer(raw)]
 
 

@@ -1,19 +1,18 @@
 """The ways in which a run of digits and separators could be read. They depend on its shape alone."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
-from underprompt.core.kinds import Kind
-from underprompt.detect.formats import FORMATS
+from underprompt.detect.common import Memo
+from underprompt.detect.formats import FORMATS, Format
 
 # No format has fewer, but for an IP address, and no label makes fewer count.
 _FEWEST_DIGITS = 6
 _MOST_GROUPS = 7
 _SHORTEST_NUMBER = 7
 _LONGEST_NUMBER = 48
-_MOST_REMEMBERED = 10_000
 
 _DATE = rb"(?:0000(?:-00?-|/00?/|\.00?\.)00?|00?(?:-00?-|/00?/|\.00?\.)0000|00?/00?/00)"
 # What is no part of a number that it stands beside.
@@ -36,15 +35,7 @@ _NUMBER = re.compile(
 _GROUP = re.compile(rb"[(+]*0(?:[.()-]{0,2}0)*+")
 
 
-@dataclass(slots=True, frozen=True)
-class Test:
-    kind: Kind
-    digits: Callable[[bytes], object] | None
-    checksum: Callable[[bytes], bool] | None
-    sure: bool
-
-
-Part = tuple[int, int, tuple[Test, ...]]
+Part = tuple[int, int, tuple[Format, ...]]
 
 
 @dataclass(slots=True, frozen=True)
@@ -54,27 +45,20 @@ class Reading:
     start: int
     end: int
     digit_count: int
-    tests: tuple[Test, ...]
+    formats: tuple[Format, ...]
     parts: tuple[Part, ...]
     may_be_dni: bool
 
 
 @cache
-def known_readings(_region: str) -> dict[bytes, tuple[Reading, ...]]:
-    """What `read` has worked out so far, by shape. A shape holds no digit of a value."""
-    return {}
+def readings_in(region: str) -> Memo[tuple[Reading, ...]]:
+    """By shape, with two characters of context at each end. A shape holds no digit of a value."""
+    return Memo(partial(_read, region=region), most=10_000, longest=_LONGEST_NUMBER)
 
 
-def read(shape: bytes, region: str) -> tuple[Reading, ...]:
-    """`shape` has two characters of context at each end."""
+def _read(shape: bytes, region: str) -> tuple[Reading, ...]:
     every = (_reading(shape, start, end, region) for start, end in _stretches(shape))
-    readings = tuple(reading for reading in every if reading.tests or reading.digit_count >= _FEWEST_DIGITS)
-    if len(shape) <= _LONGEST_NUMBER:
-        known = known_readings(region)
-        if len(known) > _MOST_REMEMBERED:
-            known.clear()
-        known[shape] = readings
-    return readings
+    return tuple(reading for reading in every if reading.formats or reading.digit_count >= _FEWEST_DIGITS)
 
 
 def _stretches(shape: bytes) -> Iterator[tuple[int, int]]:
@@ -89,8 +73,8 @@ def _reading(shape: bytes, start: int, end: int, region: str) -> Reading:
     count = shape.count(b"0", start, end)
     tail = shape[end : end + 2]
     may_be_dni = count in (7, 8) and (tail[:1] == b"a" or tail in (b" a", b"-a", b".a"))
-    tests = tests_for(shape[start:end], region)
-    return Reading(start, end, count, tests, _parts(shape, start, end, region), may_be_dni)
+    formats = formats_for(shape[start:end], region)
+    return Reading(start, end, count, formats, _parts(shape, start, end, region), may_be_dni)
 
 
 def _parts(shape: bytes, start: int, end: int, region: str) -> tuple[Part, ...]:
@@ -98,11 +82,11 @@ def _parts(shape: bytes, start: int, end: int, region: str) -> tuple[Part, ...]:
     groups = [group.span() for group in _GROUP.finditer(shape, start, end)]
     count = len(groups)
     candidates = [
-        (first, until, tests)
+        (first, until, formats)
         for first in range(count)
         for until in range(first + 1, min(first + _MOST_GROUPS, count) + 1)
         if until - first < count
-        and (tests := tests_for(shape[groups[first][0] : groups[until - 1][1]], region))
+        and (formats := formats_for(shape[groups[first][0] : groups[until - 1][1]], region))
     ]
     # In a row of figures, any three or four could pass for a phone. So a part that has spaces, and no
     # checksum, counts only if the groups on both sides of it read as numbers too, or are a single one.
@@ -114,32 +98,19 @@ def _parts(shape: bytes, start: int, end: int, region: str) -> tuple[Part, ...]:
         if until in closes:
             closes.add(first)
     parts: list[Part] = []
-    for first, until, tests in candidates:
+    for first, until, formats in candidates:
         if not (until - first in (1, count - 1) or (first in opens and until in closes)):
-            tests = tuple(test for test in tests if test.sure or test.checksum)
-        if tests:
-            parts.append((groups[first][0], groups[until - 1][1], tests))
+            formats = tuple(form for form in formats if form.sure or form.checksum)
+        if formats:
+            parts.append((groups[first][0], groups[until - 1][1], formats))
     return tuple(sorted(parts, key=lambda part: (not part[2][0].sure, part[0], -part[1])))
 
 
-def tests_for(shape: bytes, region: str) -> tuple[Test, ...]:
-    return _short_tests(shape, region) if _SHORTEST_NUMBER <= len(shape) <= _LONGEST_NUMBER else ()
+def formats_for(shape: bytes, region: str) -> tuple[Format, ...]:
+    return _fitting(shape, region) if _SHORTEST_NUMBER <= len(shape) <= _LONGEST_NUMBER else ()
 
 
 @lru_cache(maxsize=8192)
-def _short_tests(shape: bytes, region: str) -> tuple[Test, ...]:
-    return tuple(
-        Test(
-            form.kind,
-            re.compile(form.digits.encode()).match if form.digits else None,
-            form.checksum,
-            form.sure,
-        )
-        for form, pattern in zip(FORMATS, _shapes(), strict=True)
-        if (not form.regions or region in form.regions.split()) and pattern.fullmatch(shape)
-    )
-
-
-@cache
-def _shapes() -> list[re.Pattern[bytes]]:
-    return [re.compile(form.shape.encode()) for form in FORMATS]
+def _fitting(shape: bytes, region: str) -> tuple[Format, ...]:
+    in_region = (form for form in FORMATS if not form.regions or region in form.regions.split())
+    return tuple(form for form in in_region if form.has_shape(shape))

@@ -6,10 +6,10 @@ from functools import partial
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind, Span
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import EDGE, Hit
+from underprompt.detect.common import EDGE, Hit, latin_1
 from underprompt.detect.cues import cues_for
 from underprompt.detect.emails import find_bracketed_emails, find_emails
-from underprompt.detect.fields import find_columns, find_queries, find_quoted_keys, find_tags
+from underprompt.detect.fields import find_queries, find_quoted_keys, find_tags
 from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
 from underprompt.detect.long_words import find_long_words
@@ -18,6 +18,7 @@ from underprompt.detect.ocr import with_digits_restored
 from underprompt.detect.plain import Layer, see_through
 from underprompt.detect.secrets import find_url_credentials
 from underprompt.detect.spans import around_tokens, blanked, has_token, merged, with_neutral_tokens
+from underprompt.detect.tables import find_columns
 from underprompt.detect.tenant import AllowList, Patterns
 
 MAX_TEXT_LENGTH = 10_000_000
@@ -100,7 +101,7 @@ class Scanner:
         if has_tokens := has_token(written):
             written = with_neutral_tokens(written)
         literal: list[Hit] = []
-        cues_for(self._kinds & {Kind.SECRET}).find(written, written.encode("latin-1", "replace"), literal)
+        cues_for(self._kinds & {Kind.SECRET}).find(written, latin_1(written), literal)
         find_quoted_keys(written, literal)
         if self._patterns:
             self._patterns.find(written, literal)
@@ -109,15 +110,15 @@ class Scanner:
 
     def _detect(self, text: str) -> list[Hit]:
         hits: list[Hit] = []
-        raw = text.encode("latin-1", "replace")
+        raw = latin_1(text)
         if has_colon := ":" in text:
             find_ipv6(text, hits)
         if self._numbers:
             # An IPv6 address's outer groups would run into a number beside it.
             figures = blanked(text, hits) if hits else text
-            self._numbers.find(figures, figures.encode("latin-1", "replace") if hits else raw, hits)
+            self._numbers.find(figures, latin_1(figures) if hits else raw, hits)
             if self._trust_shape and (restored := with_digits_restored(figures)) != figures:
-                self._numbers.find(restored, restored.encode("latin-1", "replace"), hits)
+                self._numbers.find(restored, latin_1(restored), hits)
         self._cues.find(text, raw, hits)
         find_long_words(text, raw, self.find, hits)
         # A search for one character is almost free, and spares a detector its call.
