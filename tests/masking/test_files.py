@@ -51,6 +51,10 @@ def cut(text, size):
         ),
         ("id,nombre,apellidos\n1,Luz,Toro\n", "id,nombre,apellidos\n1,[name],[name]\n"),
         ("id,nombre,phone\n1,Luz,\n", "id,nombre,phone\n1,Luz,\n"),
+        (
+            '[{"name": "DB_PASSWORD", "value": "rose"}, {"name": "lang", "value": "es"}]',
+            '[{"name": "DB_PASSWORD", "value": "[secret]"}, {"name": "lang", "value": "es"}]',
+        ),
         ('{"products": [{"name": "desk"}]}', '{"products": [{"name": "desk"}]}'),
         ('{"a@example.com": 1, "b@example.com": 2}', '{"[email]": 1, "[email] 2": 2}'),
         ('total;passport\r\n1,50;"K1"\r\n\r\n2,00;', 'total;passport\r\n1,50;"[passport]"\r\n\r\n2,00;'),
@@ -70,6 +74,13 @@ def test_the_format_is_told_and_only_values_change(text, expected):
         (f"id,{EMAIL}\n1,x\n", "id,[email]\n1,x\n"),
         (f"1,{EMAIL},email\n2,{EMAIL},web\n", "1,[email],email\n2,[email],web\n"),
         ("channel,n,m\nemail,5,1\nweb,2,1\n", "channel,n,m\nemail,5,1\nweb,2,1\n"),
+        (
+            "who,papers,life\nid,passport,dob\n1,K1,x\n",
+            "who,papers,life\nid,passport,dob\n1,[passport],[birth date]\n",
+        ),
+        ("id,n\n1,5\n\nMore\nid,n,passport\n1,5,K1\n", "id,n\n1,5\n\nMore\nid,n,passport\n1,5,[passport]\n"),
+        ("surname,by,n\n\nhill,email,1\nlane,,2\n", "surname,by,n\n\n[name],email,1\n[name],,2\n"),
+        ("id,passport\n1,K1\nid,passport\n", "id,passport\n1,[passport]\nid,passport\n"),
         ("full_name\nhill, rose\nlane, will\n", "full_name\n[name]\n[name]\n"),
         (f'a, b\n-1, "x, ""y""\n{EMAIL}"\n', 'a, b\n-1, "x, ""y""\n[email]"\n'),
         (f"a,b\n=1+1,=x( {EMAIL} )\n", "a,b\n=1+1,'=x( [email] )\n"),
@@ -115,6 +126,27 @@ def test_no_value_or_label_is_cut_at_a_windows_edge(edge):
     for shift in range(0, len(sentence), 5):
         before, after = ("so " * edge)[: edge - shift], "so " * 20_000
         assert masked(before + sentence + after, Format.TEXT) == before + expected + after
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("id,passport\n", "1,{}\n"),
+        ("| passport | id |\r\n|--|--|\r\n", "| {} | 1 |\r\n"),
+        ("id   passport\r", "1   {}\r"),
+    ],
+)
+def test_a_long_table_in_a_text_keeps_its_header(header, row):
+    def report(value):
+        table = header + row.format(value) * 50_000
+        return ("\nso on" * 50_000 + "\n").join(["", table, row.format("K12")])
+
+    assert masked(report("K12"), Format.TEXT) == report("[passport]")
+
+
+def test_a_person_cut_between_chunks_keeps_their_name_hidden():
+    chunks = ['{"surname": "x", "n": 1', ', "name": "luz"}']
+    assert "".join(mask_json(chunks, MASKER)) == '{"surname": "[name]", "n": 1, "name": "[name]"}'
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,18 @@ def test_a_missing_file_is_one_line(tmp_path):
     result = run(tmp_path / "none.txt")
     assert result.returncode == 1
     assert result.stderr.count(b"\n") == 1
+
+
+def test_a_full_disk_is_one_line():
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run(COMMAND, input=b"hi", stdout=full, stderr=subprocess.PIPE, check=False)
+    assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)
+
+
+def test_a_region_that_is_no_code_is_refused():
+    result = run("--region", "Denmark", given=b"try 22334455")
+    assert result.stdout == b""
+    assert b"two letters" in result.stderr
 
 
 def test_a_large_file_shows_progress_on_a_terminal(tmp_path):

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO, TextIO
@@ -34,15 +34,28 @@ def mask(
         raise typer.BadParameter("--jsonl has a format of its own. Leave out one of the two.")
     if file is None and sys.stdin.isatty():
         raise typer.BadParameter("Name a file, or pipe text in.")
+    if region and not (len(region) == 2 and region.isalpha()):
+        raise typer.BadParameter("--region takes a country's two letters, such as ES.")
     masker = Masker(region=region, ner=ner)
     with _opened(file, encoding) as source:
         if jsonl:
             pieces = annotate_lines(source, masker)
         else:
             pieces = mask_file(source, masker, file_format or (file and format_of(file)))
+        _write(pieces, encoding)
+
+
+def _write(pieces: Iterable[str], encoding: str) -> None:
+    try:
         # The handler writes a lone surrogate, which only a JSON escape can have made, as that escape.
         with open(sys.stdout.fileno(), "w", -1, encoding, "backslashreplace", "", closefd=False) as output:
             output.writelines(pieces)
+    except BrokenPipeError:
+        raise  # The reader has all that it wanted, and Typer ends quietly.
+    except OSError as error:
+        raise SetupError(
+            "cannot_write", f"The output stops short: {error.strerror}. Check the disk."
+        ) from None
 
 
 @contextmanager

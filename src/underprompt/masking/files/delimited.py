@@ -2,16 +2,14 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+from itertools import chain, repeat, zip_longest
 
 from underprompt.core.spreadsheet import inert
-from underprompt.detect.labels import telling, with_people_named
-from underprompt.masking.files.layout import layout_of
+from underprompt.detect.labels import VALUE_KEYS, telling, with_people_named
+from underprompt.masking.files.layout import is_further_header, layout_of
 from underprompt.masking.files.source import BATCH, MAX_RECORD, lines_of, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
-
-_VALUE_HEADINGS = ("value", "valor")
 
 
 def _rows(chunks: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str], str]]:
@@ -22,7 +20,7 @@ def _rows(chunks: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str
     def lines() -> Iterator[str]:
         size = 0
         for line in lines_of(chunks):
-            size = size * bool(read) + len(line)
+            size = len(line) + (size if read else 0)
             if size > MAX_RECORD:
                 raise too_long(f"The row at line {line_number + 1}")
             read.append(line)
@@ -75,22 +73,26 @@ def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
     head = next(chunks, "")
     delimiter, width, header = layout_of(head)
     # In a list of settings or a form, each row has its own label on the left.
-    pairs = width == 2 and (not header or header[-1].strip().lower() in _VALUE_HEADINGS)
+    pairs = width == 2 and (not header or header[-1].strip().lower() in VALUE_KEYS)
     labels: list[str | None] = []
     rows: list[tuple[list[str], str]] = []
     values: list[Labelled] = []
     size = 0
+    previous: list[str] = []
     for line, cells, text in _rows(chain([head], chunks), delimiter):
-        # Its values would stand under the wrong labels, and some would pass.
-        if any(cells[len(labels) :]) and any(labels):
+        above = [] if cells == header else [None, *map(telling, cells[:1])] if pairs else labels
+        if cells == header or (labels and not pairs and is_further_header(cells, previous, header)):
+            # A column keeps an earlier label too, in case this row is no header after all.
+            named = map(telling, with_people_named(cells))
+            labels = [new or old for new, old in zip_longest(named, labels)]
+        elif any(cells[len(labels) :]) and any(labels):
+            # Its values would stand under the wrong labels, and some would pass.
             raise unreadable(
                 f"The row at line {line} has more cells than the header. Quote cells that hold the delimiter."
             )
-        above = [None, *map(telling, cells[:1])] if pairs and cells != header else labels
         rows.append((cells, text))
         values += zip(cells, chain(above, repeat(None)), strict=False)
-        if not labels and cells == header:
-            labels = list(map(telling, with_people_named(header)))
+        previous = cells
         if (size := size + len(text)) > BATCH:
             yield _masked_rows(rows, mask_values(values, masker))
             rows, values, size = [], [], 0

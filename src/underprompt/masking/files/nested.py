@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from underprompt.core.errors import UnderpromptError
-from underprompt.detect.labels import OWN_NAME, is_bare_name, label_of_member, marks_a_person
+from underprompt.detect.labels import (
+    OWN_NAME,
+    VALUE_KEYS,
+    is_bare_name,
+    label_of_member,
+    marks_a_person,
+    telling,
+)
 from underprompt.masking.files.source import MAX_RECORD, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
@@ -16,6 +23,7 @@ from underprompt.masking.replace import spliced
 MAX_DEPTH = 1000
 _SAMPLE = 4096
 _MAX_LABEL = 200
+_NAMING_KEYS = frozenset({"name", "Name", "key", "Key", "field", "label", "nombre", "campo"})
 _SPACE = " \t\r\n"
 
 # Every character belongs to a token, so none can pass unread. An unclosed string runs to the end.
@@ -51,6 +59,8 @@ class _Container:
     key: str | None
     label: str | None
     bare_name: bool = False
+    # The label that {"name": "password", "value": …} gives to its value.
+    named: str | None = None
     masked_keys: int = 0
 
 
@@ -71,7 +81,8 @@ class _Walk:
 
     def read(self, text: str, last: bool) -> int:
         """Where it stopped: before the last token, when the next chunk may continue that."""
-        self.values, self.places, self._bare_names, self._people = [], [], [], set()
+        self.values, self.places, self._bare_names = [], [], []
+        self._people &= {container.key for container in self._open}
         end = length = len(text)
         for token in _TOKEN.finditer(text):
             scalar, unescaped, mark, separator = token.groups()
@@ -127,6 +138,8 @@ class _Walk:
         if expected is _VALUE or expected is _VALUE_OR_END:
             self._next = _COMMA_OR_END if inner.closer else _VALUE
             if quoted or _NUMBER.fullmatch(spelling):
+                if inner.closer == "}" and self._key in _NAMING_KEYS:
+                    inner.named = telling(value[-_MAX_LABEL:])
                 if inner.bare_name:
                     self._bare_names.append((len(self.values), inner.key))
                 self.values.append((value, inner.label))
@@ -136,6 +149,8 @@ class _Walk:
         elif quoted and (expected is _KEY or expected is _KEY_OR_END):
             self._next, self._key = _COLON, value[-_MAX_LABEL:]
             inner.label = label_of_member(inner.key, self._key)
+            if inner.named and value.lower() in VALUE_KEYS:
+                inner.label = inner.named
             inner.bare_name = is_bare_name(value)
             if inner.label and marks_a_person(inner.label):
                 self._people.add(inner.key)
