@@ -10,7 +10,7 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import Annotated
 
@@ -37,6 +37,11 @@ LIMITS = {}
 SQL = f"""{BUSINESS}
 CREATE TABLE reading (id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation, amount numeric);
 INSERT INTO reading SELECT n, 1, n / 8.0 FROM generate_series(1, 100000) n;
+CREATE TABLE part (
+  id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation,
+  whole_id integer REFERENCES part, status text
+);
+INSERT INTO part SELECT n, 1, nullif(n - 1, 0), 'stage ' || n FROM generate_series(1, 20001) n;
 """
 
 
@@ -97,6 +102,34 @@ def selected_fields(session, size):
 @limit(30)
 def conditions(session, size):
     return query(session, where=[condition(str(number), op="ne") for number in range(size)])
+
+
+LISTS = {
+    "order_by": {"field": "total"},
+    "group_by": {"field": "status"},
+    "measures": {"fn": "count"},
+    "having": {"field": "count", "op": "gt", "values": [0]},
+    "with": "payment",
+    "without": "payment",
+}
+
+
+def entries_in(clause, session, size):
+    return query(session, select=[], **{clause: [LISTS[clause]] * size})
+
+
+LIMITS |= {f"entries_in_{clause}": (partial(entries_in, clause), 30, 100) for clause in LISTS}
+
+
+@limit(12, far=5)
+def entities_in_a_query(session, size):
+    return query(session, entity="part", select=["whole." * (size - 1) + "status"])
+
+
+@limit(2_000, far=3)
+def rows_in_a_request(session, size):
+    pages = [min(200, size - offset) for offset in range(0, size, 200)]
+    return [query(session, entity="reading", select=["amount"], limit=rows) for rows in pages][-1]
 
 
 @limit(200)
@@ -362,13 +395,16 @@ def refusal(name, size):
 
 
 @pytest.fixture(scope="module")
-def capped(postgres, tmp_path_factory):
-    """Calls a function in the capped process."""
-    with (
-        installed(postgres, tmp_path_factory.mktemp("limits"), SQL) as project,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (project.config,)) as process,
-    ):
+def project(postgres, tmp_path_factory):
+    with installed(postgres, tmp_path_factory.mktemp("limits"), SQL) as project:
         project.edit(append='[roles.on_call]\nread = ["*"]\ncan = ["break_glass"]')
+        yield project
+
+
+@pytest.fixture(scope="module")
+def capped(project):
+    """Calls a function in the capped process."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (project.config,)) as process:
         yield lambda *call: process.submit(_within_cpu_seconds, *call).result()
 
 
@@ -394,6 +430,17 @@ def test_init_reads_only_the_rows_that_it_says(capped, database):
     assert draft.rows_without_tenant == {"sale": 100_000}
     assert draft.implied_keys["refund.shop_id"] == "shop"
     assert "total" in draft.catalog.entities["endless"].fields
+
+
+def sorted_by_status():
+    with gate().session(Principal("ana", "1", ["owner"])) as session:
+        return dict(query(session, entity="part", select=["status"], order_by=[{"field": "status"}]))
+
+
+def test_a_label_is_sorted_only_while_it_has_few_enough_values(capped, project):
+    assert "20,000" in capped(sorted_by_status)["error"]["message"]
+    project.sql("UPDATE part SET status = NULL WHERE id = 1")
+    assert capped(sorted_by_status)["rows"][0]["status"] == "stage 10"
 
 
 def titles_in_a_full_page():

@@ -11,8 +11,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from tests.parts import PgBouncer, Replica, TlsPostgres, new_database, quick_postgres
 from tests.postgres.shop import TABLES, TOTALS, Shop, shop_on
-from underprompt import Principal
-from underprompt.core.errors import Refusal, Unavailable
+from underprompt import Gate, Principal
+from underprompt.core.errors import Refusal, SetupError, Unavailable
+from underprompt.policy.catalog import Catalog
 from underprompt.postgres.connections import pool
 from underprompt.postgres.connections.connect import secured
 from underprompt.postgres.credentials import ROOT_KEY, Credentials
@@ -64,6 +65,12 @@ def test_another_host_needs_tls_unless_the_dsn_says_otherwise(monkeypatch, dsn, 
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert conninfo_to_dict(secured(dsn)).get("sslmode") == sslmode
+
+
+def test_a_worker_with_no_dsn_connects_nowhere(tmp_path, monkeypatch):
+    monkeypatch.delenv("UNDERPROMPT_DSN", raising=False)
+    with pytest.raises(SetupError, match="No database is named"):
+        Gate(Catalog(entities={}), Credentials(tmp_path))
 
 
 def test_workers_use_the_tls_that_the_dsn_asks_for(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import time
 import orjson
 from pydantic import ValidationError
 
-from underprompt.core.errors import Unavailable
+from underprompt.core.errors import SetupError, Unavailable
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.succession import still_holds
 from underprompt.postgres.compiler.statement import Statement
@@ -36,6 +36,11 @@ class Database:
         settings = catalog.database
         primary = os.environ.get("UNDERPROMPT_DSN") or settings.dsn
         replica = os.environ.get("UNDERPROMPT_REPLICA_DSN") or settings.replica_dsn
+        if not primary.strip():
+            # libpq would send the roles' passwords to whichever server is its default.
+            raise SetupError(
+                "invalid_dsn", "No database is named. Set dsn under [database], or UNDERPROMPT_DSN."
+            )
 
         def pool(login: Login, dsn: str) -> Pool:
             return Pool(

@@ -47,7 +47,7 @@ def parse_dsn(dsn: str) -> dict[str, str]:
         raise SetupError(
             "invalid_dsn",
             "The DSN is malformed, or has a setting that libpq doesn't know. "
-            "Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.",
+            "Write it as postgresql://HOST:PORT/DATABASE, with USER:PASSWORD@ before the host for --dsn.",
         ) from None
 
 
