@@ -79,6 +79,10 @@ NAMES = [
     "On Arrival [Kowalski] left",
     "1001,[Charlotte Tuck],[Harrison Plumb],[Dale Lacy],[Melle van de Water]",
     "{Gran Vía 28,  5º B}. Mr. [Stone]",
+    "Es para [Sofía], con una carta de [Santiago]. Confío en [Carmen].",
+    "We put our trust in [Grace]. A cheque for [Victoria] and a note from [Ollie].",
+    "Give it to [Jordan] before [César] is back.",
+    "Invoice from [Smith, John] Ltd and from [Baker, Mark], Inc.",
 ]
 ORDINARY = [
     "St. Louis",
@@ -87,6 +91,11 @@ ORDINARY = [
     "Show overdue invoices for May",
     "Which customers in Austin spent the most in April?",
     "Compare sales in Georgia and Virginia",
+    "Flights from Sydney, and customers from Charlotte",
+    "Ventas de Santiago y vuelos para Sofía",
+    "A parcel from Florida for Bank of America",
+    "Offices in Beverley, and a depot in Sofía",
+    "John Smith Ltd",
     "Mark invoice 4411 as paid",
     "Will the order ship by Friday?",
     "Dame las ventas de Julio y Agosto",

@@ -45,6 +45,7 @@ from underprompt.detect.people.settings import (
     TOPIC,
 )
 from underprompt.detect.people.street_words import ENGLISH_DOUBTFUL
+from underprompt.detect.people.words import word_set
 
 # Where it starts and ends in the run, and the mask of its settings.
 Name = tuple[int, int, int]
@@ -71,15 +72,35 @@ _LONGEST_PLACE = 7
 UNLESS_AMONG_PLACES = ANYWHERE + 1
 # or that would end a product's name, were the run the whole text: "Jamón Serrano".
 UNLESS_A_LABEL = 2 * UNLESS_AMONG_PLACES
+# Given names that start a firm's name, and are a person's only in "Smith, John Ltd".
+_AFTER_SURNAMES = 2 * UNLESS_A_LABEL
 _AS_A_NAME = PAUSE | APART | SUBJECT
+_IN_PASSING = PAUSE | INSIDE | SUBJECT
+# Places that some list holds as a usual given name.
+_SELDOM_PEOPLE = word_set(
+    "africa america cuba dominica faro florida francia libia montana montenegro nevada washington"
+)
+
+
+def _lone_place(word: str, role: str, flags: int) -> int:
+    """Sofia and Santiago are people too, unless the words around them speak of a place."""
+    if role == "S" or (flags & PLACE and not flags & USUAL_GIVEN):
+        return 0
+    settings = TOPIC | _IN_PASSING if flags & USUAL_GIVEN and word.lower() not in _SELDOM_PEOPLE else 0
+    if role == "G" and not flags & COUNTRY:
+        settings |= _IN_PASSING | APART | OPENING | (0 if flags & WORD else ORDER)
+    return settings | UNLESS_AMONG_PLACES
 
 
 def _lone(word: str, role: str) -> int:
     flags = FLAGS[word]
     if role in "cs":  # "April says", "Baker told the board"
         return CALLED if flags & (USUAL_SURNAME if role == "s" else _USUAL) else 0
-    if role in "hP":  # "Hi Ollie", "Unai dice"
-        return 0 if flags & (EVERYDAY | CITY | BRAND) else CALLED
+    if role in "hP":  # "Unai dice", "a note from Ollie"
+        if flags & (EVERYDAY | CITY | BRAND):
+            return 0
+        is_doubtful = role == "P" or flags & (_ANY_PLACE | SPANISH) or word.isupper()
+        return CALLED if is_doubtful else PERSONAL | TOPIC | PAUSE
     if flags & (BRAND | GIVEN | USUAL_SURNAME) == BRAND:
         return PERSONAL
     is_place = flags & _ANY_PLACE
@@ -89,22 +110,22 @@ def _lone(word: str, role: str) -> int:
         return settings | SPEAKER | (_AS_A_NAME if not is_place and ends_like_a_name(word) else 0)
     usual = flags & (USUAL_SURNAME if role == "S" else USUAL_GIVEN)
     if role == "g":
-        if flags & CITY or word.isupper():
+        if word.isupper():
             return settings
+        if flags & CITY:
+            return settings | _lone_place(word, role, flags)
         settings |= TOPIC | PAUSE | APART | INSIDE | (LOCATED if flags & CAPITALISED and not is_place else 0)
         return settings if flags & VERY_COMMON else settings | SUBJECT
     settings |= SPEAKER | (LOCATED if usual and not is_place else 0)
     other_meanings = WORD | (_ANY_PLACE if not usual else CITY if role == "G" else PLACE)
     if not flags & other_meanings and (usual or word.istitle()):
         settings |= ALONE | (ARTICLE if usual and role == "G" and not is_place else 0)  # "dile al Pedro"
-    elsewhere = PAUSE | APART | INSIDE | SUBJECT | OPENING
-    if not flags & WORD:  # "Chase the payment"
-        elsewhere |= ORDER
     if flags & CITY or (is_place and not usual):
-        # Sofia and Santiago are people too, unless the words around them speak of a place.
-        given = role == "G" and (usual or not flags & PLACE) and not flags & COUNTRY
-        return settings | elsewhere | UNLESS_AMONG_PLACES if given else settings
-    return settings | elsewhere | TOPIC if usual or not word.isupper() else settings
+        return settings | _lone_place(word, role, flags)
+    if not usual and word.isupper():
+        return settings
+    settings |= _IN_PASSING | APART | OPENING | TOPIC
+    return settings if flags & WORD else settings | ORDER  # "Chase the payment"
 
 
 def _lone_in_run(phrase: Phrase, at: int) -> int:
@@ -164,7 +185,7 @@ def _settings(phrase: Phrase, first: int, last: int) -> int:
     if len(roles) == 1:
         return _lone(text, roles)
     if phrase.is_company(first, last):
-        return 0
+        return _AFTER_SURNAMES if not first and roles[0] in "Gg" else 0
     if last - first < len(roles):
         if len(roles) <= _LONGEST_PLACE and PLACE_FLAGS[text] & (_ANY_PLACE | BRAND):
             return 0

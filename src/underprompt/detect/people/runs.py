@@ -36,7 +36,9 @@ from underprompt.detect.people.settings import (
     LOCATED,
     PERSONAL,
     PREFIXED,
+    TOPIC,
     setting_of,
+    speaks_of_a_place,
 )
 
 # With a literal first, `re` skips everything else quickly.
@@ -95,12 +97,14 @@ def _fits(flat: str, run_start: int, start: int, end: int, settings: int, name_e
         return True
     if settings & UNLESS_A_LABEL and is_whole_text(flat, run_start, end):
         return False
-    return not (settings & UNLESS_AMONG_PLACES and _is_among_places(flat, start, end))
+    if not settings & UNLESS_AMONG_PLACES:
+        return True
+    return not (_is_among_places(flat, start, end) or (setting == TOPIC and speaks_of_a_place(flat, start)))
 
 
 def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: str) -> int | None:
     """Where "Surname, Given" starts, if this run ends one. In a mail header's quotes, any last word does."""
-    given = not roles.strip("GgIp") or (len(roles) == 1 and flat[end] == '"')
+    given = not roles.strip("GgIpO") or (len(roles) == 1 and flat[end] == '"')
     if not given or flat[previous[1] : start] not in (", ", ",", "/"):
         return None
     if (at := _SURNAMES_AT[flat[previous[0] : previous[1]]]) is None or PLACE_FLAGS[flat[start:end]] & PLACE:

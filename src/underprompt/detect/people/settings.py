@@ -61,7 +61,7 @@ _BEFORE = {
     **dict.fromkeys(word_set("at on of for from use uses using via about de para desde sobre"), TOPIC),
     **dict.fromkeys(_ARTICLES, ARTICLE),
     **dict.fromkeys(_PLACE_PREFIXES, PREFIXED),
-    **dict.fromkeys(word_set("in near en hacia"), LOCATED),
+    **dict.fromkeys(word_set("near hacia"), LOCATED),
     **dict.fromkeys(_RELATIONS | _MEETINGS, PERSON),
     **dict.fromkeys(_GREETINGS, CALLED),
 }
@@ -88,17 +88,37 @@ _BEFORE_A = word_set("""
 _PARTICIPLES = ("ado", "ada", "ados", "adas", "ido", "ida", "idos", "idas")
 _BEFORE_POR = word_set("hecho escrito pregunta preguntar pregunte")
 _WORKS = word_set("track tracks song songs album albums music")
+# After these, "in" and "en" point at no place.
+_TRUST = word_set("""
+    trust trusts trusted faith confidence belief believe believes believed confide confided interest interested
+    pride disappointed confiar confio confia confias confiamos confian confiaba confianza fe creer creo cree
+    creemos pensar pienso piensa pensamos pense penso pensado pensando delegar delego delega fijate apoyate
+""")
+# And after these, "from", "for" and "de" do.
+_OF_PLACES = word_set("""
+    customers clients users people staff employees suppliers stores shops offices hotels sales revenue flight
+    flights train trains weather originally city town state province county university airport port north south
+    clientes usuarios gente empleados proveedores tiendas oficina oficinas sucursal hoteles ventas vuelo vuelos
+    tren natural vecino vecina soy ciudad provincia municipio universidad aeropuerto puerto centro norte sur
+""")
 _NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
 
 
-def _after_word(flat: str, start: int, before: str) -> int:
-    """After "a", "by" or "por", which the word before them explains."""
+def _after_preposition(flat: str, start: int, before: str) -> int:
+    """After a preposition that the word before it explains."""
     verb = word_before(flat, start - len(before) - 1)
+    if before in ("in", "en"):
+        return TOPIC if verb in _TRUST else LOCATED
     if before == "a":
         return CALLED if verb in _BEFORE_A else PAUSE if FLAGS[verb] & SPANISH else TOPIC
     if before == "by":
         return TOPIC if verb in _WORKS else PERSON
     return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_POR else 0
+
+
+def speaks_of_a_place(flat: str, start: int) -> bool:
+    """For a word in the setting `TOPIC`: "flights from Sydney", but not "a card from Sydney"."""
+    return word_before(flat, start - len(word_before(flat, start)) - 1) in _OF_PLACES
 
 
 def _after_mark(flat: str, start: int, end: int) -> int:
@@ -120,7 +140,11 @@ def setting_of(flat: str, start: int, end: int) -> int:
     if not (before := word_before(flat, start)):
         setting = _after_mark(flat, start, end)
     else:
-        setting = _after_word(flat, start, before) if before in {"a", "by", "por"} else _BEFORE.get(before, 0)
+        setting = (
+            _after_preposition(flat, start, before)
+            if before in {"a", "by", "por", "in", "en"}
+            else _BEFORE.get(before, 0)
+        )
     if setting & _SETTLED:
         return setting
     after = word_after(flat, end)
