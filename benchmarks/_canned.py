@@ -1,31 +1,34 @@
-"""FastAPI and the MCP SDK with none of our code, answering every call with the result in canned.json.
+"""FastAPI and the MCP SDK with none of our code. Each answers with the reply that canned.json has under the name asked.
 
 Uvicorn serves `api` and `mcp`. Run as a program, it serves MCP over stdio.
 """
 
+import json
 from pathlib import Path
 
 import anyio
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-RESULT = Path("canned.json").read_text()
+REPLIES = json.loads(Path("canned.json").read_text())
 api = FastAPI()
 
 
-@api.post("/v1/call")
-async def call(body: dict):
-    return Response(f'{{"for_model":{RESULT},"for_person":[]}}', media_type="application/json")
+@api.post("/v1/{name}")
+async def call(name: str, request: Request):
+    await request.json()
+    return Response(REPLIES[name], media_type="application/json")
 
 
 async def list_tools(*_):
-    return types.ListToolsResult(tools=[types.Tool(name="query", input_schema={"type": "object"})])
+    tools = [types.Tool(name=name, input_schema={"type": "object"}) for name in REPLIES]
+    return types.ListToolsResult(tools=tools)
 
 
-async def call_tool(*_):
-    return types.CallToolResult(content=[types.TextContent(text=RESULT)])
+async def call_tool(_, params):
+    return types.CallToolResult(content=[types.TextContent(text=REPLIES[params.name])])
 
 
 server = Server(
