@@ -7,7 +7,7 @@ import zlib
 import pytest
 from PIL import Image
 
-from tests.documents.pages import column, pdf, saved
+from tests.documents.pages import column, pdf, rendered, saved
 from underprompt import Refusal
 from underprompt.documents import limits
 from underprompt.documents.reader import read_parts
@@ -79,6 +79,29 @@ def test_the_refusal_names_its_cause(file, code, cause):
     with pytest.raises(Refusal, match=cause) as raised:
         read_parts(file())
     assert raised.value.code == code
+
+
+def picture_of_most_pixels():
+    """With transparency, which takes the most memory."""
+    picture = rendered((300, 300), PAGE).resize((8000, limits.MAX_PIXELS // 8000))
+    return saved(picture.convert("RGBA"), compress_level=1)
+
+
+@pytest.mark.parametrize(
+    ("file", "pages", "characters"),
+    [
+        (lambda: pdf(PAGE).ljust(limits.MAX_BYTES), 1, 13),
+        (
+            lambda: pdf(*[column(["word " * 399] * 5, points=0.5)] * limits.MAX_PAGES),
+            limits.MAX_PAGES,
+            498_700,
+        ),
+        (picture_of_most_pixels, 1, 13),
+    ],
+)
+def test_a_file_at_the_limits_is_read_within_the_workers_memory_and_time(file, pages, characters):
+    parts = read_parts(file())
+    assert (len(parts), sum(len(part.text) for part in parts)) == (pages, characters)
 
 
 def test_a_missing_file_is_not_named(tmp_path):

@@ -12,18 +12,18 @@ from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit
 from underprompt.detect.hub import hub_folder
-from underprompt.detect.people import find_people, hits_of, lexicon
+from underprompt.detect.people import find_people, hits_of
 from underprompt.detect.people.addresses import is_known_place, whole_address
 from underprompt.detect.people.bare_streets import street_at_place
 from underprompt.detect.people.letters import flatten
+from underprompt.detect.people.lexicon import CITY, EVERYDAY, FLAGS, PLACE_FLAGS, SPANISH
 from underprompt.detect.people.phrases import (
     RUN,
     Phrase,
     Stretch,
-    is_label,
     is_whole_text,
     roles_of,
-    tail_of,
+    tail_at,
     word_after,
     word_before,
 )
@@ -83,7 +83,7 @@ def _names(flat: str, entity: "Entity") -> Iterator[Hit]:
     """The entity less its titles and plain words. The model takes many a Spanish word for a name."""
     for found in RUN.finditer(flat, entity.start, entity.end):
         phrase = Phrase(found[0])
-        if (tail := tail_of(flat, found.end())) and tail.lastgroup == "firm":
+        if tail_at(flat, found.end()) == "firm":
             continue
         first, last = len(phrase.roles) - len(phrase.roles.lstrip("wfOTp")), len(phrase.roles)
         last -= 2 * phrase.roles.endswith("pw")  # "Ana Ruiz de Sistemas"
@@ -98,7 +98,7 @@ def _names(flat: str, entity: "Entity") -> Iterator[Hit]:
         if not set(phrase.roles).isdisjoint("GSU"):
             believed = entity.chance >= _SURE or not is_known_place(flat[start:end])
         else:
-            spanish = lexicon.flags_of(phrase.words[first].lower()) & lexicon.SPANISH
+            spanish = FLAGS[phrase.words[first]] & SPANISH
             listed = phrase.roles[first] in "gshPI" and not spanish
             believed = listed and entity.chance >= _SURE and word_after(flat, end) != "the"
         if believed:
@@ -107,16 +107,16 @@ def _names(flat: str, entity: "Entity") -> Iterator[Hit]:
 
 def _is_large(place: str) -> bool:
     """A country, a region, a large city, or the code of one."""
-    return len(place) <= 3 or bool(lexicon.flags_of(lexicon.place_key(place)) & lexicon.CITY)
+    return len(place) <= 3 or bool(PLACE_FLAGS[place] & CITY)
 
 
 def _could_be_place(flat: str, start: int, end: int) -> bool:
     """The model also tags a form's labels, and Spanish words that open a sentence."""
     words = flat[start:end]
     roles = roles_of(words)
-    if is_label(flat, end) or flat.startswith("-", end) or "f" in roles[1:]:
+    if tail_at(flat, end) == "label" or flat[end] == "-" or "f" in roles[1:]:
         return False
-    is_plain = roles in f"{_PLAIN}r" or lexicon.FLAGS[words] & lexicon.EVERYDAY
+    is_plain = roles in f"{_PLAIN}r" or FLAGS[words] & EVERYDAY
     return len(roles) > 1 or not is_plain or is_known_place(words)
 
 

@@ -21,6 +21,7 @@ _TOTAL = re.compile(
 _ADDRESS_LINES = re.compile(
     rf"(?:\t.*)?(?:\n(?=[^\n\t]*\d)(?=[^\n\t]*[^\W\d]{{2}})(?!.*{AMOUNT})[^\n\t:]{{5,60}}(?:\t.*)?(?=\n|$)){{1,3}}"
 )
+_FIRST_CELLS = re.compile(r"(?<=\n)[^\n\t]+")
 _SHAPED_BY_DIGITS = (Kind.PHONE, Kind.IBAN, Kind.CARD, Kind.NATIONAL_ID, Kind.PASSPORT, Kind.BIRTH_DATE)
 
 
@@ -111,6 +112,6 @@ def _receipt(text: str) -> dict[str, tuple[int, int]]:
 def address_under(text: str, start: int, end: int) -> Iterator[Mark]:
     """The lines under a name that stands alone, as on an envelope, whatever the street is called."""
     if text[start - 1 : start] in ("", "\n") and (lines := _ADDRESS_LINES.match(text, end)):
-        for line in re.compile(r"(?<=\n)[^\n\t]+").finditer(text, *lines.span()):
+        for line in _FIRST_CELLS.finditer(text, *lines.span()):
             if not DATE.search(line[0]):
                 yield Mark(*line.span(), Kind.ADDRESS)

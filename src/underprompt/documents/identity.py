@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
@@ -42,20 +42,19 @@ def find_identity(sheet: Sheet) -> Identity | None:
     zones = find_zones(sheet)
     is_short = len(sheet.words) <= _MOST_WORDS
     labelled = list(card_values(sheet)) if is_short else []
-    labels = {label for label, _, _ in labelled}
+    labels = {label for label, _ in labelled}
     cells = [cell.text for row in sheet.rows for cell in row]
-    headings = (cell for cell in cells if _may_be_title(cell))
-    title = _TITLE.search(fold("\n".join(headings))) if is_short else None
-    is_card = (
-        bool(labels & {"nationality", "expiry_date"} and labels & {"birth_date", "surname"})
-        and len(labels) > 3
-    ) or (title is not None and (len(labels) > 1 or len(sheet.words) < _MOST_WORDS / 4))
+    title = _TITLE.search(fold("\n".join(filter(_may_be_title, cells)))) if is_short else None
+    has_labels = (
+        len(labels) > 3 and labels & {"nationality", "expiry_date"} and labels & {"birth_date", "surname"}
+    )
+    is_card = bool(has_labels or (title and (len(labels) > 1 or len(sheet.words) < _MOST_WORDS / 4)))
     if not (zones or is_card):
         return None
     if title and title["licence"]:
         labelled += licence_values(sheet)
     fields: dict[str, str] = {}
-    for name, value, _ in labelled:
+    for name, value in labelled:
         if shaped := _shaped(name, value):
             fields.setdefault(name, shaped)
     if "surname" in fields and "name" in fields:
@@ -120,9 +119,8 @@ def echoes(identity: Identity, text: str) -> Iterator[tuple[int, int, tuple[str,
     for word in _LETTERS.finditer(text):
         if is_name[word[0]]:
             yield *word.span(), _NAMES, Kind.NAME
-    numbers = {squeeze(number) for zone in zones for number in zone.numbers} | {
-        squeeze(fields.get("number", ""))
-    }
+    numbers = {squeeze(number) for zone in zones for number in zone.numbers}
+    numbers.add(squeeze(fields.get("number", "")))
     for code in _CODE.finditer(text):
         if sum(map(str.isdigit, code[0])) > 2 and _is_among(squeeze(code[0]), numbers):
             yield *code.span(), ("number",), Kind(identity.sort)
@@ -134,17 +132,8 @@ def echoes(identity: Identity, text: str) -> Iterator[tuple[int, int, tuple[str,
 
 
 def _is_among(word: str, values: set[str]) -> bool:
-    if word in values:
-        return True
-    for value in values if len(word) > 3 else ():
-        # A zone cuts long names short, and OCR joins its words where it misreads a filler.
-        if len(value) > 3 and (word in value or (len(value) > 5 and value in word)):
-            return True
-        matcher = SequenceMatcher(None, word, value)
-        if (
-            matcher.real_quick_ratio() >= _ALIKE
-            and matcher.quick_ratio() >= _ALIKE
-            and matcher.ratio() >= _ALIKE
-        ):
-            return True
-    return False
+    if len(word) <= 3 or word in values:
+        return word in values
+    # A zone cuts long names short, and OCR joins its words where it misreads a filler.
+    is_part = any(word in value or (len(value) > 5 and value in word) for value in values)
+    return is_part or bool(get_close_matches(word, values, 1, _ALIKE))

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import NamedTuple
 
 from underprompt.core.kinds import Kind
 from underprompt.core.normalise import squeeze
 from underprompt.detect import kind_of_label
 from underprompt.detect.vocabulary import LABELS
-from underprompt.documents.layout import Cell, Sheet
+from underprompt.documents.layout import Sheet
 
 _CARD_LABELS = {
     "surname": "surname, surnames, last name, family name, apellidos, apellido, primer apellido, nom, ln",
@@ -53,12 +52,6 @@ _LABEL_WORDS = 4
 _ALIKE = 0.82
 
 
-class Labelled(NamedTuple):
-    label: str
-    value: str
-    start: int
-
-
 def _closest(label: str, known: dict[str, str] | dict[str, Kind]) -> str:
     letters = squeeze(label).translate(_LOOKALIKES)
     if letters in known or len(letters) < 6:
@@ -78,35 +71,31 @@ def kind_of(label: str, *, loosely: bool) -> Kind | None:
     return kind_of_label(label) or _KINDS.get(_closest(label, _KINDS) if loosely else squeeze(label))
 
 
-def after_colons(sheet: Sheet) -> Iterator[Labelled]:
-    """Each "Label: value", where the value is the rest of the cell, or else the next cell."""
+def after_colons(sheet: Sheet) -> Iterator[tuple[str, str, int]]:
+    """Each label, its value and where that starts. The value is the rest of the cell, or else the next cell."""
     for row in sheet.rows:
         for position, cell in enumerate(row):
             label, colon, value = cell.text.partition(":")
             if colon and len(label) <= _LONGEST_LABEL:
                 if value := value.lstrip():
-                    yield Labelled(label, value, cell.end - len(value))
+                    yield label, value, cell.end - len(value)
                 elif position + 1 < len(row):
-                    yield Labelled(label, row[position + 1].text, row[position + 1].start)
+                    yield label, row[position + 1].text, row[position + 1].start
 
 
-def card_values(sheet: Sheet) -> Iterator[Labelled]:
+def card_values(sheet: Sheet) -> Iterator[tuple[str, str]]:
     """Each card field's name, with what follows its label, stands under it or stands beside it."""
     for number, row in enumerate(sheet.rows):
         for position, cell in enumerate(row):
             name, rest = _split(cell.text)
-            if name and rest:
-                yield Labelled(name, rest, cell.end - len(rest))
-            elif name:
-                near: list[Cell | None] = [sheet.below(number, cell), *row[position + 1 : position + 2]]
-                values = [other for other in near if other and not _split(other.text)[0]]
-                yield Labelled(name, values[0].text, values[0].start) if values else Labelled(name, "", 0)
+            if name:
+                near = filter(None, [sheet.below(number, cell), *row[position + 1 : position + 2]])
+                yield name, rest or next((other.text for other in near if not _split(other.text)[0]), "")
 
 
-def licence_values(sheet: Sheet) -> Iterator[Labelled]:
+def licence_values(sheet: Sheet) -> list[tuple[str, str]]:
     """A European driving licence numbers its fields instead of naming them."""
-    for field in _NUMBERED.finditer(sheet.text):
-        yield Labelled(_LICENCE_FIELDS[field[1]], field[2], field.start(2))
+    return [(_LICENCE_FIELDS[number], value) for number, value in _NUMBERED.findall(sheet.text)]
 
 
 def _split(text: str) -> tuple[str | None, str]:

@@ -1,3 +1,4 @@
+# pyright: reportUnknownMemberType=false
 """Opening a picture, and making it fit for OCR: grey, evenly lit, level and of a good size."""
 
 import io
@@ -49,9 +50,10 @@ def frames(data: bytes) -> Iterator[Image.Image]:
 def _grey(picture: Image.Image) -> Image.Image:
     across, down = picture.info.get("dpi", (1, 1))
     if picture.mode.startswith("I"):
-        picture = picture.convert("I").point(lambda level: level / 256)  # pyright: ignore[reportUnknownMemberType]
+        picture = picture.convert("I").point(lambda level: level / 256)
     elif picture.has_transparency_data:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+        picture = picture.convert("RGBA")
+        picture = Image.composite(picture.convert("L"), Image.new("L", picture.size, "white"), picture)
     picture = picture.convert("L")
     # A fax has half as many rows to the inch as columns.
     is_fax = down > 0 and 1.5 < across / down < 2.5
@@ -60,7 +62,7 @@ def _grey(picture: Image.Image) -> Image.Image:
 
 def _resized(picture: Image.Image, width: float, height: float) -> Image.Image:
     size = max(round(width), 1), max(round(height), 1)
-    return picture.resize(size, Image.Resampling.BICUBIC)  # pyright: ignore[reportUnknownMemberType]
+    return picture.resize(size, Image.Resampling.BICUBIC)
 
 
 def _with_long_side(picture: Image.Image, side: int) -> Image.Image:
@@ -73,7 +75,7 @@ def prepared(picture: Image.Image) -> Image.Image | None:
     picture = _with_long_side(picture, min(max(picture.size), LONGEST_SIDE))
     picture = _without_grain(_evenly_lit(picture.filter(ImageFilter.GaussianBlur(0.6))))
     picture = _with_long_side(picture, max(*picture.size, _SHORTEST_LONG_SIDE))
-    ink = picture.point([255 * (level < _INK) for level in range(256)])  # pyright: ignore[reportUnknownMemberType]
+    ink = picture.point([255 * (level < _INK) for level in range(256)])
     if not (box := ink.getbbox()):
         return None
     picture, sketch = picture.crop(box), _with_long_side(ink.crop(box), _SKETCH_SIDE)
@@ -117,12 +119,12 @@ def _without_grain(picture: Image.Image) -> Image.Image:
     white = paper - min(max(3 * (paper - dull), 8), _LEAST_CONTRAST)
     spread = max(white - black, _LEAST_CONTRAST)
     levels = [min(max(255 - (white - level) * 255 // spread, 0), 255) for level in range(256)]
-    return picture.point(levels)  # pyright: ignore[reportUnknownMemberType]
+    return picture.point(levels)
 
 
 def _banding(sketch: Image.Image, angle: float) -> int:
     """How sharply rows of ink alternate with rows of paper."""
     turned = sketch.rotate(angle, expand=True)
-    rows = turned.convert("F").reduce((turned.width, 1)).point(lambda mean: mean * turned.width)  # pyright: ignore[reportUnknownMemberType]
+    rows = turned.convert("F").reduce((turned.width, 1)).point(lambda mean: mean * turned.width)
     sums = memoryview(rows.convert("I").tobytes()).cast("i")
     return sum((above - below) ** 2 for above, below in pairwise(sums))

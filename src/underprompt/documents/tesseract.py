@@ -13,8 +13,7 @@ from underprompt.documents.pictures import prepared
 from underprompt.documents.zones import is_zone_line
 
 # Spanish first, or ñ is read as n. Tesseract carries on if only one is installed.
-_OPTIONS = ("-l", "spa+eng", "--psm", "6", "--dpi", "300", "-c", "tessedit_do_invert=0")
-_AS_TABLE = ("-c", "tessedit_create_tsv=1")
+_OPTIONS = "stdin stdout -l spa+eng --psm 6 --dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1"
 _SURE = 70
 _SURE_SHARE = 0.8
 _SURE_LETTERS = 8
@@ -42,9 +41,8 @@ def _read(picture: Image.Image, program: str | None) -> list[list[Word]] | None:
         return []
     for angle in (0, 180, 90, 270):
         turned = level.rotate(angle, expand=True)
-        if (angle == 0 or _is_worth_reading(turned, program)) and _is_confident(
-            rows := _rows(turned, program)
-        ):
+        is_promising = angle == 0 or _is_worth_reading(turned, program)
+        if is_promising and _is_confident(rows := _rows(turned, program)):
             return rows
     return None
 
@@ -68,10 +66,7 @@ def _rows(picture: Image.Image, program: str | None) -> list[list[Word]]:
     # Through a pipe, so that no copy is ever on disk.
     picture.save(file := io.BytesIO(), "PPM")
     done = subprocess.run(
-        [program, "stdin", "stdout", *_OPTIONS, *_AS_TABLE],
-        input=file.getvalue(),
-        capture_output=True,
-        timeout=limits.MAX_SECONDS,
+        [program, *_OPTIONS.split()], input=file.getvalue(), capture_output=True, timeout=limits.MAX_SECONDS
     )
     if done.returncode:
         raise SetupError("no_ocr", "Tesseract failed. Check that `tesseract --list-langs` shows eng and spa.")
@@ -88,11 +83,8 @@ def _rows(picture: Image.Image, program: str | None) -> list[list[Word]]:
 
 
 def _is_speck(word: Word) -> bool:
-    return (
-        not any(map(str.isalnum, word.text))
-        and (word.confidence < _SURE or word.text in "|—_")
-        and not (set(word.text) & set("<«@"))
-    )
+    has_meaning = any(char.isalnum() or char in "<«@" for char in word.text)
+    return not has_meaning and (word.confidence < _SURE or word.text in "|—_")
 
 
 def _is_confident(rows: list[list[Word]]) -> bool:

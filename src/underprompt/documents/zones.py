@@ -69,9 +69,8 @@ def find_zones(sheet: Sheet) -> list[Zone]:
 
 
 def check_digit(value: str) -> str:
-    return str(
-        sum(int(char, 36) * weight for char, weight in zip(value.replace("<", "0"), cycle((7, 3, 1)))) % 10
-    )
+    weighted = zip(value.replace("<", "0"), cycle((7, 3, 1)))
+    return str(sum(int(char, 36) * weight for char, weight in weighted) % 10)
 
 
 def _iso(century: int, coded: str) -> str:

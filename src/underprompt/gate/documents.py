@@ -50,6 +50,7 @@ class _DocumentMasker:
         own = [self._own_hits(part) for part in parts]
         found = self._text.find_many([part.text for part in parts])
         self._add_parts_of_names(parts, found)
+        treatment = self._treatment(None, [TEXT])
         masked: list[dict[str, Any]] = []
         for part, hidden, hits, more in zip(parts, fields, own, found, strict=True):
             entry: dict[str, Any] = {"page": part.page}
@@ -58,7 +59,6 @@ class _DocumentMasker:
                 entry["withheld"] = True
             if part.sort and (given := hidden | self._visible_fields(part, hits)):
                 entry[part.sort] = given
-            treatment = self._treatment(None, [TEXT])
             if part.text and treatment is None:
                 entry[TEXT] = self._text.replace(part.text, hits)
             elif part.text and treatment and treatment != DROP:

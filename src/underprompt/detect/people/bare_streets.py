@@ -21,11 +21,15 @@ def _is_joined(word: str) -> bool:
     return proper and len(word) > 6 and word.lower().endswith(kinds.JOINED)
 
 
+def _is_doubtful(house: re.Match[str]) -> bool:
+    """A year, or a number after a mark, is too weak a sign of a street."""
+    return house[0][0] != " " or bool(YEAR.search(house[0]))
+
+
 def _is_introduced(flat: str, start: int, roles: str, house: re.Match[str]) -> bool:
     """Many languages drop the street's type: "en Joaquín Suárez 2906", "to Plzeňská 70"."""
     before, after = word_before(flat, start), word_after(flat, house.end())
-    counts = house[0][0] != " " or YEAR.search(house[0]) or (after and ROLES[after] not in "fp")
-    if counts or roles[-1] not in "GSU" or "f" in roles:
+    if _is_doubtful(house) or (after and ROLES[after] not in "fp") or roles[-1] not in "GSU" or "f" in roles:
         return False
     if len(roles) == 1:
         return before in BEFORE_ADDRESS and roles != "G" and house.start() - start > 6
@@ -54,12 +58,6 @@ def street_at_run(flat: str, start: int, end: int, roles: str) -> Stretch | None
 def street_at_place(flat: str, start: int, end: int) -> Stretch | None:
     """Words that are known to be a place, with the house number after them."""
     house = HOUSE_AFTER().match(flat, end)
-    if (
-        not house
-        or flat[start].islower()
-        or house[0][0] != " "
-        or YEAR.search(house[0])
-        or is_known_place(flat[start:end])
-    ):
+    if not house or _is_doubtful(house) or flat[start].islower() or is_known_place(flat[start:end]):
         return None
     return start, house.end()

@@ -11,7 +11,7 @@ from underprompt.detect.people.phrases import (
     Phrase,
     Stretch,
     as_meant,
-    tail_of,
+    tail_at,
     word_after,
     word_before,
     word_ending,
@@ -148,9 +148,9 @@ def _name_at(flat: str, start: int, sure: bool, *, titled: bool = False) -> Stre
         found = _lower_case(flat, start)
         return found[0] if found and (found[1][0] in "GS" or (sure and found[1][0] in "Ugs")) else None
     text = run[0]
-    if (tail := tail_of(flat, run.end())) and tail.lastgroup != "number":
+    if (tail := tail_at(flat, run.end())) and tail != "number":
         # The last word may be the next field's label, but not in "Sr. Cabeza: le informamos".
-        text = as_meant(text, tail.lastgroup, "" if titled and " " not in text else "rws")
+        text = as_meant(text, tail, "" if titled and " " not in text else "rws")
     if not (name := (_SURE_NAMES if sure else _LIKELY_NAMES)[text]):
         return None
     first, last, roles = name

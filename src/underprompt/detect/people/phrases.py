@@ -33,9 +33,9 @@ _DOTTED_FORMS = "|".join(r"\.?".join(form) for form in sorted(LEGAL_FORMS))
 _LEGAL_FORM = rf"(?: & [A-Z][a-z]{{1,20}})?(?:,| &| and| y)? (?=[A-Z])(?i:{_DOTTED_FORMS})(?![\w-])"
 _legal_form = re.compile(_LEGAL_FORM, re.A).match
 _next_word = re.compile(r" ([A-Za-z]{1,20})").match
-# What after a run may change its reading. A Spanish letter's greeting ends in a colon too, and then the line.
+# A Spanish letter's greeting ends in a colon too, and then the line.
 # Each group is empty and last, since `re` passes over a branch by its first character.
-tail_of = re.compile(
+_tail = re.compile(
     r":(?![\r\n])(?P<label>)|[_@](?P<glued>)|[0-9](?P<digit>)"
     rf"|[ ,](?=[&ay ][ nA-Z]|[A-Z])(?<=(?={_LEGAL_FORM}).)(?P<firm>)"
     r"|[ ,.](?:(?<=\.),? |(?<=,) |(?<= ))[^\d\n\0]{0,5}+\d(?P<number>)|(?<= [AEIOY])(?!\.)(?P<word>)",
@@ -116,8 +116,9 @@ def as_meant(run: str, tail: str | None, labels: str = "rw") -> str:
     return rest if cut else run
 
 
-def is_label(flat: str, end: int) -> bool:
-    return bool((tail := tail_of(flat, end)) and tail.lastgroup == "label")
+def tail_at(flat: str, end: int) -> str | None:
+    """What after a run may change its reading: a label's colon, a firm's legal form, a number, and so on."""
+    return (tail := _tail(flat, end)) and tail.lastgroup
 
 
 def is_whole_text(flat: str, start: int, end: int) -> bool:

@@ -25,7 +25,7 @@ from underprompt.detect.people.phrases import (
     as_meant,
     is_whole_text,
     run_pattern,
-    tail_of,
+    tail_at,
     word_before,
 )
 from underprompt.detect.people.roles import ROLES
@@ -150,7 +150,7 @@ def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]
         if start in cued_ends and cued_ends[start] == end:
             name_end = end
         elif found or may_be_street:
-            tail = (after := tail_of(flat, end)) and after.lastgroup
+            tail = tail_at(flat, end)
             if (
                 tail == "number"
                 and unread.startswith(_THEN_AN_ADDRESS, end)

@@ -48,14 +48,8 @@ TRAILING = word_set("""
     vaenget stravet vei veien vegen gate gata gatan vagen vag katu tie kuja tee utca ut utja ter korut cesta
     ulica braut straeti vegur sokak caddesi alle singel stien stigen polku kalea etorbidea
 """)
-JOINED = (
-    *TRAILING - {"ut", "ter", "tee", "gate", "vag", "alle"},
-    "boulevard",
-    "hof",
-    "grand",
-    "straede",
-    "baan",
-    "torget",
+JOINED = tuple(
+    TRAILING - word_set("ut ter tee gate vag alle") | word_set("boulevard hof grand straede baan torget")
 )
 
 FLATS = word_set("apt apartment flat suite ste apartamento apto piso mz")
