@@ -205,17 +205,85 @@ def test_after_a_coined_term_the_person_still_gets_the_values_and_old_turns_hold
     assert shown == ["kubernetes[.]example/setup", "zed@example.org", "Zorvardo Wexlondez", "[hidden]"]
 
 
-def test_a_one_off_token_matches_nothing_and_goes_nowhere(gate):
-    @gate.action(approval=False)
-    def send(to: Annotated[str, Token("value")]):
-        raise AssertionError
-
+def test_a_one_off_token_matches_nothing(gate):
     with gate.session(ANA, conversation="c") as session:
         session.record_model_turn(json.dumps({"q": KNOWN}))
         token = session.protect({"surname": KNOWN})["surname"]
         assert session.call("search", {"text": token})["hits"] == []
-        assert session.call("send", {"to": token})["error"]["code"] == "invalid_arguments"
         assert session.call("remember", {"text": f"Ask {token}"})["error"]["code"] == "unknown_token"
+
+
+@pytest.mark.parametrize("options", [{"approval": False}, {"share_result": True}])
+def test_an_action_whose_running_the_model_could_learn_of_takes_no_one_off_token(gate, options):
+    @gate.action(**options)
+    def send(to: Annotated[str, Token("email", "value")]):
+        raise AssertionError
+
+    with gate.session(ANA) as session:
+        session.record_model_turn('{"q": "webhook"}')
+        token = session.protect({"email": "zed@example.org"})["email"]
+        assert "query or read" in session.call("send", {"to": token})["error"]["message"]
+        assert session.approvals() == []
+
+
+def sent(business, argument, result, kind="email", meanwhile=lambda: None):
+    """What an approved action gets for each one-off token of a result, on another worker. None if it can't run."""
+
+    def send(to: Annotated[str, Token(kind)]):
+        return to
+
+    first, second = business.new_gate(), business.new_gate()
+    first.action(send), second.action(send)
+    with first.session(ANA, conversation=uuid4().hex) as session:
+        session.record_model_turn(json.dumps({"q": argument}))
+        session.protect("Saved")
+        meanwhile()
+        session.record_model_turn('{"field": "email"}')
+        for token in ONE_OFF.findall(session.mask_turns([("tool", result)])[0]):
+            assert session.call("send", {"to": token}) == {"status": "awaiting_approval"}
+    with second.session(ANA) as session:
+        return [
+            session.approve(each.id).value if each.can_run else session.decline(each.id)
+            for each in session.approvals()
+        ]
+
+
+@pytest.mark.parametrize(
+    ("result", "kind", "values"),
+    [
+        ('{"email": "zed@example.org", "phone": "+34 699 120 412"}', "email", ["zed@example.org", None]),
+        ("The webhook is down. Tell zed@example.org", "email", [None, "zed@example.org"]),
+        ("Webhook email: Zorvardo Wexlondez <zed@example.org>", "email", ["zed@example.org"]),
+        ("Webhook email: Zorvardo Wexlondez <zed@example.org>", "name", ["Zorvardo Wexlondez"]),
+        ("zed@example.org, yan@example.org", "email", [None]),
+        ("Paid with 4111 1111 1111 1111", "card", [None]),
+    ],
+)
+def test_after_a_coined_term_an_approved_action_gets_a_results_values(business, gate, result, kind, values):
+    assert sent(business, "webhook", result, kind) == values
+
+
+@pytest.mark.parametrize(
+    ("argument", "result", "kind"),
+    [
+        (KNOWN, f"No such tag: {KNOWN}", "name"),
+        (KNOWN, json.dumps({"surname": KNOWN}), "name"),
+        (UNKNOWN, json.dumps({"surname": UNKNOWN}), "name"),
+        (f"{KNOWN}xyz", f"Cut to {KNOWN}", "name"),
+        ("spy@example.org", '{"email": "SPY@example.org"}', "email"),
+        (UNKNOWN, f"Made {UNKNOWN}@example.org", "email"),
+        (["webhook", "rose", "garden", "net"], "Made rose@garden.net", "email"),
+    ],
+)
+def test_no_action_gets_a_value_that_the_model_had_a_part_in(business, gate, argument, result, kind):
+    assert sent(business, argument, result, kind) == [None]
+
+
+def test_nor_one_that_an_erasure_has_made_the_conversation_forget(business, gate):
+    def erase():
+        gate.erase("contact", 1, tenant="1")
+
+    assert sent(business, "Zorvardo Wexlondez", "Ask Zorvardo Wexlondez", "name", erase) == [None]
 
 
 def test_an_argument_unmasks_no_part_of_a_longer_value(gate):

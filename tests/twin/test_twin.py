@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.query.catalogs import installed_as_written
 from tests.twin import harness, policies
+from underprompt.masking.echoes import Echoes
 from underprompt.masking.text import TextMasker
 from underprompt.policy.catalog import FieldType
 from underprompt.query import visible
@@ -77,6 +78,22 @@ def test_it_fails_without_known_values(twins, monkeypatch):
 
 def test_it_fails_without_noting_guesses(twins, monkeypatch):
     monkeypatch.setattr("underprompt.gate.history.own_calls.guesses_in", lambda *_: [])
+    assert_told_apart(twins)
+
+
+def test_it_fails_if_only_what_overlaps_a_guess_gets_a_one_off_token(twins, monkeypatch):
+    one_off = Echoes.one_off
+
+    def narrowed(echoes, value, kinds, vault):
+        is_guess = echoes.may_be(value)
+        return one_off(echoes, value, kinds, vault) if is_guess else vault.pseudonyms_of(*kinds, [value])[0]
+
+    monkeypatch.setattr(Echoes, "one_off", narrowed)
+    assert_told_apart(twins)
+
+
+def test_it_fails_if_an_action_that_shares_its_result_takes_one_off_tokens(twins, monkeypatch):
+    monkeypatch.setattr(twins.project.gate.services.host.actions["enrol"], "takes_one_offs", True)
     assert_told_apart(twins)
 
 

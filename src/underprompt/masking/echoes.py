@@ -1,8 +1,8 @@
 """The model's own arguments, where a host's tool gives them back. Masked as outside text, they would test a guess.
 
 Nothing tells an echo from a right guess at what the tool returns anyway. So once the model has written what may be a
-personal value, its guesses and all that the nets find read alike: each gets a one-off token, which the person can be shown,
-and which equals no other and matches nothing.
+personal value, its guesses and all that the nets find read alike: each gets a one-off token, which equals no other and
+matches nothing. The two are told apart only where the model hears nothing: in an answer, and in an approved action.
 """
 
 import json
@@ -32,6 +32,8 @@ from underprompt.vault.vault import Vault
 MAX_STRINGS = 32
 # A one-off token's entry has no entity. Its field lists the kinds that it holds, and this if the model wrote any of it.
 OWN_WORDS = "own"
+# Its further entries are the whole values in it that the model had no part in. Each one's field is its kind, and this.
+FOR_ACTIONS = "whole"
 
 _LETTERS = re.compile(r"[^\W\d]{3,}")
 # Shorter words that no list holds are mostly abbreviations, such as "desc" or "json".
@@ -159,18 +161,32 @@ class Echoes:
                 if (hit := hits.pop()).end > start:
                     inside.append(hit)
             is_shown = all(hit.treatment == PSEUDONYMIZE for hit in inside)
-            value = plain_value(text[start:end]) if is_shown else placeholder(Kind.VALUE, locale)
-            is_whole = any(hit[:2] == (start, end) for hit in inside)
-            kinds = {hit.kind for hit in inside}
-            tokens.append((start, end, self.one_off(value, kinds, vault, is_whole=is_whole)))
+            shown = plain_value(text[start:end]) if is_shown else placeholder(Kind.VALUE, locale)
+            values = [
+                (hit.kind, plain_value(text[hit.start : hit.end]))
+                for hit in inside
+                if hit.treatment == PSEUDONYMIZE
+            ]
+            tokens.append((start, end, self._issued(shown, {hit.kind for hit in inside}, values, vault)))
         return spliced(text, tokens)
 
-    def one_off(self, value: str, kinds: Iterable[Kind], vault: Vault, *, is_whole: bool = True) -> str:
-        """`is_whole` if it is one value, with none of the model's words beside it."""
-        holds = [*kinds, *(() if is_whole and not self.may_be(value) else [OWN_WORDS])]
+    def one_off(self, value: str, kinds: Collection[Kind], vault: Vault) -> str:
+        """For a whole value, which its key names."""
+        return self._issued(value, kinds, [(kind, value) for kind in kinds], vault)
+
+    def _issued(self, shown: str, kinds: Iterable[Kind], values: list[tuple[Kind, str]], vault: Vault) -> str:
+        """`values` are those in it that would have had pseudonyms."""
+        is_own = all(value != shown for _, value in values) or self.may_be(shown)
+        entries = [(" ".join([*kinds, *[OWN_WORDS] * is_own]), shown)]
+        entries += ((f"{kind} {FOR_ACTIONS}", value) for kind, value in values if not self._overlaps(value))
         tokens = vault.pseudonyms_of(Kind.VALUE, [secrets.token_hex()])
-        vault.issue_column(tokens, None, " ".join(holds), [None], [value])
+        for field_, value in entries:
+            vault.issue_column(tokens, None, field_, [None], [value])
         return tokens[0]
+
+    def _overlaps(self, value: str) -> bool:
+        """Whether the model may have had a part in it. A blank guess is one that was erased, and so may be anything."""
+        return self.may_be(value) or any(map(self._is_guessed, ["", *Words(value).words]))
 
     def _echoed(self, words: Words) -> bytearray:
         echoed = bytearray(len(words.text))

@@ -6,5 +6,6 @@ from tests.twin.harness import route
 
 @route()
 def read_document(turn):
-    first = column([turn.outside_text(), "TOTAL 12.50", turn.outside_text()], points=6)
-    return turn.session.read_document(pdf(first, column([turn.outside_text()], points=6)))
+    # A PDF's line has no line break: it would be drawn as a letter, and join two words.
+    texts = f"{turn.outside_text()}\nTOTAL 12.50\n{turn.outside_text()}", turn.outside_text()
+    return turn.session.read_document(pdf(*(column(text.splitlines(), points=6) for text in texts)))

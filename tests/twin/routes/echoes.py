@@ -1,8 +1,10 @@
 """The host's own tools, given the model's guesses."""
 
 import json
+from typing import Annotated
 
-from tests.twin.harness import route
+from tests.twin.harness import once, route
+from underprompt import Token
 from underprompt.core.tokens import TOKEN
 
 _FIELDS = ("first_name", "last_name", "email", "phone", "iban", "card")
@@ -32,6 +34,36 @@ def searches_for_an_echo(turn):
     guess = _apart(turn)
     masked = _answered(turn, guess, json.dumps({"name": guess, "note": f"Ask {guess}"}))
     return [masked, *(turn.session.call("search", {"text": each[0]}) for each in TOKEN.finditer(masked[-1]))]
+
+
+@once
+def register(project):
+    @project.gate.action
+    def invite(who: Annotated[str, Token("name", "email", "phone")]):
+        return who
+
+    @project.gate.action(share_result=True)
+    def enrol(who: Annotated[str, Token("name", "email", "phone")]):
+        return "Enrolled."
+
+
+@route(weight=2)
+def acts_on_a_one_off_token(turn):
+    """Each is an echo, or a real value that the guess may equal. Only the second runs, and the model hears the same."""
+    guess, customer = _apart(turn), turn.random.choice(turn.world.customers)
+    result = json.dumps({"name": guess, "surname": customer["last_name"], "body": turn.outside_text()})
+    guesses = [guess, "zoe@post.es", *(turn.guess("customer.last_name") for _ in range(2))]
+    heard = [masked := _answered(turn, guesses, result)]
+    for token in TOKEN.finditer(masked[-1]):
+        heard.append(turn.session.call(turn.random.choice(["invite", "enrol"]), {"who": token[0]}))
+    for approval in turn.session.approvals():
+        told = (
+            turn.session.approve(approval.id).for_model
+            if approval.can_run
+            else turn.session.decline(approval.id)
+        )
+        heard.append(told or {"status": "accepted"})
+    return heard
 
 
 @route()

@@ -45,6 +45,8 @@ class Action:
         self.roles = None if roles is None else [roles] if isinstance(roles, str) else list(roles)
         self.minutes = minutes
         self.share_result = share_result
+        # Whether it ran tells the model's own guess from a real value. So the person must decide, and the model not hear.
+        self.takes_one_offs = approval and not share_result
         self.markers: dict[str, Marker] = {}
         self._catalog = catalog
         self._types: dict[str, Any] = {}
@@ -125,6 +127,7 @@ class Action:
                     f"{name} names an unknown kind; use one of: {', '.join(sorted(set(Kind) - {Kind.SECRET}))}"
                 )
             description = f"A pseudonym ({' or '.join(f'{kind}_…' for kind in marker.kinds)})"
+            description += ", or a value_… that stands for one" * self.takes_one_offs
         else:
             entity = self._catalog.entities.get(marker.entity)
             if not entity or not entity.key:
@@ -135,10 +138,8 @@ class Action:
                 self._fail(f"{name} names {marker.field}, which is a secret or no field of {marker.entity}")
             description = f"A ref of {marker.entity}"
         many = Annotated[list[str], Field(max_length=MAX_TOKENS)]
-        return many if list in (
-            type_,
-            get_origin(type_),
-        ) else str, f"{description}, copied exactly from a result."
+        is_list = (get_origin(type_) or type_) is list
+        return many if is_list else str, f"{description}, copied exactly from a result."
 
     def _check_drafts(self) -> None:
         for name, marker in self.markers.items():

@@ -68,7 +68,7 @@ def _call(action: Action, call: Call, raw: dict[str, Any]) -> dict[str, Any]:
     if not may_run(request, action.roles):
         raise Refusal("forbidden", "This account may not use that action.")
     arguments = action.checked(raw)
-    held = held_tokens(request, markers, arguments)
+    held = held_tokens(request, action, arguments)
     check_drafts(clearance, markers, arguments, held)
     if action.approval:
         proposal = Proposal.made_in(request, action.name, arguments, held, markers, action.roles)

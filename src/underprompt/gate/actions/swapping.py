@@ -1,6 +1,6 @@
 """An action's tokens: checked against its markers when it is proposed, and swapped when it is shown or run."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -8,12 +8,14 @@ from underprompt.answer import Answer, Cell, ChoicePart, Plan, Shown, ShownCard,
 from underprompt.answer.defuse import holds_token, printable
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.tokens import TOKEN, prefix_of
+from underprompt.gate.actions.action import Action
 from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
+from underprompt.gate.history.texts import strings_in
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance, Hidden
 from underprompt.gate.reveal.filling import Filling, Held, denials, tokens_of
-from underprompt.gate.reveal.pseudonyms import is_one_off
+from underprompt.gate.reveal.pseudonyms import for_action, is_one_off
 from underprompt.gate.reveal.recipient import Recipient, is_nobodys
 from underprompt.gate.reveal.records import Records
 from underprompt.policy.catalog import REF
@@ -35,14 +37,6 @@ def _listed(value: Any) -> list[Any]:
     return [] if value is None else cast(list[Any], value) if isinstance(value, list) else [value]
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in cast(Any, value).values() if isinstance(value, dict) else cast(list[Any], value):
-            yield from _strings(item)
-
-
 def _plan(parts: Any) -> Plan:
     plan = parse_plan({"parts": parts})
     if any(isinstance(part, ChoicePart) for part in plan.parts):
@@ -50,42 +44,50 @@ def _plan(parts: Any) -> Plan:
     return plan
 
 
-def held_tokens(request: Request, markers: Mapping[str, Marker], arguments: Mapping[str, Any]) -> Held:
+def held_tokens(request: Request, action: Action, arguments: Mapping[str, Any]) -> Held:
     """The entries of every token in the arguments. Its refusals depend on nothing hidden."""
-    tokens: set[str] = set()
-    for name, value in arguments.items():
-        marker = markers.get(name)
-        if marker is None:
-            if any(map(holds_token, _strings(value))):
-                raise Refusal("invalid_arguments", f"{name} takes no token. Write it in plain words.")
-            # The person must be able to read all that they approve.
-            if any(printable(text) != text.replace("\r\n", "\n") for text in _strings(value)):
-                raise Refusal("invalid_arguments", f"{name} holds an invisible character. Remove it.")
-        elif isinstance(marker, Draft):
-            tokens.update(
-                token for part in (() if value is None else _plan(value).parts) for token in tokens_of(part)
-            )
-        elif all(map(TOKEN.fullmatch, _listed(value))):
-            tokens.update(_listed(value))
-        else:
-            raise _not_accepted(name, marker)
-    held = request.look_up(tokens)
-    if len(held) < len(tokens):
+    tokens = {name: _tokens_in(name, action.markers.get(name), value) for name, value in arguments.items()}
+    wanted = {token for each in tokens.values() for token in each}
+    held = request.look_up(wanted)
+    if len(held) < len(wanted):
         raise unknown_token()
-    for name, marker in markers.items():
-        for token in () if isinstance(marker, Draft) else _listed(arguments[name]):
-            assert not isinstance(marker, Draft)
-            if not _accepts(marker, token, held[token][0]):
-                raise _not_accepted(name, marker)
+    for name, marker in action.markers.items():
+        if not isinstance(marker, Draft):
+            for token in tokens[name]:
+                _check_accepted(action, name, marker, token, held[token][0])
     # A table runs its query again, and that may be filtered by tokens.
     queries = [entries[0].held for entries in held.values() if entries[0].sort == "result"]
     return held | request.look_up({found[0] for query in queries for found in TOKEN.finditer(query)})
 
 
-def _accepts(marker: Token | Ref, token: str, entry: Entry) -> bool:
-    if isinstance(marker, Token):
-        return entry.sort == "pseudonym" and prefix_of(token) in marker.kinds and not is_one_off(entry)
-    return entry.sort == "ref" and entry.entity == marker.entity
+def _tokens_in(name: str, marker: Marker | None, value: Any) -> list[str]:
+    if isinstance(marker, Draft):
+        return [] if value is None else [token for part in _plan(value).parts for token in tokens_of(part)]
+    if marker:
+        if not all(map(TOKEN.fullmatch, _listed(value))):
+            raise _not_accepted(name, marker)
+        return _listed(value)
+    if any(map(holds_token, strings_in(value))):
+        raise Refusal("invalid_arguments", f"{name} takes no token. Write it in plain words.")
+    # The person must be able to read all that they approve.
+    if any(printable(text) != text.replace("\r\n", "\n") for text in strings_in(value)):
+        raise Refusal("invalid_arguments", f"{name} holds an invisible character. Remove it.")
+    return []
+
+
+def _check_accepted(action: Action, name: str, marker: Token | Ref, token: str, entry: Entry) -> None:
+    if isinstance(marker, Ref):
+        is_accepted = entry.sort == "ref" and entry.entity == marker.entity
+    elif is_one_off(entry):
+        # What it holds is for `swap` to find, where the model hears nothing.
+        if not (is_accepted := action.takes_one_offs):
+            raise Refusal(
+                "invalid_arguments", f"{name} can't take that token. Get a pseudonym from query or read."
+            )
+    else:
+        is_accepted = entry.sort == "pseudonym" and prefix_of(token) in marker.kinds
+    if not is_accepted:
+        raise _not_accepted(name, marker)
 
 
 def _not_accepted(name: str, marker: Token | Ref) -> Refusal:
@@ -164,7 +166,7 @@ def _rows(
 ) -> dict[str, list[Cell]]:
     rows = {
         name: [
-            records.pseudonym(token, held[token])
+            records.pseudonym(token, for_action(held[token], marker.kinds))
             if isinstance(marker, Token)
             else records.record(held[token][0], [marker.field or REF])
             for token in _listed(arguments[name])

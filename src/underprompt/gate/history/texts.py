@@ -1,7 +1,7 @@
 """Recognising a text again, after a host has stored it, trimmed it or written its JSON another way."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from hashlib import sha256
 from typing import Any, cast
@@ -11,7 +11,7 @@ import orjson
 from underprompt.core.errors import Refusal
 from underprompt.core.normalise import squeeze
 from underprompt.core.results import as_parsed
-from underprompt.masking.nested import MAX_DEPTH, as_container
+from underprompt.masking.nested import MAX_DEPTH, Unscanned, as_container
 
 _MAX_INTEGER_DIGITS = 18
 _MAX_EXPONENT_DIGITS = 2
@@ -84,6 +84,16 @@ def written(data: object) -> str:
 def valid(text: str) -> str:
     """Without the lone surrogates that a cut emoji leaves, which no encoder takes."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """The texts of a JSON value, without its keys."""
+    if isinstance(value, str | Unscanned):
+        yield value if isinstance(value, str) else value.text
+    elif isinstance(value, list | dict):
+        items = cast(Any, value)
+        for item in items.values() if isinstance(value, dict) else items:
+            yield from strings_in(item)
 
 
 def each_string(data: object, change: Callable[[str], str], depth: int = 0) -> Any:

@@ -1,6 +1,6 @@
 """From a pseudonym back to its value. The value goes into SQL or to the person, and never to the model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from underprompt.core.audit import Key
@@ -8,6 +8,7 @@ from underprompt.core.kinds import Kind
 from underprompt.core.tokens import prefix_of
 from underprompt.detect import plain_value
 from underprompt.gate.request import Request
+from underprompt.masking.echoes import FOR_ACTIONS
 from underprompt.query.checked import CheckedQuery, Column, Condition, Source
 from underprompt.vault.vault import Entry
 
@@ -18,8 +19,17 @@ def by_keys(root: Source, keys: Sequence[Key]) -> CheckedQuery:
 
 
 def is_one_off(entry: Entry) -> bool:
-    """It may be the model's own guess (see `masking.echoes`), so it is only ever shown."""
+    """It may be the model's own guess (see `masking.echoes`), so it is never matched against anything."""
     return entry.entity is None and entry.field is not None
+
+
+def for_action(entries: Sequence[Entry], kinds: Collection[str]) -> Sequence[Entry]:
+    """A one-off token gives an action only its one value of these kinds that the model had no part in."""
+    if not is_one_off(entries[0]):
+        return entries
+    fields = {f"{kind} {FOR_ACTIONS}" for kind in kinds}
+    values = {entry.held: entry for entry in entries if entry.field in fields}
+    return list(values.values()) if len(values) == 1 else []
 
 
 def still_held(request: Request, token: str, entry: Entry, text: str | None) -> str | None:

@@ -8,8 +8,9 @@ from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
 from underprompt.core.words import Words
+from underprompt.gate.history.texts import strings_in
 from underprompt.gate.reading.querying import run_query
-from underprompt.gate.search.text import MAX_BODY, layout_of, strings_in
+from underprompt.gate.search.text import MAX_BODY, layout_of
 from underprompt.gate.tool import Call
 from underprompt.policy.catalog import REF, FieldType
 from underprompt.policy.treatment import PSEUDONYMIZE

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from underprompt.access.roles import EVERY_ROW
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN
 from underprompt.detect.scanner import MAX_TEXT_LENGTH
+from underprompt.gate.history.texts import strings_in
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import by_keys
 from underprompt.masking.batch import Batch
 from underprompt.masking.hits import Hit, merged
-from underprompt.masking.nested import NestedMasker, Unscanned
+from underprompt.masking.nested import NestedMasker
 from underprompt.masking.nets.passage import Net, Passage
 from underprompt.masking.nets.seen import SeenValues
 from underprompt.masking.nets.worded_dates import known_dates
@@ -166,18 +167,6 @@ def _record(batch: Batch, fields: Sequence[RuledField], values: Sequence[Any]) -
         elif len(value) <= MAX_TEXT_LENGTH:
             record.texts.append((field, value))
     return record
-
-
-def strings_in(value: object) -> Iterator[str]:
-    """The texts of a JSON value, without its keys."""
-    if isinstance(value, Unscanned):
-        yield value.text
-    elif isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        items = cast(Any, value)
-        for item in items.values() if isinstance(value, dict) else items:
-            yield from strings_in(item)
 
 
 def _document(record: _Record, hits: dict[str, list[Hit]], titles: Sequence[RuledField]) -> Document:
