@@ -205,7 +205,7 @@ def test_on_a_dark_spanish_phone_every_page_fits_and_a_script_stays_text(busines
         session.call("send_reminder", {"to": row["email"], "invoice": invoice, "body": [name]})
         session.call("remember", {"text": f"{row['ref']} pays late"})
         plan = session.reveal({"parts": [name, {"type": "table", "result": found["result"]}]}).for_model
-        answer = f"answers/{link_to(business.gate, OWNER, session.request(), plan)}"
+        answer = f"answers/{link_to(business.gate, OWNER, session, plan)}"
     page = new_page(url, "luis", viewport={"width": 360, "height": 740})
     page.goto("approvals")
     press(page, "Español")

@@ -39,13 +39,23 @@ async def converse(client):
     ] == "hidden_field"
     assert (await call(client, "maria"))["error"]["code"] == "unknown_tool"
     assert (await call(client, "remind", to=row["email"]))["link"].endswith("/approvals")
-    shown = await call(client, "show", parts=[{"type": "value", "refs": [row["ref"]], "fields": ["email"]}])
+    part = {"type": "value", "refs": [row["ref"]], "fields": ["email"]}
+    for change, code in (
+        ({"fields": ["emial"]}, "invalid_plan"),
+        ({"refs": ["contact_" + "a" * 16]}, "unknown_token"),
+    ):
+        assert (await call(client, "show", parts=[part | change]))["error"]["code"] == code
+    shown = await call(client, "show", parts=[part])
     assert list(shown) == ["link"]
     return row["ref"], shown["link"]
 
 
 def assert_only_ana_opens(project, link):
     id_ = link.rpartition("/answers/")[2]
+    # She has seen nothing until she opens it.
+    assert (
+        "real values" not in (log := project.run("audit", "show", "--tenant", "1").stdout) and "a link" in log
+    )
     session, plan = open_link(project.gate, ANA, id_)
     assert session.reveal(plan).text == "maria.lopez@example.com"
     assert len(session.approvals()) == 1

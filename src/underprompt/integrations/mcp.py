@@ -37,11 +37,10 @@ def _server(gate: Gate, pages: str, instructions: str, identify: _Identify) -> S
     def call(context: _Context, name: str, arguments: dict[str, Any] | None) -> ToolResult:
         caller, conversation = identify(context)
         with caller.session(gate, "mcp", conversation) as session:
-            result = session.call(name, arguments)
-            if session.shown:
-                request = session.request(next(iter(caller.principal.tenants), None))
-                link = link_to(gate, caller.principal, request, session.shown[0].for_model)
+            if name == "show":
+                link = link_to(gate, caller.principal, session, arguments or {})
                 return ToolResult(link=f"{pages}/answers/{link}")
+            result = session.call(name, arguments)
         is_waiting = result.get("status") == "awaiting_approval"
         return ToolResult(result, link=f"{pages}/approvals") if is_waiting else result
 

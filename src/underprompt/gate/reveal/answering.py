@@ -1,6 +1,6 @@
 """From a plan to an answer. `fill` is a reveal's whole path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 
 from underprompt.answer import Answer, Part, Plan, Shown, TextPart, parse_plan
@@ -20,31 +20,44 @@ def reveal(request: Request, raw: RawPlan, history: History) -> Answer:
         return history.answer_step(lambda event: fill(request, event, raw))
     except Unavailable:
         # With no log entry no value moves, but the model's words still stand.
-        plan = parse_plan(raw)
-        return history.noted_words(_answer(request, plan, list(map(unavailable, plan.parts))))
+        return history.noted_words(_answer(request, parse_plan(raw), {}))
 
 
 def fill(request: Request, event: AuditEvent, raw: RawPlan) -> Answer:
-    """Validate, authorise, read fresh and render. The step around it logs before anything is released."""
+    """Validate, look up, authorise and read fresh. The step around it logs before the answer is released and rendered."""
 
-    def fill_parts(
-        tenant: Request, parts: dict[int, Part], held: Held, event: AuditEvent
-    ) -> dict[int, Shown]:
+    def read(tenant: Request, parts: dict[int, Part], held: Held, event: AuditEvent) -> dict[int, Shown]:
         clearance = Clearance(tenant, event, "reveal")  # The key, and the person's roles as they are now.
-        filled = Filling(clearance, list(parts.values()), held).read()
+        filling = Filling(clearance, parts.values(), held)  # Each field is checked, and put to those roles.
+        filled = filling.read()  # As the revealer. The host's authorizer then has its say on each record.
         return {at: with_id(tenant, parts[at], each) for at, each in zip(parts, filled, strict=True)}
 
-    plan = parse_plan(raw)
-    event.arguments = {"parts": [part.type for part in plan.parts]}
+    plan = _parsed(event, raw)
     shown: dict[int, Shown] = {}
     try:
-        for tenant, parts, held in _by_tenant(request, plan):
-            work = partial(fill_parts, tenant, parts, held)
+        for tenant, parts, held in _by_tenant(request, plan):  # Every token must be this person's.
+            work = partial(read, tenant, parts, held)
             # Each tenant's log records its own values.
             shown |= work(event) if tenant is request else tenant.step(event.tool, work)
     except Unavailable:
         event.denied += sum(not isinstance(part, TextPart) for part in plan.parts) - len(shown)
-    return _answer(request, plan, [shown.get(at) or unavailable(part) for at, part in enumerate(plan.parts)])
+    return _answer(request, plan, shown)
+
+
+def check_plan(request: Request, event: AuditEvent, raw: RawPlan) -> str:
+    """The plan as JSON, for a later `fill`. It refuses what that would, and reads no record."""
+    plan = _parsed(event, raw)
+    for sibling in request.siblings:
+        sibling.refresh()
+    for tenant, parts, held in _by_tenant(request, plan):
+        Filling(Clearance(tenant, event, "reveal"), parts.values(), held)
+    return _answer(request, plan, {}).for_model
+
+
+def _parsed(event: AuditEvent, raw: RawPlan) -> Plan:
+    plan = parse_plan(raw)
+    event.arguments = {"parts": [part.type for part in plan.parts]}
+    return plan
 
 
 def _by_tenant(request: Request, plan: Plan) -> list[tuple[Request, dict[int, Part], Held]]:
@@ -65,6 +78,8 @@ def _by_tenant(request: Request, plan: Plan) -> list[tuple[Request, dict[int, Pa
     return found
 
 
-def _answer(request: Request, plan: Plan, shown: Sequence[Shown]) -> Answer:
+def _answer(request: Request, plan: Plan, shown: Mapping[int, Shown]) -> Answer:
+    """A part that wasn't filled has the model's words, or "not available"."""
+    filled = [shown.get(at) or unavailable(part) for at, part in enumerate(plan.parts)]
     parts = [{"type": part.type, **part.model_dump(exclude_defaults=True)} for part in plan.parts]
-    return Answer(shown, to_json({"parts": parts}), request.principal.locale, request.principal.timezone)
+    return Answer(filled, to_json({"parts": parts}), request.principal.locale, request.principal.timezone)

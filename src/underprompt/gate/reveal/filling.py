@@ -1,6 +1,6 @@
 """Filling one tenant's parts of a plan, in one statement for each entity and one for each table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -65,7 +65,7 @@ class Filling:
     """Making one checks the parts and reads no value, so its refusals are safe for the model. `read` refuses nothing."""
 
     def __init__(
-        self, clearance: Clearance, parts: Sequence[Part], held: Held, recipient: Recipient | None = None
+        self, clearance: Clearance, parts: Iterable[Part], held: Held, recipient: Recipient | None = None
     ) -> None:
         self._clearance = clearance
         self._held = held
