@@ -91,6 +91,11 @@ CASES = {
         {"entity": "invoice", "select": ["total"], "order_by": [{"field": "total"}]},
         "SELECT id, total FROM invoice WHERE organisation_id = $1 ORDER BY total, id LIMIT 51",
     ),
+    "the same with a join": (
+        {"entity": "invoice", "select": ["total", "contact.joined_on"], "order_by": [{"field": "total"}]},
+        "SELECT i.id, total, joined_on FROM invoice i LEFT JOIN contact c ON c.id = contact_id "
+        "WHERE i.organisation_id = $1 ORDER BY total, i.id LIMIT 51",
+    ),
     "sum by month": (
         BY_MONTH,
         "SELECT date_trunc('month', issued_on::timestamp)::date, sum(total) FROM invoice "

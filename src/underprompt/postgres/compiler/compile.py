@@ -46,24 +46,30 @@ class Compiler:
 
     def compile(self, outputs: Sequence[Output]) -> tuple[Statement, list[int]]:
         """The statement, and how many SQL columns each output takes. It reads one row past the limit."""
-        checked = self._checked
-        selected = [self._selected(output) for output in outputs]
-        clauses = [
-            ("GROUP BY", ", ", self._groups(outputs, selected)),
-            ("HAVING", " AND ", [self._condition(condition) for condition in checked.having]),
-            ("ORDER BY", ", ", self._order()),
-        ]
-        tail = "".join(f" {word} {joiner.join(items)}" for word, joiner, items in clauses if items)
-        tail += f" LIMIT {'ALL' if checked.limit is None else checked.limit + 1}"
+        checked, sources = self._checked, self._sources
+        tests, order = self._tests(checked.root), _clause("ORDER BY", ", ", self._order())
+        page = f"{order} LIMIT {'ALL' if checked.limit is None else checked.limit + 1}"
         if checked.offset:
-            tail += f" OFFSET {self._statement.bind(checked.offset)}"
+            page += f" OFFSET {self._statement.bind(checked.offset)}"
+        choosing = sources.joins(checked.root)
+        selected = [self._selected(output) for output in outputs]
+        if checked.is_grouped:
+            page = (
+                _clause("GROUP BY", ", ", self._groups(outputs, selected))
+                + _clause("HAVING", " AND ", list(map(self._condition, checked.having)))
+                + page
+            )
+        if checked.is_grouped or checked.limit is None or sources.joins(checked.root) == choosing:
+            rows = sources.from_where(checked.root, tests) + page
+        else:
+            # PostgreSQL would join every row and then sort, so what is only selected is joined to the page.
+            rows = sources.from_page(checked.root, choosing, tests, page) + order
         inner = [sql for each in selected for sql in each]
         forms = [form for output in outputs for form in self._forms(output)]
         # Values are made ready to load only for the rows of the page. Where all are ready, `page` is planned away.
         self._statement.text = (
             f"SELECT {', '.join(f'c{n}{form}' for n, form in enumerate(forms))} "
-            f"FROM (SELECT {', '.join(f'{sql} AS c{n}' for n, sql in enumerate(inner))} "
-            f"{self._from_where(checked.root)}{tail}) page"
+            f"FROM (SELECT {', '.join(f'{sql} AS c{n}' for n, sql in enumerate(inner))} {rows}) page"
         )
         return self._statement, [len(each) for each in selected]
 
@@ -84,14 +90,13 @@ class Compiler:
             ]
         return [""]
 
-    def _from_where(self, anchor: Source) -> str:
+    def _tests(self, anchor: Source) -> list[str]:
         tests = [self._condition(condition) for condition in anchor.conditions]
         for source in anchor.walk():
             if source.many and source.parent and source.parent.anchor is anchor:
-                tests.append(
-                    f"{'NOT ' if source.many == 'without' else ''}EXISTS (SELECT {self._from_where(source)})"
-                )
-        return self._sources.from_where(anchor, tests)
+                rows = self._sources.from_where(source, self._tests(source))
+                tests.append(f"{'NOT ' if source.many == 'without' else ''}EXISTS (SELECT {rows})")
+        return tests
 
     def _selected(self, output: Output) -> list[str]:
         if isinstance(output, Admitted):
@@ -146,8 +151,6 @@ class Compiler:
 
     def _groups(self, outputs: Sequence[Output], selected: list[list[str]]) -> list[str]:
         checked = self._checked
-        if not checked.is_grouped:
-            return []
         groups = [sql for column in checked.groups for sql in self._identity(column)]
         groups += (
             self._as_seen(column, comparable=True) for column in checked.groups if self._labels(column)
@@ -217,3 +220,7 @@ class Compiler:
         is_exact = op in ("eq", "ne") or (op not in COMPARISONS and names_a_token)
         type_ = FieldType.TEXT if target.as_text else target.field.spec.type
         return value_test(statement, self._as_seen(target, comparable=not is_exact), type_, condition)
+
+
+def _clause(word: str, joiner: str, items: list[str]) -> str:
+    return f" {word} {joiner.join(items)}" if items else ""

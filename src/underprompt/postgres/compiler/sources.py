@@ -1,6 +1,6 @@
 """A statement's FROM: its views, their joins, and the rows that a role reads."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from underprompt.access.roles import EVERY_ROW, RowRule, RowRules
 from underprompt.policy.catalog import Catalog
@@ -44,23 +44,32 @@ class Sources:
     def row_identity(self, source: Source) -> str:
         return f'{self.alias(source)}."{ROW_IDENTITY}"'
 
-    def from_where(self, anchor: Source, tests: list[str]) -> str:
+    def joins(self, source: Source) -> list[Source]:
+        """The to-one sources under this one that a column has been asked of so far."""
+        asked = (child for child in source.children.values() if not child.many and child in self._aliases)
+        return [each for child in asked for each in (child, *self.joins(child))]
+
+    def from_where(self, anchor: Source, tests: list[str], joins: list[Source] | None = None) -> str:
         """Call it last, once every column of this anchor's sources has been asked for."""
-        sql = f"FROM {self._view(anchor.entity)} {self.alias(anchor)}"
-        for source in self._joined(anchor):
-            sql += f" LEFT JOIN {self._view(source.entity)} {self.alias(source)} ON {' AND '.join(self._ties(source))}"
+        joined = self._joined(self.joins(anchor) if joins is None else joins)
+        sql = f"FROM {self._view(anchor.entity)} {self.alias(anchor)}{joined}"
         tests = [*self._ties(anchor), *tests]
         return f"{sql} WHERE {' AND '.join(tests)}" if tests else sql
+
+    def from_page(self, root: Source, choosing: list[Source], tests: list[str], page: str) -> str:
+        """One page of the root's rows, chosen with only some of the joins, and then all of them."""
+        alias, rows = self.alias(root), self.from_where(root, tests, choosing)
+        return f"FROM (SELECT {alias}.* {rows}{page}) {alias}{self._joined(self.joins(root))}"
 
     def admits(self, source: Source, rules: RowRules) -> str:
         options = [self._passes(source.entity, self.alias(source), rule) for rule in rules]
         return f"({' OR '.join(options) or 'false'})"
 
-    def _joined(self, source: Source) -> Iterator[Source]:
-        for child in source.children.values():
-            if not child.many and child in self._aliases:
-                yield child
-                yield from self._joined(child)
+    def _joined(self, sources: list[Source]) -> str:
+        return "".join(
+            f" LEFT JOIN {self._view(source.entity)} {self.alias(source)} ON {' AND '.join(self._ties(source))}"
+            for source in sources
+        )
 
     def _ties(self, source: Source) -> list[str]:
         ties = [] if source.rows == (EVERY_ROW,) else [self.admits(source, source.rows)]
