@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import TOKEN, TOKEN_LETTERS
 from underprompt.detect.common import Hit
+from underprompt.detect.labels import kind_of_label
 
 # Where hits overlap, the earliest of these names the whole.
 _PRECEDENCE = (
@@ -27,11 +28,19 @@ _PUNCTUATION = " \t\r\n,;:.()[]<>\"'"
 # A quick test: it finds every token, and a few other things.
 has_token = re.compile(f"_[a-z2-7]{{{TOKEN_LETTERS}}}").search
 _NEUTRAL_TAIL = "2".center(TOKEN_LETTERS, "q")
+_ASSIGNED = re.compile(r"""["']? ?[:=]""")
 
 
 def with_neutral_tokens(text: str) -> str:
     """Gives every token the same letters. Random ones can spell a cue, as "…4mr" and "…2pin" do."""
-    return TOKEN.sub(rf"\1_{_NEUTRAL_TAIL}", text)
+
+    def neutral(token: re.Match[str]) -> str:
+        tail = token[0][-TOKEN_LETTERS:]
+        # A key such as db_databasepassword has a token's shape, and must go on labelling its value.
+        is_key = tail.isalpha() and (_ASSIGNED.match(text, token.end()) or kind_of_label(tail))
+        return token[0] if is_key else f"{token[1]}_{_NEUTRAL_TAIL}"
+
+    return TOKEN.sub(neutral, text)
 
 
 def leading_kind(kinds: Iterable[Kind]) -> Kind:
