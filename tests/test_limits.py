@@ -22,7 +22,7 @@ from underprompt.core.errors import UnderpromptError
 from underprompt.core.validation import read_toml, settings_from
 from underprompt.gate.log import Log, LogFilter
 from underprompt.gate.policy.saving import save_policy
-from underprompt.masking.files import Format, mask_file
+from underprompt.masking.files import Format, annotate_lines, mask_file
 from underprompt.policy.catalog import Catalog
 from underprompt.policy.review import remarks
 from underprompt.policy.rules import Policy
@@ -456,3 +456,22 @@ def titles_in_a_full_page():
 
 def test_the_log_names_five_records_of_an_entry(capped):
     assert capped(titles_in_a_full_page) == [5] * 100
+
+
+def file_with_one_record(sort, size):
+    """Whether its values were masked, or else the refusal."""
+    text = json.dumps(prose(size))
+    try:
+        if sort == "annotated":
+            masked = "".join(annotate_lines(io.StringIO(f'{{"text": {text}}}'), Masker()))
+        else:
+            masked = masked_file(f"id,note\n1,{text}\n" if sort == "csv" else f"[{text}]", Format(sort))
+    except UnderpromptError as error:
+        return error.message
+    return "[email]" in masked and "ana@" not in masked[:-100]
+
+
+@pytest.mark.parametrize("sort", ["json", "csv", "annotated"])
+def test_a_files_longest_record(capped, sort):
+    assert capped(file_with_one_record, sort, 7_999_980) is True
+    assert "over 8,000,000" in capped(file_with_one_record, sort, 8_300_000)

@@ -80,6 +80,8 @@ def test_the_format_is_told_and_only_values_change(text, expected):
         ),
         ("id,n\n1,5\n\nMore\nid,n,passport\n1,5,K1\n", "id,n\n1,5\n\nMore\nid,n,passport\n1,5,[passport]\n"),
         ("surname,by,n\n\nhill,email,1\nlane,,2\n", "surname,by,n\n\n[name],email,1\n[name],,2\n"),
+        ("Ours\nAll\nNew\nid;passport\n1;K1\n", "Ours\nAll\nNew\nid;passport\n1;[passport]\n"),
+        ("by,address\ncard,Mill Street\nweb,x\n", "by,address\ncard,[address]\nweb,[address]\n"),
         ("id,passport\n1,K1\nid,passport\n", "id,passport\n1,[passport]\nid,passport\n"),
         ("full_name\nhill, rose\nlane, will\n", "full_name\n[name]\n[name]\n"),
         (f'a, b\n-1, "x, ""y""\n{EMAIL}"\n', 'a, b\n-1, "x, ""y""\n[email]"\n'),
@@ -142,6 +144,11 @@ def test_a_long_table_in_a_text_keeps_its_header(header, row):
         return ("\nso on" * 50_000 + "\n").join(["", table, row.format("K12")])
 
     assert masked(report("K12"), Format.TEXT) == report("[passport]")
+
+
+def test_a_header_is_found_as_the_fiftieth_row():
+    titles = "Report\n" * 49
+    assert masked(f"{titles}id,passport\n1,K1\n", Format.CSV) == f"{titles}id,passport\n1,[passport]\n"
 
 
 def test_a_person_cut_between_chunks_keeps_their_name_hidden():

@@ -6,7 +6,7 @@ from itertools import chain, repeat, zip_longest
 
 from underprompt.core.spreadsheet import inert
 from underprompt.detect.labels import VALUE_KEYS, telling, with_people_named
-from underprompt.masking.files.layout import is_further_header, layout_of
+from underprompt.masking.files.layout import Layout, is_headings, layout_of
 from underprompt.masking.files.source import BATCH, MAX_RECORD, lines_of, too_long, unreadable
 from underprompt.masking.files.values import Labelled, mask_values
 from underprompt.masking.masker import Masker
@@ -68,31 +68,55 @@ def _masked_rows(rows: list[tuple[list[str], str]], masked_cells: list[str]) -> 
     return "".join(pieces)
 
 
-def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
-    chunks = iter(chunks)
-    head = next(chunks, "")
-    delimiter, width, header = layout_of(head)
-    # In a list of settings or a form, each row has its own label on the left.
-    pairs = width == 2 and (not header or header[-1].strip().lower() in VALUE_KEYS)
-    labels: list[str | None] = []
-    rows: list[tuple[list[str], str]] = []
-    values: list[Labelled] = []
-    size = 0
-    previous: list[str] = []
-    for line, cells, text in _rows(chain([head], chunks), delimiter):
-        above = [] if cells == header else [None, *map(telling, cells[:1])] if pairs else labels
-        if cells == header or (labels and not pairs and is_further_header(cells, previous, header)):
+class _Labels:
+    """The label above each cell, row by row."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._header = header = layout.header
+        # In a list of settings or a form, each row has its own label on the left.
+        self._pairs = layout.width == 2 and (not header or header[-1].strip().lower() in VALUE_KEYS)
+        self._columns: list[str | None] = []
+        # A gap is the start or an empty row, with any titles below it.
+        self._after_gap, self._under_header = True, False
+
+    def of(self, cells: list[str], line: int) -> list[str | None]:
+        columns, is_header = self._columns, cells == self._header
+        if is_header or self._is_further_header(cells):
             # A column keeps an earlier label too, in case this row is no header after all.
             named = map(telling, with_people_named(cells))
-            labels = [new or old for new, old in zip_longest(named, labels)]
-        elif any(cells[len(labels) :]) and any(labels):
+            self._columns = [new or old for new, old in zip_longest(named, columns)]
+        elif any(cells[len(columns) :]) and any(columns):
             # Its values would stand under the wrong labels, and some would pass.
             raise unreadable(
                 f"The row at line {line} has more cells than the header. Quote cells that hold the delimiter."
             )
+        self._after_gap = not any(cells) or (self._after_gap and not any(cells[1:]))
+        self._under_header = is_header
+        if is_header:
+            return []
+        return [None, *map(telling, cells[:1])] if self._pairs else columns
+
+    def _is_further_header(self, cells: list[str]) -> bool:
+        """Another table may open below a gap, and a header that names no kind may have a second row."""
+        if self._pairs or not self._columns:
+            return False
+        if self._after_gap:
+            # A row of data may well hold one word such as "card" or "mobile".
+            return is_headings(cells, labels=1 if all(cells) else 2)
+        return self._under_header and not any(self._columns) and is_headings(cells, labels=2)
+
+
+def mask_csv(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
+    chunks = iter(chunks)
+    head = next(chunks, "")
+    layout = layout_of(head)
+    labels = _Labels(layout)
+    rows: list[tuple[list[str], str]] = []
+    values: list[Labelled] = []
+    size = 0
+    for line, cells, text in _rows(chain([head], chunks), layout.delimiter):
         rows.append((cells, text))
-        values += zip(cells, chain(above, repeat(None)), strict=False)
-        previous = cells
+        values += zip(cells, chain(labels.of(cells, line), repeat(None)), strict=False)
         if (size := size + len(text)) > BATCH:
             yield _masked_rows(rows, mask_values(values, masker))
             rows, values, size = [], [], 0

@@ -15,8 +15,8 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 50
 _SAMPLE_SIZE = 64 * 1024
 _MAX_HEADING_WORDS = 8
-# What a heading doesn't hold. It may have one digit, as "phone 2" does.
-_DATA = re.compile(r"@|\d\d")
+# What a heading doesn't hold. It may end in one digit, as "phone 2" does.
+_DATA = re.compile(r"@|\d\d|^\d")
 
 
 class Layout(NamedTuple):
@@ -51,11 +51,9 @@ def _is_header(row: list[str], width: int) -> bool:
     return len(filled) >= width and not any(cell[0].isdigit() or cell.endswith(":") for cell in filled)
 
 
-def is_further_header(row: list[str], previous: list[str], header: list[str]) -> bool:
-    """Whether it is a header's second row, or opens another table below an empty row or a title."""
-    if previous != header and (len(row) < 2 or sum(map(bool, previous)) > 1):
-        return False
-    return not _DATA.search(" ".join(row)) and _labels_in(row) >= (2 if previous == header else 1)
+def is_headings(row: list[str], *, labels: int) -> bool:
+    """Whether a row has only headings, of which at least `labels` name a kind."""
+    return len(row) > 1 and not any(map(_DATA.search, row)) and _labels_in(row) >= labels
 
 
 def layout_of(head: str) -> Layout:
