@@ -2,11 +2,10 @@
 
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
-from underprompt.detect.common import EMAIL, NATIONAL_ID, SECRET, Hit, Memo, has_two_digits, lazy
+from underprompt.detect.common import EMAIL, NATIONAL_ID, SECRET, Hit, has_two_digits, lazy
 from underprompt.detect.labels import kind_of_label, label_of_member
 from underprompt.detect.secret_values import is_placeholder
 
-_KINDS = Memo(kind_of_label, most=4096)
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
 _DEEPEST = 1000
@@ -35,7 +34,7 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
     for colon in _AFTER_KEY().finditer(text):
         at = colon.start()
         key = _key_before(text, at - 1)
-        if (kind := _KINDS[key]) and (value := _VALUES[text[at - 1]]().match(text, at)):
+        if (kind := kind_of_label(key)) and (value := _VALUES[text[at - 1]]().match(text, at)):
             add_labelled(text, *value.span(value.lastindex or 1), kind, hits)
         if colon[1] and at >= done:
             done = _nested(text, colon.end(1), key, hits)
@@ -43,7 +42,7 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
 
 def find_tags(text: str, hits: list[Hit]) -> None:
     for tag in _CLOSING_TAG().finditer(text):
-        if kind := _KINDS[tag[1]]:
+        if kind := kind_of_label(tag[1]):
             start = text.rfind(">", max(tag.start() - _LONGEST_VALUE, 0), tag.start()) + 1
             if start and "\0" not in text[start : tag.start()]:
                 add_labelled(text, start, tag.start(), kind, hits)
@@ -54,7 +53,7 @@ def find_queries(text: str, hits: list[Hit]) -> None:
         for pair in pattern().finditer(text) if mark in text else ():
             if pair[1].lower().endswith(_SIGNATURES) and len(pair[2]) >= _SHORTEST_SIGNATURE:
                 hits.append((*pair.span(2), SECRET))
-            elif kind := _KINDS[pair[1]]:
+            elif kind := kind_of_label(pair[1]):
                 add_labelled(text, *pair.span(2), kind, hits)
 
 

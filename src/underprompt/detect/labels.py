@@ -89,7 +89,7 @@ def _prose_phrases() -> _Phrases:
 
 def kind_of_label(label: str) -> Kind | None:
     """The kind that a key, header or column name stands for, in English or Spanish and in any casing."""
-    return _kind_of_key(label[-_LONGEST_LABEL:])
+    return _KINDS_OF_KEYS[label[-_LONGEST_LABEL:]]
 
 
 def _unhumped(text: str) -> str:
@@ -117,7 +117,6 @@ def kind_of_title(title: str) -> Kind | None:
     return kind if kind and sum(map(str.isdigit, title)) < 3 else None
 
 
-@lru_cache(maxsize=4096)
 def _kind_of_key(key: str) -> Kind | None:
     words = _words_of_key(key)
     for end in range(len(words), 0, -1):
@@ -133,6 +132,9 @@ def _kind_of_key(key: str) -> Kind | None:
         if word not in QUALIFIERS:
             return None
     return None
+
+
+_KINDS_OF_KEYS = Memo(_kind_of_key, most=4096, longest=_LONGEST_LABEL)
 
 
 @lru_cache(maxsize=4096)

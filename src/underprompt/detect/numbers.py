@@ -3,7 +3,6 @@
 import re
 
 from underprompt.core.kinds import Kind
-from underprompt.detect import surroundings
 from underprompt.detect.codes import (
     DOCUMENTS,
     code_before,
@@ -15,7 +14,14 @@ from underprompt.detect.common import CARD, EDGE, IP, PASSPORT, PHONE, SHAPE, Hi
 from underprompt.detect.formats import LABELLED_DIGITS, Format
 from underprompt.detect.labels import BUSINESS, VERSION, label_before
 from underprompt.detect.readings import Reading, formats_for, readings_in
-from underprompt.detect.surroundings import is_amount, stands_alone, with_extension
+from underprompt.detect.surroundings import (
+    ends_with_label,
+    is_amount,
+    label_for,
+    phone_label_follows,
+    stands_alone,
+    with_extension,
+)
 
 NUMBER_KINDS = frozenset({*LABELLED_DIGITS, IP})
 
@@ -58,7 +64,7 @@ class Numbers:
                     done = found[1]
                     if end <= done:
                         continue
-                elif shape[:2] == b"aa" and surroundings.ends_with_label(raw, start):
+                elif shape[:2] == b"aa" and ends_with_label(raw, start):
                     shape = b"  " + shape[2:]  # tel612345678
             if start < done:
                 start, shape = done, b"  " + shapes[done : end + 2]
@@ -87,10 +93,10 @@ class Numbers:
         form = self._passed(raw[start:end], reading.formats) if reading.formats else None
         if form:
             if form.sure:
-                return with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind)
+                return with_extension(raw, start, end, form.kind)
         elif count < 6:
             return None
-        label = surroundings.label_for(text, raw, start, hits)
+        label = label_for(text, raw, start, hits)
         if (
             reading.may_be_dni
             and label not in (BUSINESS, PASSPORT)
@@ -104,17 +110,13 @@ class Numbers:
             if form and form.kind is not PHONE:
                 return start, end, form.kind
             # A phone written solid is whole, so what follows it is another number.
-            if form or not (
-                is_amount(text, start, end) or (reading.parts and raw[start : start + 9].isdigit())
-            ):
-                return with_extension(raw, start, end) if label is PHONE else (start, end, label)
+            holds_more = reading.parts and raw[start : start + 9].isdigit()
+            if form or not (holds_more or is_amount(text, start, end)):
+                return with_extension(raw, start, end, label)
         elif form:
-            if label is BUSINESS or (
-                label is VERSION if form.kind is IP else not stands_alone(text, start, end)
-            ):
-                return None
-            return with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind)
-        elif count > 6 and surroundings.phone_label_follows(text, end):
+            counts = label is not VERSION if form.kind is IP else stands_alone(text, start, end)
+            return with_extension(raw, start, end, form.kind) if counts and label is not BUSINESS else None
+        elif count > 6 and phone_label_follows(text, end):
             return start, end, PHONE
         if reading.parts or label in LABELLED_DIGITS:
             self._side_by_side(text, raw, base, reading, label, hits)
@@ -130,9 +132,8 @@ class Numbers:
         for start, end, formats in reading.parts:
             start += base
             end += base
-            if taken.find(1, start - first, end - first) >= 0 or not (
-                form := self._passed(raw[start:end], formats)
-            ):
+            form = 1 not in taken[start - first : end - first] and self._passed(raw[start:end], formats)
+            if not form:
                 continue
             if not form.sure:
                 spaced = " " in text[start:end]
@@ -146,7 +147,7 @@ class Numbers:
             elif form.kind is PHONE:
                 kind_of_rest = PHONE  # Where it ends is a guess, so no half may be left.
             taken[start - first : end - first] = b"\1" * (end - start)
-            hits.append(with_extension(raw, start, end) if form.kind is PHONE else (start, end, form.kind))
+            hits.append(with_extension(raw, start, end, form.kind))
         if kind_of_rest and (any(taken) or reading.digit_count > LABELLED_DIGITS[kind_of_rest][-1]):
             for gap in re.finditer(rb"\x00{4,}", taken):
                 rest = raw[first + gap.start() : first + gap.end()]
@@ -161,9 +162,8 @@ class Numbers:
         start = max(line_end - 24, 0) + len(window) - len(head)
         shape = head.rstrip() + b" " + shapes[line_end + 1 : end]
         # The mark that may end the line, such as a return or mail's "=", is no part of the number.
-        form = self._passed(
-            raw[start : start + len(head)] + raw[line_end:end], formats_for(shape, self._region)
-        )
+        number = raw[start : start + len(head)] + raw[line_end:end]
+        form = self._passed(number, formats_for(shape, self._region))
         unfinished = form and (form.kind is CARD or head.count(b"0") < 9)
         if form and unfinished and (form.sure or label_before(raw, start) is form.kind):
             hits.append((start, end, form.kind))

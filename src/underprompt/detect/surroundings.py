@@ -39,9 +39,10 @@ def phone_label_follows(text: str, end: int) -> bool:
     return bool(_phone_after().match(text, end))
 
 
-def with_extension(raw: bytes, start: int, end: int) -> Hit:
-    extension = _EXTENSION.match(raw, end)
-    return start, extension.end() if extension else end, PHONE
+def with_extension(raw: bytes, start: int, end: int, kind: Kind) -> Hit:
+    """A number's hit, which takes in a phone's extension."""
+    extension = kind is PHONE and _EXTENSION.match(raw, end)
+    return start, extension.end() if extension else end, kind
 
 
 def is_amount(text: str, start: int, end: int) -> bool:
