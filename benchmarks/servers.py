@@ -25,7 +25,7 @@ from tests.fixtures import ANA
 from tests.integrations.serving import listening, serving
 from tests.parts.identity import IdentityProvider
 
-ROUNDS = 50
+ROUNDS = 30
 CANNED = Path(__file__).with_name("_canned.py")
 
 
