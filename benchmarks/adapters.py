@@ -1,8 +1,9 @@
-"""What each framework's adapter adds to the `Session` calls beneath it.
+"""What each framework's adapter adds to the `Session` calls beneath it: python -m benchmarks.adapters [FRAMEWORK…]
 
-A turn is a typed name, a query of 20 rows, a table and a closing sentence, from a model that answers at once. An adapter's
-time is that turn's, less the same turn's in the bare framework with the same tools giving canned results. It is held
-against exactly the calls that the adapter makes: they are noted once, then made again by their asynchronous names.
+A turn is a typed name, a query, a table and a closing sentence, from a model that answers at once. An adapter's time is
+that turn's, less the same turn's in the bare framework with the same history, and the same tools giving canned results.
+It is held against exactly the calls that the adapter makes: they are noted once, then made again by their asynchronous
+names. A first turn has a new conversation each time.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import json
 import os
 import re
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -26,23 +28,20 @@ os.environ |= {
     "LANGSMITH_TRACING_V2": "false",
 }
 
-ROUNDS = 40
-QUERY = {"entity": "contact", "limit": 20}
+# The rows that a turn reads, its number, and how often it is timed.
+CASES = (20, 1, 30), (200, 1, 10), (20, 25, 10)
 PROMPT = "You help the accounts team."
-CLOSING = "Those are the first twenty."
+CLOSING = "Those are the first ones."
 _numbers = count()
 
 
-def next_call(results):
-    """The model: the tool and arguments that follow these results, or None."""
-    if len(results) != 1:
-        return None if results else ("query", QUERY)
-    table = {
-        "type": "table",
-        "result": re.search(r"result_\w+", results[0])[0],
-        "fields": ["last_name", "email"],
-    }
-    return "show", {"parts": [table]}
+def next_call(rows, last):
+    """The model: the tool and arguments that follow the last text that it was sent, or None."""
+    if last.endswith("?"):
+        return "query", {"entity": "contact", "limit": rows}
+    if result := re.search(r"result_\w+", last):
+        return "show", {"parts": [{"type": "table", "result": result[0], "fields": ["last_name", "email"]}]}
+    return None
 
 
 class Noting:
@@ -72,7 +71,7 @@ async def again(calls, session):
     """The seconds that the noted calls take, with this conversation's tokens in place of the first one's."""
     tokens, seconds = {}, 0
     for name, written, before in calls:
-        arguments = json.loads(TOKEN.sub(lambda token: tokens[token[0]], written))
+        arguments = json.loads(TOKEN.sub(lambda token: tokens.get(token[0], token[0]), written))
         started = time.perf_counter()
         result = await getattr(session, name)(*arguments)
         seconds += time.perf_counter() - started
@@ -82,16 +81,14 @@ async def again(calls, session):
     return seconds + time.perf_counter() - started
 
 
-def pydantic_ai(tools, canned, **options):
-    from pydantic_ai import Agent, ModelResponse, TextPart, Tool, ToolCallPart, ToolReturnPart
+def pydantic_ai(rows, tools, canned, **options):
+    from pydantic_ai import Agent, ModelResponse, TextPart, Tool, ToolCallPart
     from pydantic_ai.models.function import FunctionModel
 
     from underprompt.integrations.pydantic_ai import Underprompt
 
     async def answer(messages, _):
-        call = next_call(
-            [part.content for each in messages for part in each.parts if isinstance(part, ToolReturnPart)]
-        )
+        call = next_call(rows, messages[-1].parts[-1].content)
         return ModelResponse([ToolCallPart(*call) if call else TextPart(CLOSING)])
 
     agent = partial(Agent, FunctionModel(answer), instructions=PROMPT, name="timed", **options)
@@ -99,19 +96,20 @@ def pydantic_ai(tools, canned, **options):
         Tool.from_schema(canned(each), each["name"], each["description"], each["parameters"])
         for each in tools
     ]
-    return Underprompt(agent()).run, agent(tools=own).run
+    bare = agent(tools=own)
+    return Underprompt(agent()).run, lambda words, history: bare.run(words, message_history=history)
 
 
-def pydantic_ai_with_a_capability(tools, canned):
+def pydantic_ai_with_a_capability(rows, tools, canned):
     from pydantic_ai.capabilities import ProcessHistory
 
     async def unchanged(messages):
         return messages
 
-    return pydantic_ai(tools, canned, capabilities=[ProcessHistory(unchanged)])
+    return pydantic_ai(rows, tools, canned, capabilities=[ProcessHistory(unchanged)])
 
 
-def langchain(tools, canned):
+def langchain(rows, tools, canned):
     from langchain.agents import create_agent
     from langchain_core.language_models import BaseChatModel
     from langchain_core.messages import AIMessage
@@ -127,7 +125,7 @@ def langchain(tools, canned):
             return self
 
         def _generate(self, messages, *_, **__):
-            call = next_call([each.content for each in messages if each.type == "tool"])
+            call = next_call(rows, messages[-1].content)
             calls = [{"name": call[0], "args": call[1], "id": f"call_{len(messages)}"}] if call else []
             return ChatResult(
                 generations=[ChatGeneration(message=AIMessage("" if call else CLOSING, tool_calls=calls))]
@@ -143,12 +141,11 @@ def langchain(tools, canned):
         for each in tools
     ]
     bare = create_agent(Scripted(), own, system_prompt=PROMPT)
-    return Underprompt(Scripted(), system_prompt=PROMPT).ainvoke, lambda words: bare.ainvoke(
-        {"messages": [words]}
-    )
+    private = Underprompt(Scripted(), system_prompt=PROMPT)
+    return private.ainvoke, lambda words, history: bare.ainvoke({"messages": [*history, words]})
 
 
-def openai_agents(tools, canned):
+def openai_agents(rows, tools, canned):
     from agents import Agent, FunctionTool, Model, ModelResponse, Runner, Usage
     from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessage
 
@@ -158,7 +155,7 @@ def openai_agents(tools, canned):
         stream_response = None
 
         async def get_response(self, system_instructions, input, *_, **__):
-            if call := next_call([each["output"] for each in input if "output" in each]):
+            if call := next_call(rows, input[-1].get("output") or input[-1]["content"]):
                 item = ResponseFunctionToolCall(
                     type="function_call",
                     call_id=f"call_{len(input)}",
@@ -168,7 +165,11 @@ def openai_agents(tools, canned):
             else:
                 text = {"type": "output_text", "text": CLOSING, "annotations": []}
                 item = ResponseOutputMessage(
-                    type="message", id="call_9", role="assistant", status="completed", content=[text]
+                    type="message",
+                    id=f"msg_{len(input):020}a",
+                    role="assistant",
+                    status="completed",
+                    content=[text],
                 )
             return ModelResponse([item], Usage(), None)
 
@@ -177,48 +178,56 @@ def openai_agents(tools, canned):
         FunctionTool(each["name"], each["description"], each["parameters"], canned(each), False)
         for each in tools
     ]
-    return Underprompt(agent()).run, partial(Runner.run, agent(tools=own))
+    bare = partial(Runner.run, agent(tools=own))
+    return Underprompt(agent()).run, lambda words, history: bare(
+        [*history, {"role": "user", "content": words}]
+    )
 
 
-def time_adapters(project, loop):
+def time_turn(project, loop, framework, rows, number, rounds):
     [(name,)] = project.sql("SELECT first_name || ' ' || last_name FROM contact WHERE id = 1")
-    words = f"Is {name} among our first contacts?"
-    with project.gate.session(ANA) as session:
-        tools, rows = session.tools, str(session.call("query", QUERY))
+    words, history, taken = f"Is {name} among our first contacts?", [], []
+    with project.gate.session(ANA) as opened:
+        tools, found = opened.tools, str(opened.call(*next_call(rows, words)))
 
     def canned(tool):
         async def result(*_, **__):
-            return rows if tool["name"] == "query" else '{"shown":true}'
+            return found if tool["name"] == "query" else '{"shown":true}'
 
         return result
 
     def session():
-        return project.gate.session(ANA, conversation=f"c{next(_numbers)}")
+        return project.gate.session(
+            ANA, conversation=f"c{next(_numbers)}" if number == 1 else framework.__name__
+        )
 
-    def turn(run, wrap=lambda session: session):
+    def turn(wrap=lambda session: session):
         with session() as opened:
-            reply = loop.run(run(wrap(opened), words))
+            reply = loop.run(private(wrap(opened), words, history))
         assert "@example." in reply.text
-        return reply.session
+        return reply
 
-    def direct(calls, taken):
+    def direct():
         with session() as opened:
             taken.append(loop.run(again(calls, opened)))
 
-    for framework in (pydantic_ai, pydantic_ai_with_a_capability, langchain, openai_agents):
-        private, bare = framework(tools, canned)
-        calls, taken = turn(private, Noting).calls, []
-        jobs = partial(turn, private), lambda bare=bare: loop.run(bare(words)), partial(direct, calls, taken)
-        whole, theirs, _ = medians(*jobs, rounds=ROUNDS, warm_up=5)
-        work = f"A turn through {framework.__name__}, {whole * 1000:.1f} ms end to end, less the framework's"
-        beneath = statistics.median(taken[-ROUNDS:])
-        report(work, whole - theirs, f"its {len(calls)} Session calls", beneath, at_most=1.2)
+    private, bare = framework(rows, tools, canned)
+    for _ in range(number - 1):
+        history = turn().history
+    calls = turn(Noting).session.calls
+    whole, theirs, _ = medians(turn, lambda: loop.run(bare(words, history)), direct, rounds=rounds, warm_up=3)
+    work = f"Turn {number}, of {rows} rows, through {framework.__name__}, {whole * 1000:.1f} ms end to end"
+    beneath = f"its {len(calls)} Session calls", statistics.median(taken[-rounds:])
+    report(f"{work}, less the framework's", whole - theirs, *beneath, at_most=1.2)
 
 
-def main():
+def main(chosen):
+    frameworks = pydantic_ai, pydantic_ai_with_a_capability, langchain, openai_agents
     with contacts() as project, asyncio.Runner() as loop:
-        time_adapters(project, loop)
+        for framework in (each for each in frameworks if not chosen or each.__name__ in chosen):
+            for case in CASES:
+                time_turn(project, loop, framework, *case)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
