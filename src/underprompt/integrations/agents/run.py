@@ -117,7 +117,8 @@ class AgentRun:
     def _mask(self, turns: list[Turn]) -> list[str]:
         self._record_late()
         return self.session.mask_turns(
-            (role, _ECHOED_INPUT.sub("", text) if role == "tool" else text) for role, text in turns
+            (role, _ECHOED_INPUT.sub("", text) if role == "tool" and "input_value=" in text else text)
+            for role, text in turns
         )
 
     def record(self, turn: ModelTurn) -> None:

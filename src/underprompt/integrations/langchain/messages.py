@@ -1,6 +1,7 @@
 """The texts in LangChain's messages. A block that isn't known to be text is refused."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
@@ -9,6 +10,7 @@ from underprompt.integrations.agents.mask import Mask
 from underprompt.integrations.agents.run import as_text, unknown_content
 from underprompt.integrations.walking.shapes import as_arguments
 
+_ROLES = {AIMessage: "assistant", HumanMessage: "user", ToolMessage: "tool", SystemMessage: "system"}
 _SIGNED = frozenset({"thinking", "redacted_thinking", "reasoning", "reasoning_content"})
 # Providers keep a copy of each tool call among the content.
 _CALLS = frozenset({"tool_use", "function_call", "tool_call"})
@@ -29,13 +31,17 @@ def rewritten(messages: Iterable[Any], mask: Mask) -> list[Any]:
 
 def bare(message: Any) -> Any:
     """Without a participant's name and the extras, which some providers send on as they are."""
+    role = _role_of(type(message))
+    if not message.additional_kwargs and (role == "tool" or not message.name):
+        return message
     extras = {
         key: value
         for key, value in message.additional_kwargs.items()
-        if isinstance(message, AIMessage) and any(word in key for word in _SIGNED_EXTRAS)
+        if role == "assistant" and any(word in key for word in _SIGNED_EXTRAS)
     }
-    name = message.name if isinstance(message, ToolMessage) else None
-    return _with(message, {"additional_kwargs": extras, "name": name})
+    return message.model_copy(
+        update={"additional_kwargs": extras, "name": message.name if role == "tool" else None}
+    )
 
 
 def prose_of(message: AIMessage) -> list[str]:
@@ -48,31 +54,33 @@ def prose_of(message: AIMessage) -> list[str]:
     ]
 
 
-def _with(message: BaseMessage, fields: dict[str, Any]) -> BaseMessage:
-    changes = {name: value for name, value in fields.items() if getattr(message, name) != value}
-    return message.model_copy(update=changes) if changes else message
-
-
-def _role(message: BaseMessage) -> str:
-    if isinstance(message, AIMessage) or is_summary(message):
-        return "assistant"
-    for kind, role in ((HumanMessage, "user"), (ToolMessage, "tool"), (SystemMessage, "system")):
-        if isinstance(message, kind):
+@cache
+def _role_of(kind: type[Any]) -> str:
+    for base, role in _ROLES.items():
+        if issubclass(kind, base):
             return role
     raise unknown_content("A message")
 
 
 def _message(message: Any, mask: Mask) -> BaseMessage:
-    role, content = _role(message), message.content
-    blocks = [content] if isinstance(content, str) else content
-    masked = [_block(block, role, mask) for block in blocks]
-    fields = {"content": masked[0] if isinstance(content, str) else masked}
-    if isinstance(message, AIMessage):
-        for name in ("tool_calls", "invalid_tool_calls"):
-            fields[name] = [_call(call, mask) for call in getattr(message, name)]
-    elif isinstance(message, ToolMessage) and message.name:
-        fields["name"] = mask.answered(message.name)
-    return _with(message, fields)
+    role, changes = _role_of(type(message)), dict[str, Any]()
+    content, author = message.content, "assistant" if is_summary(message) else role
+    if (masked := _content(content, author, mask)) != content:
+        changes["content"] = masked
+    for name in ("tool_calls", "invalid_tool_calls") if role == "assistant" else ():
+        if (calls := getattr(message, name)) and (masked := [_call(call, mask) for call in calls]) != calls:
+            changes[name] = masked
+    if role == "tool" and message.name and (answered := mask.answered(message.name)) != message.name:
+        changes["name"] = answered
+    return message.model_copy(update=changes) if changes else message
+
+
+def _content(content: str | list[Any], role: str, mask: Mask) -> str | list[Any]:
+    return (
+        _block(content, role, mask)
+        if isinstance(content, str)
+        else [_block(each, role, mask) for each in content]
+    )
 
 
 def _block(block: Any, role: str, mask: Mask) -> Any:

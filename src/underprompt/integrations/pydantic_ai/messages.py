@@ -46,13 +46,11 @@ def _message(message: ai.ModelMessage, mask: Mask) -> ai.ModelMessage:
 
 
 def _part(part: Any, mask: Mask) -> Any:
-    if isinstance(part, _UNTOUCHED):
-        return part
     if isinstance(part, ai.ToolCallPart):
         return _call(part, mask)
     if isinstance(part, ai.ToolReturnPart):
         return _return(part, mask)
-    return _with(part, "content", _content(part, mask))
+    return part if isinstance(part, _UNTOUCHED) else _with(part, "content", _content(part, mask))
 
 
 def _call(part: Any, mask: Mask) -> Any:
@@ -99,7 +97,7 @@ def _item(item: object, mask: Mask) -> object:
 
 def _result(part: "ai.ToolReturnPart[Any, Any]") -> str:
     content: Any = part.content
-    if part.files:
+    if not isinstance(content, str) and part.files:
         raise unknown_content("A tool's result")
     if part.retry and part.retry.cause == "unknown_tool":
         return NO_SUCH_TOOL
