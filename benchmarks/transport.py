@@ -4,6 +4,8 @@ The provider is in memory. The transport's time is a masked request's, less the 
 the session's calls. Each request is a new session's, with a new question. A stream has about 55 events.
 """
 
+import asyncio
+import inspect
 import json
 import statistics
 import time
@@ -14,7 +16,13 @@ import httpx2
 from benchmarks.harness import contacts, report
 from tests.fixtures import ANA
 from tests.parts.provider_formats import MODEL_CALLS, Reply
-from underprompt.integrations.sdks import MaskingTransport, anthropic_tools, chat_tools, responses_tools
+from underprompt.integrations.sdks import (
+    AsyncMaskingTransport,
+    MaskingTransport,
+    anthropic_tools,
+    chat_tools,
+    responses_tools,
+)
 
 ROUNDS, WARM_UP = 60, 5
 # Each API's key for its history, its tools, and one past turn as its messages.
@@ -59,19 +67,47 @@ class Timed:
         def call(*arguments):
             started = time.perf_counter()
             result = getattr(self.session, name)(*arguments)
+            return awaited(result, started) if inspect.isawaitable(result) else ended(result, started)
+
+        async def awaited(result, started):
+            return ended(await result, started)
+
+        def ended(result, started):
             self.seconds += time.perf_counter() - started
             return result
 
         return call
 
 
+async def seconds_to_send(client, request):
+    started = time.perf_counter()
+    if inspect.isawaitable(response := client.send(request)):
+        await response
+    return time.perf_counter() - started
+
+
+async def one_by_one(chunks):
+    for chunk in chunks:
+        yield chunk
+
+
 class Conversation:
-    def __init__(self, project, path, turns, *, stream=False):
-        self.gate, self.path, self.stream, self.id = project.gate, path, stream, f"{path} {turns} {stream}"
+    def __init__(self, project, path, turns, *, stream=False, is_async=False):
+        self.gate, self.path, self.stream, self.id = (
+            project.gate,
+            path,
+            stream,
+            f"{path} {turns} {stream} {is_async}",
+        )
         self.key, tools, as_messages = APIS[path]
         self.names = [name for (name,) in project.sql("SELECT first_name || ' ' || last_name FROM contact")]
         self.numbers, self.history, self.samples = count(), [], []
-        self.shared = httpx2.Client(transport=httpx2.MockTransport(self._answer))
+        self.client, self.masking, self.chunked = (
+            (httpx2.AsyncClient, AsyncMaskingTransport, one_by_one)
+            if is_async
+            else (httpx2.Client, MaskingTransport, iter)
+        )
+        self.shared = self.client(transport=httpx2.MockTransport(self._answer))
         for turn in range(turns - 1):
             with self.gate.session(ANA, conversation=self.id) as session:
                 self.tools = tools(session)
@@ -91,9 +127,9 @@ class Conversation:
 
     def _answer(self, _):
         headers = {"content-type": "text/event-stream" if self.stream else "application/json"}
-        return httpx2.Response(200, headers=headers, content=iter(self.chunks))
+        return httpx2.Response(200, headers=headers, content=self.chunked(self.chunks))
 
-    def sample(self):
+    async def sample(self):
         said = Reply(f"Nothing is owed on order {next(self.numbers)}, and the account is up to date. " * 6)
         whole, events = MODEL_CALLS[self.path](said, 1)
         texts = [f"data: {json.dumps(event)}\n\n" for event in events] if self.stream else [json.dumps(whole)]
@@ -102,26 +138,23 @@ class Conversation:
         request = httpx2.Request("POST", f"http://127.0.0.1/v1{self.path}", json=body)
         with self.gate.session(ANA, conversation=self.id) as session:
             timed = Timed(session)
-            client = httpx2.Client(transport=MaskingTransport(timed, self.shared))
-            started = time.perf_counter()
-            client.send(request)
-            between = time.perf_counter()
-            self.shared.send(request)
-            added = 2 * between - started - time.perf_counter()
-        self.samples.append((added, timed.seconds, added - timed.seconds, between - started))
+            whole = await seconds_to_send(self.client(transport=self.masking(timed, self.shared)), request)
+            added = whole - await seconds_to_send(self.shared, request)
+        self.samples.append((added, timed.seconds, added - timed.seconds, whole))
 
     def medians(self):
         return [statistics.median(column) for column in zip(*self.samples[WARM_UP:], strict=True)]
 
 
-def main():
+async def main():
     with contacts(tenants=1) as project:
         for path in APIS:
             early, late = (Conversation(project, path, turns) for turns in (2, 50))
             named = {"2": early, "50": late, "2, streamed": Conversation(project, path, 2, stream=True)}
+            named["2, streamed and async"] = Conversation(project, path, 2, stream=True, is_async=True)
             for _ in range(WARM_UP + ROUNDS):
                 for conversation in named.values():
-                    conversation.sample()
+                    await conversation.sample()
             for turn, conversation in named.items():
                 _, beneath, own, whole = conversation.medians()
                 work = (
@@ -132,4 +165,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(main())
