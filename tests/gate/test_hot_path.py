@@ -10,6 +10,7 @@ from underprompt.core.normalise import squeeze, squeeze_all
 from underprompt.masking.nets.seen import SeenValues
 from underprompt.policy.treatment import PSEUDONYMIZE
 from underprompt.postgres.connections.pool import Pool
+from underprompt.postgres.stores.vault import StoredVault
 
 CONTACTS = {"entity": "contact", "limit": 3}
 
@@ -51,6 +52,17 @@ def test_a_conversations_call_or_reveal_writes_once(shared_business, monkeypatch
     with shared_business.new_gate().session(ANA, conversation="once") as session:
         turns = [("tool", str(result)), ("assistant", answer.text)]
         assert session.mask_turns(turns) == [str(result), answer.for_model]
+
+
+def test_a_ref_of_this_request_is_read_with_no_look_up_while_the_vault_holds_it(business, monkeypatch):
+    looked_up, batches = [], StoredVault.batches
+    monkeypatch.setattr(StoredVault, "batches", lambda *given: looked_up.append(1) or batches(*given))
+    with business.gate.session(ANA, conversation="own") as session:
+        row = session.call("query", CONTACTS)["rows"][0]
+        assert session.call("read", {"ref": row["ref"]})["row"] == row
+        assert not looked_up
+        business.sql("DELETE FROM underprompt.vault")
+        assert session.call("read", {"ref": row["ref"]})["error"]["code"] == "unknown_token"
 
 
 def test_a_step_that_is_done_again_is_noted_once_and_whole(business):

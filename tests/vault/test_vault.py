@@ -17,7 +17,7 @@ class Store:
         self.stored = []
 
     def batches(self, holder, hints):
-        return [batch.sealed for batch in self.stored if batch.holder == holder]
+        return [batch.sealed for batch in reversed(self.stored) if batch.holder == holder]
 
 
 def vault(store=None, principal=ANA, purpose="support", conversation="c1", keyring=KEYRING, stable=False):
@@ -91,6 +91,17 @@ def test_another_worker_resolves_a_conversations_token_from_a_sealed_batch():
 def test_nobody_else_does(other):
     token = stored_ref(store := Store())
     assert vault(store, **other).look_up([token]) == {}
+
+
+def test_a_ref_is_read_from_its_newest_batch_alone_and_a_pseudonym_from_all():
+    store = Store()
+    for key in "123":
+        issuing = vault(store)
+        [ref], [name] = issuing.refs("customer", [("1",)]), issuing.pseudonyms_of(Kind.NAME, ["María"])
+        issuing.issue_column([name], "customer", "name", [(key,)])
+        store.stored.append(issuing.sealed())
+    assert len(vault(store).look_up([ref])[ref]) == 1
+    assert [entry.key for entry in vault(store).look_up([ref, name])[name]] == [("1",), ("2",), ("3",)]
 
 
 def test_a_changed_batch_opens_nothing():

@@ -1,6 +1,6 @@
 """What the packages below `postgres` need from a store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -14,6 +14,6 @@ class SealedBatch(NamedTuple):
 
 
 class VaultStore(Protocol):
-    def batches(self, holder: bytes, hints: Sequence[str] | None) -> list[bytes]:
-        """The holder's unexpired batches: those that have one of the hints, or all of them."""
+    def batches(self, holder: bytes, hints: Sequence[str] | None) -> Iterable[bytes]:
+        """The holder's unexpired batches, newest first: those that have one of the hints, or all of them."""
         ...

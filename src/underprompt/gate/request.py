@@ -73,7 +73,7 @@ class Request:
         self.note: SealedNote | None = None
         self._tightenings: tuple[str, ...] = ()
         self._premise: ledger.Premise | None = None
-        self._has_released = self._lacked_key = False
+        self._is_in_step = self._has_released = self._lacked_key = False
         self._rows_read = 0
 
     @observed
@@ -86,7 +86,7 @@ class Request:
         self.start(tool)
         for _ in range(_ATTEMPTS):
             started, masked_before, rows_before = time.perf_counter(), self.text.masked, self._rows_read
-            event, is_released = self.event(tool), False
+            event, is_released, self._is_in_step = self.event(tool), False, True
             try:
                 try:
                     result = work(event)
@@ -101,7 +101,7 @@ class Request:
                         return result
             finally:
                 self.vault.end_step(released=is_released)
-                self.note = None
+                self.note, self._is_in_step = None, False
             self._rows_read = rows_before
             self.refresh()
         raise Unavailable("unavailable", "The privacy settings keep changing. Try again.")
@@ -186,7 +186,15 @@ class Request:
 
     def look_up(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
         """This tenant's entries for the tokens. A value that the person typed is theirs in every tenant."""
-        found = self.vault.look_up(tokens)
+        return self._with_typed(tokens, self.vault.look_up(tokens))
+
+    def presume(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
+        """`look_up`, for work that only reads. Inside a step, its write checks this request's own refs instead."""
+        return (
+            self._with_typed(tokens, self.vault.presume(tokens)) if self._is_in_step else self.look_up(tokens)
+        )
+
+    def _with_typed(self, tokens: Collection[str], found: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
         for sibling in self.siblings if len(found) < len(tokens) else ():
             sibling.start()
             for token, entries in sibling.vault.look_up(set(tokens) - set(found)).items():

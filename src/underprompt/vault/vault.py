@@ -107,8 +107,8 @@ class Vault:
 
     def look_up(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
         """The entries of the tokens that this person holds here and now. Any other token is left out."""
-        wanted = set(tokens)
-        return _entries(wanted, (*self._kept, *self._pending, *self._stored(wanted)))
+        wanted, own = set(tokens), (*self._kept, *self._pending)
+        return _entries(wanted, (*own, *self._stored(_unsettled(wanted, own))))
 
     def presume(self, tokens: Collection[str]) -> dict[str, list[Entry]]:
         """`look_up`, inside a step of this vault's own request. Its refs and results need no round trip.
@@ -136,9 +136,11 @@ class Vault:
         groups: list[_Group] = []
         for sealed in self._store.batches(self._holder, hints if len(hints) <= _MAX_HINTS else None):
             try:
-                groups += orjson.loads(self._keyring.open(sealed, self._holder))
+                groups[:0] = opened = orjson.loads(self._keyring.open(sealed, self._holder))
             except Unopenable:
                 continue
+            if not (tokens := _unsettled(tokens, opened)):
+                break
         return groups
 
     def sealed(self) -> SealedBatch | None:
@@ -186,6 +188,11 @@ class Vault:
 
     def close(self) -> None:
         self._kept, self._released, self._written = [], [], {}
+
+
+def _unsettled(tokens: set[str], groups: Iterable[_Group]) -> set[str]:
+    """One entry says all there is of a ref or a result. A pseudonym may have more origins elsewhere."""
+    return tokens.difference(*(group[3] for group in groups if group[0] != "pseudonym"))
 
 
 def _entries(wanted: set[str], groups: Iterable[_Group]) -> dict[str, list[Entry]]:

@@ -18,10 +18,11 @@ _ANY_PSEUDONYM = "\ufffc"
 _IN_PARTS = (Kind.NAME, Kind.ADDRESS)
 
 
-def bind(request: Request, checked: CheckedQuery) -> None:
+def bind(request: Request, checked: CheckedQuery, held: dict[str, list[Entry]] | None = None) -> None:
+    """`held` has the entries of all its tokens, if they have been looked up."""
     if conditions := checked.token_conditions():
         tokens = {token for condition in conditions for token in condition.values}
-        entries = request.look_up(tokens)
+        entries = held or request.presume(tokens)
         if len(entries) < len(tokens):
             raise unknown_token()
         for condition in conditions:

@@ -20,13 +20,16 @@ from underprompt.query.checked import CheckedQuery, Column, Measure, Output
 from underprompt.query.guard import check_query
 from underprompt.query.shape import Name, Query, Where
 from underprompt.query.summary import summary
+from underprompt.vault.vault import Entry
 
 
-def run_query(request: Request, event: AuditEvent, query: Query) -> dict[str, Any]:
+def run_query(
+    request: Request, event: AuditEvent, query: Query, held: dict[str, list[Entry]] | None = None
+) -> dict[str, Any]:
     """Guard, compile, read and mask: the `rows`, `more`, and any `hint`. The step around it logs them."""
     checked = check_query(query, request.sight, request.zone)
     event.arguments = summary(query)
-    bind(request, checked)
+    bind(request, checked, held)
     owners = _owners(request, checked)
     fetched = request.reads("reader").fetch(checked, [*checked.outputs.values(), *owners])
     hint = hint_for(request, checked, fetched)
@@ -71,11 +74,12 @@ class Read(Arguments):
 
 def _read(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
     ref = parse_arguments(Read, arguments).ref
-    entry = next(iter(call.request.look_up([ref]).get(ref, ())), None)
+    held = call.request.presume([ref])
+    entry = next(iter(held.get(ref, ())), None)
     if not entry or entry.sort != "ref" or not entry.entity:
         raise unknown_token()
     query = Query(entity=entry.entity, where=(Where(field=REF, op="eq", values=(ref,)),), limit=1)
-    rows = run_query(call.request, call.event, query)["rows"]
+    rows = run_query(call.request, call.event, query, held)["rows"]
     if not rows:
         raise Refusal("not_found", "That record is no longer available.")
     return {"entity": entry.entity, "row": rows[0]}

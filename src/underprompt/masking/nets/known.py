@@ -117,13 +117,13 @@ def _catch(passage: Passage, index: Lookups, hidden: Hidden, found: set[Found]) 
     alone = set(filterfalse(str.isdigit, set(words)))
     index.expect(passage.distinct_heads, lambda heads: _long_heads(passage, passage.headed(heads)), alone)
     runs = [run for run in passage.runs(_openings(passage, index)) if run[1] > run[0] + 1 or run[2].isdigit()]
-    sites = index.sites(alone.union([term for _, _, term in runs]))
+    hows = _hows(index.sites(alone.union([term for _, _, term in runs])), hidden)
     named: list[int] = []
     for at in (
-        compress(count(), map(filed.__contains__, words)) if (filed := alone.intersection(sites)) else ()
+        compress(count(), map(filed.__contains__, words)) if (filed := alone.intersection(hows)) else ()
     ):
         span, word = passage.span(at, at + 1), words[at]
-        for how in filter(None, map(hidden.get, sites[word])):
+        for how in hows[word]:
             if how[0] is name:
                 named.append(at)
             # Judging a word is the slow part, and another net has often caught it.
@@ -132,15 +132,21 @@ def _catch(passage: Passage, index: Lookups, hidden: Hidden, found: set[Found]) 
             ):
                 found.add(hit)
     for first, after, term in runs:
-        for how in filter(None, map(hidden.get, sites.get(term, ()))):
+        for how in hows.get(term, ()):
             hit = passage.span(first, after) + how
             if hit not in found and _is_value(passage, first, after, term, how[0]):
                 found.add(hit)
     if near := {(first, last): pair(words[first], words[last]) for first, last in neighbours(passage, named)}:
-        sites = index.sites(set(near.values()))
+        hows = _hows(index.sites(set(near.values())), hidden)
         for (first, last), term in near.items():
-            for how in filter(None, map(hidden.get, sites.get(term, ()))):
+            for how in hows.get(term, ()):
                 found.add(passage.span(first, last + 1) + how)
+
+
+def _hows(sites: Mapping[str, tuple[int, ...]], hidden: Hidden) -> dict[str, set[How]]:
+    """A name may be filed under many fields, which mostly hide it alike."""
+    alike = {held: set(filter(None, map(hidden.get, held))) for held in set(sites.values())}
+    return {term: alike[held] for term, held in sites.items()}
 
 
 def _openings(passage: Passage, index: Lookups) -> list[Opening]:

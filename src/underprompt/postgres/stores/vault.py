@@ -1,6 +1,7 @@
 """Reading, expiring and erasing sealed vault entries. `ledger` writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import orjson
@@ -12,11 +13,12 @@ from underprompt.postgres.tenants import upkeep
 from underprompt.vault.keys import Unopenable
 
 _BATCHES = """
-SELECT sealed FROM underprompt.vault
-WHERE tenant = $1 AND holder = $2 AND expires_at > now()
+SELECT id, sealed FROM underprompt.vault
+WHERE tenant = $1 AND holder = $2 AND id < $4 AND expires_at > now()
   AND ($3::text[] IS NULL OR EXISTS (SELECT FROM unnest($3::text[]) hint WHERE strpos(hints, hint) > 0))
-ORDER BY id
+ORDER BY id DESC LIMIT $5
 """
+_FIRST_BATCHES = 4
 _EXPIRED = """
 DELETE FROM underprompt.vault WHERE ctid = ANY(ARRAY(
   SELECT ctid FROM underprompt.vault WHERE expires_at <= now() LIMIT 5000 FOR UPDATE SKIP LOCKED
@@ -34,8 +36,13 @@ class StoredVault:
         self._keeper = keeper
         self._tenant = tenant
 
-    def batches(self, holder: bytes, hints: Sequence[str] | None) -> list[bytes]:
-        return [sealed for (sealed,) in self._keeper.run(_BATCHES, [self._tenant, holder, hints])]
+    def batches(self, holder: bytes, hints: Sequence[str] | None) -> Iterator[bytes]:
+        """The older ones are fetched only if the caller goes on to them."""
+        fetch = partial(self._keeper.run, _BATCHES)
+        rows = fetch([self._tenant, holder, hints, 2**63 - 1, _FIRST_BATCHES])
+        yield from (sealed for _, sealed in rows)
+        if len(rows) == _FIRST_BATCHES:
+            yield from (sealed for _, sealed in fetch([self._tenant, holder, hints, rows[-1][0], None]))
 
 
 def delete_expired(database: Database) -> int:
