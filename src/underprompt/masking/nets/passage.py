@@ -11,7 +11,7 @@ from underprompt.masking.hits import Found, Hit, hit_of
 from underprompt.masking.nets.spelled import BETWEEN_TEXTS, DISTINCTIVE, HEAD, SPLIT
 
 # A word's place, and the lengths of the values that may start there.
-Opening = tuple[int, Iterable[int]]
+Opening = tuple[int, tuple[int, ...]]
 # A first word, the word after the last, and the term that they spell.
 Run = tuple[int, int, str]
 
