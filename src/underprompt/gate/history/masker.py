@@ -1,10 +1,8 @@
 """One session's history: it notes what goes to and comes from the model, and masks the turns that come back."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from underprompt.answer import Answer
@@ -39,7 +37,6 @@ MAX_TURNS = 20_000
 
 # They change nothing, so after a change of policy their earlier calls are run again.
 _READING_TOOLS = frozenset({"describe", "query", "read", "search", "memories", "recall"})
-_UNSETTLED: Any = object()
 
 
 class Called(NamedTuple):
@@ -71,55 +68,28 @@ class History:
     def _mask(
         self, turns: list[Turn], transcript: Transcript, event: AuditEvent
     ) -> tuple[list[str], dict[int, str | None], Note]:
-        view = self._notebook.view()
+        """The masked turns, those that this worker needn't look at again, and what other workers must know."""
+        _check(turns)
+        view, result, settled = self._notebook.view(), list[str](), dict[int, str | None]()
         earlier = transcript.settled.get(view, {})
         new = NewTurns(self._requests, self._tools, transcript, view, event)
-        settled: dict[int, str | None] = {}
-        occurrences = Counter[str]()
-        result: list[str] = []
-        self._requests[0].exchange.histories.append((turns, result))
-        repeats: dict[str, int] = {}
-        # The latest user turn and the model's turns since, as masked.
-        asked, asked_key = list[str](), 0
-        readied = 0
         answered = self.calls.answered_in(turns, transcript)
-        for place, (role, text) in enumerate(turns):
-            if not isinstance(text, str):  # pyright: ignore[reportUnnecessaryIsInstance]
-                raise _unknown_turn()
-            key = hash((role, text))
-            if role == "tool":
-                # A result that comes again may be an echo this time, so each time has its own masking.
-                repeats[text] = repeats.get(text, -1) + 1
-                key += repeats[text] + asked_key
-            masked = earlier.get(key, _UNSETTLED)
-            if masked is _UNSETTLED:
-                wording = None
-                if role == "assistant":
-                    wording = new.wording(text)
-                    masked = new.assistant(text, wording, occurrences[wording])
-                    occurrences[wording] += 1
-                elif role == "tool":
-                    with echoing(self._requests, answered(place)):
-                        masked = new.outside(role, text, repeats[text], asked)
-                elif role in ROLES:
-                    if role == "system" and place >= readied:
-                        run = list(takewhile(_is_system, islice(turns, place, None)))
-                        readied = place + len(run)
-                        if len(run) > 1:
-                            new.together(text for _, text in run)
-                    masked = new.outside(role, text)
-                else:
-                    raise _unknown_turn()
-                if wording not in transcript.contested:
-                    settled[key] = None if masked == text else masked
-                    if wording and wording not in transcript.claims:
-                        transcript.unclaimed.add(wording)
-            result.append(text if masked is None else masked)
-            if role == "user":
-                asked, asked_key = [result[-1]], key
-            elif role == "assistant":
-                asked.append(result[-1])
-                asked_key = hash((asked_key, key))
+        self._requests[0].exchange.histories.append((turns, result))
+        for place, role, text, key, repeat in _keyed(turns):
+            if key in earlier:
+                result.append(text if (masked := earlier[key]) is None else masked)
+                continue
+            if role == "assistant":
+                masked = new.assistant(text)
+            elif role == "tool":
+                with echoing(self._requests, answered(place)):
+                    masked = new.outside(role, text, repeat, _asking(turns, result))
+            else:
+                new.ready_system_turns(turns, place)
+                masked = new.outside(role, text)
+            result.append(masked)
+            if text not in new.contested:
+                settled[key] = None if masked == text else masked
         return result, settled, new.note
 
     def note_own(self, texts: Iterable[str]) -> None:
@@ -199,7 +169,7 @@ class History:
         marks = [mark for answer in answers for mark in marks_of(answer)]
         plans = [answer.for_model for answer in answers]
         claims = [(wording_digest(text), None) for text in (*plans, *own)]
-        renderings = [(wording, plan) for _, _, wording, plan in marks if plan]
+        renderings = [(str(each), plan) for _, _, wordings, plan in marks if plan for each in wordings]
         wordings = ("".join(part.get("text", "…") for part in parsed(plan)["parts"]) for plan in plans)
         said = [("assistant", words) for words in wordings if words.strip("…")]
         return {"marks": marks, "claims": self._new_claims([*claims, *renderings]), "said": said}
@@ -209,8 +179,32 @@ class History:
         return [claim for claim in dict.fromkeys(claims) if claim not in self._notebook.claimed]
 
 
-def _is_system(turn: tuple[str, object]) -> bool:
-    return turn[0] == "system" and isinstance(turn[1], str)
+def _check(turns: Sequence[tuple[str, object]]) -> None:
+    if not all(role in ROLES and isinstance(text, str) for role, text in turns):
+        raise Refusal("unknown_shape", f"A turn is a role and a string. Roles: {', '.join(sorted(ROLES))}.")
+
+
+def _keyed(turns: Iterable[Turn]) -> Iterator[tuple[int, str, str, int, int]]:
+    """Each turn's place, role and text, a hash of all that its masking depends on, and how often it came before."""
+    repeats: dict[str, int] = {}
+    asking = 0
+    for place, (role, text) in enumerate(turns):
+        key, repeat = hash((role, text)), 0
+        if role == "tool":
+            # A result that comes again may be an echo this time, so each time has its own masking.
+            repeat = repeats[text] = repeats.get(text, -1) + 1
+            key += repeat + asking
+        elif role == "user":
+            asking = key
+        elif role == "assistant":
+            asking = hash((asking, key))
+        yield place, role, text, key, repeat
+
+
+def _asking(turns: Sequence[Turn], masked: Sequence[str]) -> Iterator[str]:
+    """What led to the next turn to mask: the latest user turn, and the model's turns since."""
+    first = next((at for at in reversed(range(len(masked))) if turns[at][0] == "user"), 0)
+    yield from (masked[at] for at in range(first, len(masked)) if turns[at][0] in ("user", "assistant"))
 
 
 def _read(raw: RawArguments) -> tuple[dict[str, Any], str]:
@@ -229,7 +223,3 @@ def _produced(text: str, source: Source) -> Note:
 def _of_data(entity: str | None, masked: object) -> Draft:
     text = masked if isinstance(masked, str) else to_json(masked)
     return partial(_produced, text, ["withhold" if entity else "text" if isinstance(masked, str) else "data"])
-
-
-def _unknown_turn() -> Refusal:
-    return Refusal("unknown_shape", f"A turn is a role and a string. Roles: {', '.join(sorted(ROLES))}.")

@@ -40,15 +40,10 @@ def canonical_json(data: object) -> bytes:
     return orjson.dumps(data, as_parsed, orjson.OPT_SORT_KEYS)
 
 
-def letters_of(text: str) -> str:
-    """What `Words` gives as its letters, sooner."""
-    return squeeze(text).lower()
-
-
 def wording_digest(text: str) -> str:
     """The same for one turn as plain text and as Markdown, since only letters and digits count."""
     canonical = _canonical(text)
-    return digest(letters_of(canonical.decode() if canonical else text))
+    return digest(squeeze(canonical.decode() if canonical else text).lower())
 
 
 def _integer(digits: str) -> int | Decimal:

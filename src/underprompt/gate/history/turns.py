@@ -1,8 +1,10 @@
 """Masking the turns that a conversation hasn't masked before, each according to who wrote it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, cast
 
 from underprompt.core.audit import AuditEvent
@@ -12,9 +14,10 @@ from underprompt.core.messages import placeholder
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.figures import without_figures
+from underprompt.gate.history.messages import Turn
 from underprompt.gate.history.outside import hits_in, mask_data, mask_texts, tightened
 from underprompt.gate.history.own_calls import echoing
-from underprompt.gate.history.rendered import without_markup
+from underprompt.gate.history.rendered import without_tags
 from underprompt.gate.history.texts import (
     content_digest,
     digest,
@@ -59,6 +62,10 @@ class NewTurns:
         self._produced: dict[str, Source] = {}
         self._claims: list[tuple[str, str | None]] = []
         self._said: list[tuple[str, str]] = []
+        self._occurrences = Counter[str]()
+        self._readied = 0
+        # Assistant turns whose masking depends on how many like them came before.
+        self.contested: set[str] = set()
 
     @property
     def note(self) -> Note:
@@ -77,7 +84,7 @@ class NewTurns:
         self._masked[key] = None if masked == text else masked
         return masked
 
-    def outside(self, role: str, text: str, repeat: int = 0, asked: Sequence[str] = ()) -> str:
+    def outside(self, role: str, text: str, repeat: int = 0, asked: Iterable[str] = ()) -> str:
         """A system, user or tool turn. `asked` are the turns that led to a result."""
         key, echoes = _outside_key(role, text, repeat), self._requests[0].text.echoes
         if echoes and echoes.has_guesses and self._earlier(key, text) is None:
@@ -98,9 +105,15 @@ class NewTurns:
         self._produced[content_digest(masked)] = source
         return self._keep(key, text, masked)
 
-    def together(self, texts: Iterable[str]) -> None:
-        """Readies system turns for `outside` in one scan. A host's tools make hundreds of short ones."""
-        keys = {text: _outside_key("system", text) for text in texts}
+    def ready_system_turns(self, turns: Sequence[Turn], place: int) -> None:
+        """Masks the run that starts here in one scan, for `outside`. A host's tools make hundreds of short ones."""
+        if place < self._readied:
+            return
+        run = list(takewhile(lambda at: turns[at][0] == "system", range(place, len(turns))))
+        self._readied = place + len(run)
+        if len(run) < 2:
+            return
+        keys = {turns[at][1]: _outside_key(*turns[at]) for at in run}
         new = [
             text
             for text, key in keys.items()
@@ -178,16 +191,18 @@ class NewTurns:
             self._said.append((role, "".join(masked).strip()))
         return "".join(pieces)
 
-    def wording(self, text: str) -> str:
-        """The key under which the turn was claimed, if it was."""
+    def assistant(self, text: str) -> str:
         wording = wording_digest(text)
-        is_html = wording not in self._transcript.claims and "<" in text
-        return wording_digest(without_markup(text)) if is_html else wording
-
-    def assistant(self, text: str, wording: str, occurrence: int) -> str:
-        """Equal turns take their claims in order. Otherwise a right guess at a rendered answer would show."""
+        if wording not in self._transcript.claims and "<" in text:
+            wording = wording_digest(without_tags(text))
         claims = self._transcript.claims.get(wording, ())
-        plan = claims[min(occurrence, len(claims) - 1)] if claims else None
+        if wording in self._transcript.contested:
+            self.contested.add(text)
+        elif not claims:
+            self._transcript.unclaimed.add(wording)
+        # Equal turns take their claims in order. Otherwise a right guess at a rendered answer would show.
+        plan = claims[min(self._occurrences[wording], len(claims) - 1)] if claims else None
+        self._occurrences[wording] += 1
         key = digest(f"assistant {bool(claims)} {plan} {text}")
         if (earlier := self._earlier(key, text)) is not None:
             return earlier
@@ -221,7 +236,7 @@ class NewTurns:
         # A whole answer among other words gives way to its plan, with its punctuation: a dash is an empty value.
         pieces: list[str] = []
         position = 0
-        for start, end, _, plan in self._transcript.marks.find(text):
+        for start, end, plan in self._transcript.marks.find(text):
             if plan and start >= position:
                 pieces += self._beside_an_answer(text[position:start]), self._own(plan)
                 position = end
@@ -230,7 +245,7 @@ class NewTurns:
         return "\n".join(filter(None, [*pieces, self._beside_an_answer(text[position:])]))
 
     def _beside_an_answer(self, text: str) -> str:
-        if not (words := _EDGES.search(without_markup(text))):
+        if not (words := _EDGES.search(without_tags(text))):
             return ""
         if None in self._transcript.claims.get(wording_digest(words[0]), ()):
             return self._own(words[0])
@@ -247,7 +262,7 @@ class NewTurns:
         hits = hits_in(self._requests, [text])[0] if found else ()
         caught = {place for hit in hits for place in range(hit.start, hit.end)}
         spans: list[tuple[int, int]] = []
-        for start, end, _, _ in found:
+        for start, end, _ in found:
             if spans and start < spans[-1][1]:
                 spans[-1] = spans[-1][0], max(spans[-1][1], end)
             elif not caught.issuperset(range(start, end)):
