@@ -14,10 +14,10 @@ _WORDED = (Kind.NAME, Kind.ADDRESS, SECRET)
 _SIGNATURES = ("sig", "signature", "credential", "hmac")
 _SHORTEST_SIGNATURE = 16
 
-_AFTER_KEY = lazy(r""":(?<=["']:)(?=(\s{0,8}[\[{])|)""")
+_AFTER_KEY = lazy(r""":(?:(?<=["']:)|(?<=["'] :))(?=(\s{0,40}[\[{])|)""")
 # By the key's quote: JSON's values, and Python's.
 _VALUES = {
-    '"': lazy(r':\s{0,8}(?:(?:\[\s*)?"((?:[^"\\\n\0]++|\\[^\0])++)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])'),
+    '"': lazy(r':\s{0,40}(?:(?:\[\s*)?"((?:[^"\\\n\0]++|\\[^\0])++)"[\s\0,}\]]|(\d{3,}+)[\s\0,}])'),
     "'": lazy(r": ?(?:'([^'\n\0]++)'|(\d{3,}+))[\s\0,}]"),
 }
 # A string, with the colon that makes it a key; a number; a bracket; or the end of the text.
@@ -33,8 +33,9 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
     done = 0
     for colon in _AFTER_KEY().finditer(text):
         at = colon.start()
-        key = _key_before(text, at - 1)
-        if (kind := kind_of_label(key)) and (value := _VALUES[text[at - 1]]().match(text, at)):
+        quote = at - 2 if text[at - 1] == " " else at - 1
+        key = _key_before(text, quote)
+        if (kind := kind_of_label(key)) and (value := _VALUES[text[quote]]().match(text, at)):
             add_labelled(text, *value.span(value.lastindex or 1), kind, hits)
         if colon[1] and at >= done:
             done = _nested(text, colon.end(1), key, hits)
@@ -43,9 +44,12 @@ def find_quoted_keys(text: str, hits: list[Hit]) -> None:
 def find_tags(text: str, hits: list[Hit]) -> None:
     for tag in _CLOSING_TAG().finditer(text):
         if kind := kind_of_label(tag[1]):
-            start = text.rfind(">", max(tag.start() - _LONGEST_VALUE, 0), tag.start()) + 1
-            if start and "\0" not in text[start : tag.start()]:
-                add_labelled(text, start, tag.start(), kind, hits)
+            end, opener = tag.start(), ">"
+            if text.endswith("]]>", 0, end):
+                end, opener = end - len("]]>"), "<![CDATA["
+            _, opened, value = text[max(end - _LONGEST_VALUE, 0) : end].rpartition(opener)
+            if opened and "\0" not in value:
+                add_labelled(text, end - len(value), end, kind, hits)
 
 
 def find_queries(text: str, hits: list[Hit]) -> None:

@@ -18,17 +18,22 @@ _LINES = byte_table(
 _HEADER = re.compile(rb"\n(?:a{0,64}+,)++a{0,64}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
 # Columns that are lined up with spaces are read as if tabs parted them.
 _ALIGNMENT = lazy(r"  (?<=[^\s\0,;|]  )(?= *+[^\s\0,;|])")
-# Many times faster than `in`, which stops at every single space.
+# Many times faster than `in`, but only with one pattern in each.
 _double_spaces = BytesAhoCorasick([b"  "]).find_matches_as_indexes
+_crossings = BytesAhoCorasick([b"-+-"]).find_matches_as_indexes
+# Lines of a drawn table: level ones become dashes, and uprights and corners bars.
+_BOX = {code: "-" if chr(code) in "─━═" else "|" for code in range(0x2500, 0x2571)}
 _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 _TWO_LINES = lazy(r".*\n\s*.*\n")
 
 
 def find_columns(text: str, raw: bytes, hits: list[Hit]) -> tuple[int, int]:
     """Returns where the last table with a label starts and ends."""
+    if "│" in text or ("+" in text and _crossings(raw)):
+        # A drawn table's rules become Markdown's.
+        raw = latin_1(text := text.translate(_BOX).replace("-+-", "-|-"))
     if _double_spaces(raw):
-        text = _ALIGNMENT().sub("\t ", text)
-        raw = latin_1(text)
+        raw = latin_1(text := _ALIGNMENT().sub("\t ", text))
     lines = raw.translate(_LINES)
     at, last = 0, (0, 0)
     while header := _HEADER.search(lines, at):
@@ -43,6 +48,8 @@ def find_columns(text: str, raw: bytes, hits: list[Hit]) -> tuple[int, int]:
             titles = [line[first:last] for first, last in _cells(f"{line}\n", 0, delimiter)[0]]
         if any(map(kind_of_title, titles)):
             kinds = list(map(kind_of_title, with_people_named(titles)))
+            if delimiter == "\t" and line[0] == " " and len(_cells(text, at + 1, "\t")[0]) == len(kinds) + 1:
+                kinds.insert(0, None)  # A data frame's index has no title.
             at = _rows(text, at + 1, delimiter, kinds, hits) - 1
             last = start, at
     return last
@@ -80,6 +87,8 @@ def _rows(text: str, at: int, delimiter: str, kinds: list[Kind | None], hits: li
         cells, end = _cells(text, at, delimiter)
         if len(cells) == 1 and not text[at : end - 1].strip():
             opening = True
+        elif len(cells) > 1 and opening and _RULE().match(text, at):
+            opening = False
         elif len(cells) == 1 or (opening and abs(len(cells) - len(kinds)) > (len(kinds) > 3)):
             break
         elif opening and any(_is_title(text[start:stop]) for start, stop in cells):
