@@ -1,5 +1,6 @@
 """Masking many fields at once: hidden values first, then all the text in one scan that knows them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
 from itertools import compress, count
@@ -9,7 +10,7 @@ from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import placeholder
 from underprompt.masking.hits import Hit
-from underprompt.masking.replace import STARS, partly_shown
+from underprompt.masking.replace import STARS
 from underprompt.masking.text import TextMasker
 from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin
@@ -19,8 +20,19 @@ def present(values: Sequence[Any], change: Callable[[Sequence[Any]], list[Any]])
     """`change` applied to the values that aren't null or empty, which stay as they are."""
     if all(values):
         return change(values)
-    changed = iter(change([value for value in values if value]))
+    changed = iter(change(found) if (found := list(filter(None, values))) else ())
     return [next(changed) if value else value for value in values]
+
+
+class Unhidden:
+    """A hidden value that waits for its batch's scan, which gives it a `stand_in`."""
+
+    __slots__ = ("key", "stand_in", "value")
+    stand_in: str | None
+
+    def __init__(self, value: str | None, key: Key | None) -> None:
+        self.value = value
+        self.key = key
 
 
 class Batch:
@@ -28,6 +40,8 @@ class Batch:
         self.text = text
         self.zone = zone
         self._hits: dict[str, list[Hit]] = {}
+        # By how they are hidden, and by entity and field.
+        self._unhidden = defaultdict[tuple[Kind, Treatment, tuple[str, str] | None], list[Unhidden]](list)
 
     def hide(
         self,
@@ -38,48 +52,71 @@ class Batch:
         keys: Sequence[Key | None] | None = None,
         *,
         is_cut: bool = False,
+        is_copy: bool = False,
     ) -> list[Any]:
-        """Stand-ins for one field's values. With `keys`, the vault holds where they are and not what."""
-        text = self.text
+        """Stand-ins for one field's values. With `keys`, the vault holds where they are, and what only for a copy."""
+        text, echoes = self.text, self.text.echoes
+
         text.masked += len(values)
         if not is_cut:
             text.seen.add(filter(None, values), kind, treatment)
         match treatment.strategy:
-            case Strategy.PSEUDONYMIZE if text.echoes and text.echoes.has_guesses:
-                return [value and text.echoes.one_off(value, [kind], text.vault) for value in values]
-            case Strategy.PSEUDONYMIZE if text.echoes and any(map(text.echoes.may_be, filter(None, values))):
-                return [value and placeholder(kind, text.locale) for value in values]
+            case Strategy.PSEUDONYMIZE if echoes and echoes.has_guesses:
+                return [value and echoes.one_off(value, [kind], text.vault) for value in values]
+            case Strategy.PSEUDONYMIZE if echoes:
+                # What the model may have written gets no pseudonym.
+                others = [None if value and echoes.may_be(value) else value for value in values]
+                tokens = self._pseudonyms(others, kind, origin, keys, is_copy)
+                return [
+                    token or (value and placeholder(kind, text.locale))
+                    for token, value in zip(tokens, values, strict=True)
+                ]
             case Strategy.PSEUDONYMIZE:
-                return present(values, lambda found: self._pseudonyms(found, kind, origin, values, keys))
+                return self._pseudonyms(values, kind, origin, keys, is_copy)
             case Strategy.MASK_PARTIAL if is_cut:
                 return [value and STARS + value[max(len(value) - treatment.keep, 0) :] for value in values]
             case Strategy.MASK_PARTIAL:
-                return present(values, lambda found: partly_shown(found, treatment.keep))
+                return present(values, lambda found: text.stand_ins(found, kind, treatment))
             case Strategy.REDACT | Strategy.DROP:
-                return [placeholder(kind, text.locale)] * len(values)
+                # Empty values too, so that the model can't tell which they are.
+                return text.stand_ins([""] * len(values), kind, treatment)
 
     def _pseudonyms(
         self,
-        found: Sequence[str],
+        values: Sequence[str | None],
         kind: Kind,
         origin: Origin | None,
-        values: Sequence[str | None],
         keys: Sequence[Key | None] | None,
-    ) -> list[str]:
-        vault = self.text.vault
-        tokens = vault.pseudonyms_of(kind, found)
-        if origin and keys is not None:
-            owners = list(filter(None, compress(keys, values)))
-            vault.issue_column(tokens, origin.entity, origin.field, owners)
-        else:
-            for token, value in zip(tokens, found, strict=True):
-                vault.issue(token, origin, value)
-        return tokens
+        is_copy: bool,
+    ) -> list[Any]:
+        vault, (entity, field, key) = self.text.vault, origin or (None, None, None)
+
+        def issued(found: Sequence[str]) -> list[str]:
+            owners = [key] * len(found) if keys is None else list(compress(keys, values))
+            can_be_read_again = keys is not None and not is_copy and None not in owners
+            tokens = vault.pseudonyms_of(kind, found)
+            vault.issue_column(tokens, entity, field, owners, None if can_be_read_again else found)
+            return tokens
+
+        return present(values, issued)
+
+    def will_hide(self, value: str | None, kind: Kind, treatment: Treatment, origin: Origin | None) -> object:
+        """What `finish` makes a stand-in of. The values of one field are hidden together, which is far quicker."""
+        unhidden = Unhidden(value, origin.key if origin else None)
+        self._unhidden[kind, treatment, origin[:2] if origin else None].append(unhidden)
+        return unhidden
 
     def will_scan(self, texts: Sequence[str | None]) -> None:
-        self._hits.update(dict.fromkeys(filter(None, texts), _NO_HITS))
+        for text in filter(None, texts):
+            self._hits[text] = _NO_HITS
 
     def scan(self) -> None:
+        for (kind, treatment, place), waiting in self._unhidden.items():
+            values, keys = [each.value for each in waiting], [each.key for each in waiting]
+            stand_ins = self.hide(values, kind, treatment, place and Origin(*place), keys, is_copy=True)
+            for each, stand_in in zip(waiting, stand_ins, strict=True):
+                each.stand_in = stand_in
+        self._unhidden.clear()
         texts = list(self._hits)
         self._hits = dict(zip(texts, self.text.find_many(texts), strict=True))
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
@@ -12,16 +13,17 @@ from pydantic import BaseModel
 from underprompt.core.errors import Refusal
 from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
-from underprompt.masking.batch import Batch
+from underprompt.masking.batch import Batch, Unhidden
 from underprompt.masking.places import is_public
 from underprompt.masking.scalars import json_scalar
+from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.treatment import Strategy, Treatment, strictest
 from underprompt.vault.vault import Origin
 
 MAX_DEPTH = 64
 # A shorter number can't be a phone, a card or an ID.
 _MIN_SCANNED_DIGITS = 9
-_kind_of_key = lru_cache(maxsize=4096)(kind_of_label)
+_SCALARS = frozenset({str, int, float, bool, type(None), Decimal, date, datetime})
 
 
 class Unscanned(NamedTuple):
@@ -35,6 +37,8 @@ class Unscanned(NamedTuple):
 def as_container(value: object, depth: int) -> dict[Any, Any] | list[Any] | None:
     if depth > MAX_DEPTH:
         raise Refusal("too_large", f"The data is nested over {MAX_DEPTH} deep. Flatten it.")
+    if type(value) in _SCALARS:
+        return None
     if isinstance(value, Mapping):
         return dict(cast(Mapping[Any, Any], value))
     if isinstance(value, BaseModel):
@@ -48,8 +52,21 @@ def as_container(value: object, depth: int) -> dict[Any, Any] | list[Any] | None
     return None
 
 
+# Bounded, since keys come from the data.
+@lru_cache(maxsize=4096)
+def _hiding(
+    rulebook: Rulebook, entity: str, path: str, key: str, is_flag: bool
+) -> tuple[Kind, Treatment | None]:
+    """What a member's path and key say of it."""
+    if entity in rulebook.catalog.entities and (listed := rulebook.fields(entity).get(path)):
+        return listed.kind, listed.treatment
+    labelled = None if is_flag else kind_of_label(key)
+    by_kind = rulebook.for_kind(labelled) if labelled else None
+    return labelled or Kind.VALUE, strictest((rulebook.at(entity, path, labelled), by_kind))
+
+
 class NestedMasker:
-    """`walk` hides what paths and keys name, and leaves `Unscanned` strings for `finish`."""
+    """`walk` leaves an `Unhidden` for what paths and keys name, and an `Unscanned` for other strings. See `finish`."""
 
     def __init__(self, batch: Batch, entity: str, origin: Origin | None) -> None:
         self._batch = batch
@@ -73,13 +90,7 @@ class NestedMasker:
 
     def _member(self, key: str, value: object, parent: str, depth: int) -> tuple[Unscanned, Any] | None:
         path = f"{parent}.{key}" if parent else key
-        if listed := self._listed.get(path):
-            kind, treatment = listed.kind, listed.treatment
-        else:
-            labelled = None if isinstance(value, bool) else _kind_of_key(key)
-            kind = labelled or Kind.VALUE
-            by_kind = self._rulebook.for_kind(labelled) if labelled else None
-            treatment = strictest((self._rulebook.at(self._entity, path, labelled), by_kind))
+        kind, treatment = _hiding(self._rulebook, self._entity, path, key, isinstance(value, bool))
         # A placeholder would tell that the key is there, which `redact` hides.
         if treatment and treatment.strategy in (Strategy.REDACT, Strategy.DROP):
             self._hidden(value, as_container(value, depth), path, kind, treatment, depth)
@@ -95,8 +106,8 @@ class NestedMasker:
         else:
             # An object is hidden as one value, keys and all, less the parts that a stricter rule removes.
             text = orjson.dumps(self._leaves(container, path, kind, treatment, depth)).decode()
-        origin = self._origin and self._origin._replace(field=path)
-        return self._batch.hide([text], kind, treatment, origin)[0]
+        origin = self._origin and Origin(self._origin.entity, path, self._origin.key)
+        return self._batch.will_hide(text, kind, treatment, origin)
 
     def _leaves(self, value: object, path: str, kind: Kind, treatment: Treatment, depth: int) -> Any:
         container = as_container(value, depth)
@@ -114,7 +125,7 @@ class NestedMasker:
 
     def _is_removed(self, path: str, key: str) -> bool:
         listed = self._listed.get(path)
-        treatment = listed.treatment if listed else self._rulebook.at(self._entity, path, _kind_of_key(key))
+        treatment = listed.treatment if listed else self._rulebook.at(self._entity, path, kind_of_label(key))
         return treatment is not None and treatment.strategy in (Strategy.REDACT, Strategy.DROP)
 
     def _visible(self, scalar: object, path: str) -> Any:
@@ -134,6 +145,10 @@ class NestedMasker:
 
 def finish(batch: Batch, value: Any) -> Any:
     """What `walk` returned, with its strings masked. The batch has been scanned."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, Unhidden):
+        return value.stand_in
     if isinstance(value, Unscanned):
         masked = batch.scanned(value.text, value.origin)
         return value.number if value.number is not None and masked == value.text else masked

@@ -1,6 +1,7 @@
 """Masking the host's own data, as records of an entity or by its keys alone."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from underprompt.core.audit import AuditEvent, Key
@@ -10,6 +11,9 @@ from underprompt.masking.nested import NestedMasker, as_container, finish
 from underprompt.policy.catalog import REF
 from underprompt.policy.patterns import plain
 from underprompt.vault.vault import Origin
+
+# The same keys come in every record.
+_plain = lru_cache(maxsize=4096)(plain)
 
 
 class Protector:
@@ -34,42 +38,44 @@ class Protector:
         if container is None:
             # A bare value where a record belongs is its key.
             return self._ref(entity, [data])
-        return self._record(
-            {plain(str(name)): (str(name), value) for name, value in container.items()}, entity, depth
-        )
+        given = {_plain(str(name)): (str(name), value) for name, value in container.items()}
+        return self._record(given, entity, depth)
 
     def _record(self, given: dict[str, tuple[str, Any]], name: str, depth: int) -> dict[str, Any]:
         """Only what the catalog lists comes out, so an unknown key is invisible."""
         catalog = self._rulebook.catalog
         entity = catalog.entities[name]
-        key_values = [given.get(plain(column), ("", None))[1] for column in entity.key]
-        ref = self._ref(name, key_values)
+        key_values = [given.get(_plain(column), ("", None))[1] for column in entity.key]
+        ref, key = self._ref(name, key_values), _key(key_values)
         record: dict[str, Any] = {REF: ref} if ref else {}
         for field in self._rulebook.fields(name).values():
-            if plain(field.name) not in given or field.is_ref_only or entity.json_root(field.name):
+            if (
+                not (found := given.get(_plain(field.name)))
+                or field.is_ref_only
+                or entity.json_root(field.name)
+            ):
                 continue
-            spelling, value = given[plain(field.name)]
-            masker = NestedMasker(self._batch, name, Origin(name, field.name, _key(key_values)))
-            masked = masker.walk(value, field.name, field.kind, field.treatment, depth + 1)
+            masker = NestedMasker(self._batch, name, Origin(name, field.name, key))
+            masked = masker.walk(found[1], field.name, field.kind, field.treatment, depth + 1)
             if not field.is_dropped:
-                record[spelling] = masked
+                record[found[0]] = masked
         for relation_name, relation in self._rulebook.relations(name).items():
             if not self._may_see(relation.to):
                 continue
-            if plain(relation_name) in given:
-                spelling, value = given[plain(relation_name)]
+            if _plain(relation_name) in given:
+                spelling, value = given[_plain(relation_name)]
                 record[spelling] = self._records(value, relation.to, depth + 1)
-            elif not relation.references and all(plain(column) in given for column in relation.columns):
+            elif not relation.references and all(_plain(column) in given for column in relation.columns):
                 record[relation_name] = self._ref(
-                    relation.to, [given[plain(column)][1] for column in relation.columns]
+                    relation.to, [given[_plain(column)][1] for column in relation.columns]
                 )
         for relation_name, (other, back) in catalog.to_many[name].items():
             if (
-                plain(relation_name) in given
+                _plain(relation_name) in given
                 and self._may_see(other)
                 and back in self._rulebook.relations(other)
             ):
-                spelling, value = given[plain(relation_name)]
+                spelling, value = given[_plain(relation_name)]
                 record[spelling] = self._records(value, other, depth + 1)
         return record
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import placeholder
 from underprompt.core.results import to_json
@@ -66,21 +65,11 @@ def mask_data(requests: Sequence[Request], data: object) -> str:
 class _KeepingBatch(Batch):
     """A pseudonym of a pseudonym would stand for nothing that the person can be shown."""
 
-    def hide(
-        self,
-        values: Sequence[str | None],
-        kind: Kind,
-        treatment: Treatment,
-        origin: Origin | None,
-        keys: Sequence[Key | None] | None = None,
-        *,
-        is_cut: bool = False,
-    ) -> list[Any]:
-        (value,) = values
+    def will_hide(self, value: str | None, kind: Kind, treatment: Treatment, origin: Origin | None) -> object:
         if value and treatment.strategy not in _REMOVED:
             token = TOKEN.fullmatch(value)
             if value == STARS or (token and token[1] in _KINDS):
-                return [value]
+                return value
             if _PARTIAL.fullmatch(value):
-                return [STARS + value[max(len(value) - treatment.keep, len(STARS)) :]]
-        return super().hide(values, kind, treatment, origin, keys, is_cut=is_cut)
+                return STARS + value[max(len(value) - treatment.keep, len(STARS)) :]
+        return super().will_hide(value, kind, treatment, origin)

@@ -28,6 +28,7 @@ from underprompt.policy.treatment import Treatment
 from underprompt.postgres.search.records import Document
 from underprompt.postgres.search.words import words_of
 from underprompt.query.checked import Column, Source
+from underprompt.vault.vault import Origin
 
 MAX_BODY = 50_000
 # Stands where a value was taken out. It is part of no word.
@@ -62,11 +63,9 @@ def layout_of(rulebook: Rulebook, entity: str) -> Layout:
 class _Unissued(Batch):
     """Notes what a JSON value hides, and issues nothing for it."""
 
-    def hide(
-        self, values: Sequence[str | None], kind: Kind, treatment: Treatment, *_: Any, **__: Any
-    ) -> list[Any]:
-        self.text.seen.add(list(filter(None, values)), kind, treatment)
-        return [None] * len(values)
+    def will_hide(self, value: str | None, kind: Kind, treatment: Treatment, origin: Origin | None) -> object:
+        self.text.seen.add(filter(None, [value]), kind, treatment)
+        return None
 
 
 class _Record(NamedTuple):
