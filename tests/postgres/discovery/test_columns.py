@@ -148,6 +148,55 @@ def test_a_vague_word_is_no_reason_to_show_a_persons_column(drafted, column, val
     assert (fate(draft, "members", column) != "left out") == shows
 
 
+CHAIN = """CREATE TABLE orders (id int PRIMARY KEY, customer_id int REFERENCES customers);
+    CREATE TABLE enrolments (id int PRIMARY KEY, customer_id int REFERENCES customers);
+    CREATE TABLE projects (id int PRIMARY KEY, customer_id int REFERENCES customers);
+    CREATE TABLE patients (id int PRIMARY KEY); CREATE TABLE stays (id int PRIMARY KEY, of int REFERENCES patients);
+    CREATE TABLE emp_mstr (id int PRIMARY KEY, surname text);
+    CREATE TABLE lodgers (id int PRIMARY KEY, nm text); INSERT INTO lodgers VALUES (1, 'Xiomara Etxeberria');"""
+
+
+@pytest.mark.parametrize(
+    ("table", "link", "column", "value", "shows"),
+    [
+        # Someone's records, however far from them and whatever they are called.
+        ("extras", "of int REFERENCES enrolments", "bursary", "true", False),
+        ("extras", "of int REFERENCES enrolments", "type", "'safeguarding'", False),
+        ("extras", "of int REFERENCES enrolments", "score", "7", False),
+        ("extras", "of int REFERENCES enrolments", "sleep_hours", "7", False),
+        ("extras", "of int REFERENCES enrolments", "pens_amt", "7", False),
+        ("extras", "of int REFERENCES lodgers", "evicted", "true", False),
+        ("extras", "pupil_no int", "bursary", "true", False),
+        ("extras", "of int REFERENCES emp_mstr", "amount", "7", False),
+        ("pregn", "of int REFERENCES enrolments", "weeks", "7", False),
+        ("lab_orders", "of int REFERENCES customers", "panel", "'liver'", False),
+        ("invoices", "of int REFERENCES stays", "procedure", "'biopsy'", False),
+        ("readings", "of int REFERENCES stays", "falls", "2", False),
+        ("extras", "of int REFERENCES enrolments", "type", "'email'", True),
+        ("extras", "of int REFERENCES enrolments", "status", "'lapsed'", True),
+        ("extras", "of int REFERENCES enrolments", "linen_fee", "7", True),
+        ("extras", "of int REFERENCES enrolments", "towels", "2", True),
+        ("extras", "of int REFERENCES enrolments", "ends", "current_date", True),
+        ("invoices", "of int REFERENCES stays", "total", "7", True),
+        # Their dealings.
+        ("order_items", "of int REFERENCES orders", "wchr", "true", False),
+        ("order_items", "of int REFERENCES orders", "request", "'wheelchair ramp'", False),
+        ("flats", "postcode text", "shutter", "1000 + n * 613", False),
+        ("order_items", "of int REFERENCES orders", "finish", "'matt'", True),
+        ("builds", "of int REFERENCES projects", "compiler", "'fast'", True),
+        ("kilns", "manager_id int REFERENCES emp_mstr", "glaze", "'matt'", True),
+        # Nobody's.
+        ("kilns", "created_by text", "wchr", "true", True),
+    ],
+)
+def test_the_nearer_a_table_is_to_someone_the_better_a_reason_its_column_needs(
+    drafted, table, link, column, value, shows
+):
+    draft = drafted(f"""{OWNERS} {CHAIN} CREATE TABLE {table} AS SELECT {value} AS {column} FROM generate_series(1, 12) n;
+        ALTER TABLE {table} ADD {link}""")
+    assert (fate(draft, table, column) != "left out") == shows
+
+
 def test_what_was_found_out_about_a_person_is_judged_as_their_own_row_is(drafted):
     draft = drafted(
         f"{OWNERS} CREATE TABLE screenings (of int REFERENCES customers, sanctioned bool, fee int)"
@@ -170,9 +219,9 @@ def test_what_hangs_on_a_patient_is_health_data_whatever_the_tables_are_called(d
 
 def test_user_names_made_from_surnames_are_hidden_under_any_column_name(drafted):
     draft = drafted("""CREATE TABLE users (last_name text); INSERT INTO users VALUES ('Delacroix'), ('Okafor');
-        CREATE TABLE events (src text, verb text);
+        CREATE TABLE events (src text, action text);
         INSERT INTO events VALUES ('mdelacroix51', 'user.updated'), ('gokafor', 'user.created')""")
-    assert [fate(draft, "events", column) for column in ("src", "verb")] == ["name", "label"]
+    assert [fate(draft, "events", column) for column in ("src", "action")] == ["name", "label"]
 
 
 def test_lines_that_copy_the_names_of_goods_are_public(drafted):

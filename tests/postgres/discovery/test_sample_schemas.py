@@ -62,9 +62,9 @@ EITHER_WAY = {"shipments.received", "plantilla.quien"}
 LEFT_OUT = {
     "django": """accounts_profile.avatar accounts_profile.hourly_rate auth_user.username billing_invoice.pdf
         clinics_appointment.notes clinics_patient.gender clinics_patient.allergies clinics_patient.weight_kg
-        geo_address.latitude geo_address.longitude""",
-    "rails": """accounts.stripe_customer_id comments.commentable_id customers.d1 products.search
-        settings.value users.salary_cents""",
+        geo_address.latitude geo_address.longitude billing_invoiceline.description""",
+    "rails": """accounts.stripe_customer_id comments.commentable_id comments.commentable_type customers.d1
+        products.search settings.value users.salary_cents""",
     "prisma": "Order.metadata User.image",
     "spanish": "empleados.sueldo empleados.foto empleados.ubicacion plantilla.anual",
 }

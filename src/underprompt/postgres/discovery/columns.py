@@ -19,8 +19,9 @@ from underprompt.postgres.discovery.evidence import (
 )
 from underprompt.postgres.discovery.json_paths import judge_json
 from underprompt.postgres.discovery.samples import Samples
-from underprompt.postgres.discovery.schema import Column, Schema, Table, TableId
+from underprompt.postgres.discovery.schema import Column, Schema, Table
 from underprompt.postgres.discovery.strings import judge_string
+from underprompt.postgres.discovery.subjects import Nearness, subject_of
 from underprompt.postgres.discovery.tables import writes_utc
 from underprompt.postgres.discovery.verdict import Verdict, unsure
 from underprompt.postgres.discovery.words import Words
@@ -47,7 +48,6 @@ class Classifier:
                 if column.type is FieldType.TEXT and (kind := self._named_kind(table, column)):
                     self._evidence.learn(kind, self._values(table, column))
         self._people.update([table.id for table in tables if self._has_people_for_rows(table)])
-        self._patients = {table.id for table in schema.values() if names.is_of_patients(table)}
         self._credited = {
             key.to
             for table in tables
@@ -64,27 +64,29 @@ class Classifier:
             for value in self._values(table, column)
         }
         column_names = {name for table in schema.values() for name in table.columns}
-        self._doubts = {table.id: Doubts(table, samples[table.id], column_names) for table in tables}
-        # Tables whose rows are each some person's, though not people: a waiting list, or a customer's cars.
-        self._someones: set[TableId] = set()
-        self._sort_the_rest([table for table in tables if not names.is_named_for_documents(table)])
+        # Kinds depend on whom a table is about, and then tell more of that.
+        self._subjects = {table.id: subject_of(table, schema, self._people, {}) for table in tables}
+        kinds = {table.id: self._kinds(table) for table in tables}
+        self._people.update([table.id for table in tables if self._identifies_people(table, kinds[table.id])])
+        self._subjects = {each.id: subject_of(each, schema, self._people, kinds[each.id]) for each in tables}
+        self._doubts = {
+            each.id: Doubts(each, self._subjects[each.id], samples[each.id], column_names) for each in tables
+        }
 
-    def _sort_the_rest(self, tables: list[Table]) -> None:
-        """A table of no known sort is of people if it has a name and two other details."""
-        tables = [
-            table for table in tables if not (self.is_person(table) or names.is_named_for_things(table))
-        ]
-        found = [
-            {self._first_verdict(table, c, False).kind for c in table.columns.values()} for table in tables
-        ]
-        for table, kinds in zip(tables, found, strict=True):
-            if Kind.NAME in kinds and (details := kinds & _DETAILS):
-                (self._people if len(details) > 1 else self._someones).add(table.id)
-        for table in tables:
-            owners = [key.to for key in table.foreign_keys if not words.BY_SOMEONE.within(key.columns[-1])]
-            owners = [owner for owner in owners if not words.TENANTS.heads(owner.name)]
-            if len(owners) == 1 and owners[0] in self._people:
-                self._someones.add(table.id)
+    def _kinds(self, table: Table) -> dict[str, Kind]:
+        verdicts = {name: self._first_verdict(table, column, False) for name, column in table.columns.items()}
+        return {name: verdict.kind for name, verdict in verdicts.items() if verdict.kind}
+
+    def _identifies_people(self, table: Table, kinds: dict[str, Kind]) -> bool:
+        """A table of no known sort is of people if it has a name and two other details, or opens with a name."""
+        if names.is_named_for_things(table) or names.is_named_for_documents(table):
+            return False
+        # A title may come first. A `signed_by` is someone else's name.
+        opening = [name for name in table.columns if not table.is_link(name)][:2]
+        is_own = any(kinds.get(name) is Kind.NAME and not names.names_someone(name) for name in opening)
+        is_apart = not any(key.to in self._people for key in table.foreign_keys)
+        is_detailed = Kind.NAME in kinds.values() and len(_DETAILS.intersection(kinds.values())) > 1
+        return is_detailed or (is_own and is_apart)
 
     def is_person(self, table: Table) -> bool:
         return table.id in self._people
@@ -99,20 +101,12 @@ class Classifier:
 
     def classify(self, table: Table, column: Column, *, shared: bool = False) -> Verdict:
         verdict, doubts = self._first_verdict(table, column, shared), self._doubts[table.id]
-        if (
-            not verdict.field
-            or verdict.field.kind
-            or table.is_link(column.name)
-            or self._is_goods(table, shared)
-        ):
+        is_goods = self._is_goods(table, shared) and (shared or self._nearness(table) is not Nearness.RECORDS)
+        if not verdict.field or verdict.field.kind or table.is_link(column.name) or is_goods:
             return verdict
         if column.type and (kind := doubts.kind(column)):
             return Verdict(Field(type=column.type, kind=kind))
-        is_persons = self.is_person(table) or (
-            self._is_about_people(table) and not names.is_named_for_things(table)
-        )
-        doubt = doubts.of_a_person(column) if is_persons else None
-        doubt = doubt or doubts.of_anyone(column, of_someone=table.id in self._someones)
+        doubt = doubts.about(column)
         return unsure(doubt) if doubt else verdict
 
     def _first_verdict(self, table: Table, column: Column, shared: bool) -> Verdict:
@@ -124,7 +118,8 @@ class Classifier:
         if column.is_enum:
             return Verdict(Field(type=column.type, public=True))
         if column.type is FieldType.JSON:
-            return judge_json(column, kind, values, self._is_about_people(table), self._evidence)
+            is_theirs = self._nearness(table) in (Nearness.PERSON, Nearness.RECORDS)
+            return judge_json(column, kind, values, is_theirs, self._evidence)
         if column.type is FieldType.TEXT:
             return self._string(table, column, kind, shared)
         return (
@@ -148,20 +143,18 @@ class Classifier:
         own = [self._values(table, c) for c in table.columns.values() if names.is_own_name(table, c)]
         return any(self._evidence.kind_of_values(values, 0.4) is Kind.NAME for values in own)
 
+    def _nearness(self, table: Table) -> Nearness:
+        return self._subjects[table.id].nearness
+
     def _is_about_people(self, table: Table) -> bool:
-        """A table of people, or one that extends it: row for row, or with what was found out about them."""
-        keys = (key for key in table.foreign_keys if key.to in self._people)
-        extends = any(table.is_unique(key.columns) or words.VETTING.heads(table.id.name) for key in keys)
-        return extends or self.is_person(table)
+        return self._nearness(table) is Nearness.PERSON
 
     def _sensitive_topic(self, table: Table, column: Column, kind: Kind | None) -> str | None:
-        is_someones = table.id in self._someones and not table.is_link(column.name)
-        is_about_people = not kind and (self._is_about_people(table) or is_someones)
-        is_clinical = not self._patients.isdisjoint([table.id, *(key.to for key in table.foreign_keys)])
-        is_clinical = is_clinical or (
-            words.MEASUREMENTS.heads(table.id.name)
-            and any(key.to in self._people for key in table.foreign_keys)
-        )
+        nearness, is_clinical, _ = self._subjects[table.id]
+        is_sorted = names.is_named_for_things(table) or names.is_named_for_documents(table)
+        is_someones = nearness is Nearness.RECORDS or (nearness is Nearness.DEALINGS and not is_sorted)
+        is_someones = is_someones and not table.is_link(column.name)
+        is_about_people = not kind and (nearness is Nearness.PERSON or is_someones)
         if topic := names.sensitive_column(table, column, is_about_people, is_clinical):
             return topic if not kind or names.sensitive_topic(column.name, of_person=False) else None
         values = self._values(table, column)

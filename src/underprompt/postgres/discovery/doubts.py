@@ -4,12 +4,12 @@ No list holds every name of a personal column, so these ask for a reason to show
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 
 from underprompt.core.kinds import Kind
-from underprompt.policy.catalog import DATES, NUMBERS, FieldType
-from underprompt.postgres.discovery import names
+from underprompt.policy.catalog import DATES, NUMBERS, STRINGS, FieldType
+from underprompt.postgres.discovery import facts, names
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.evidence import (
     are_degrees,
@@ -20,16 +20,10 @@ from underprompt.postgres.discovery.evidence import (
 )
 from underprompt.postgres.discovery.samples import Sample
 from underprompt.postgres.discovery.schema import Column, Table
+from underprompt.postgres.discovery.subjects import Nearness, Subject
 from underprompt.postgres.discovery.words import Words, stems_of
 
-_TIMES = Words("at time timestamp ts ms millis epoch date fecha")
-_ISSUED = Words(
-    """id uuid guid ref reference external tracking serial batch lot po slug checksum sha hash etag commit version
-    sequence seq order_no order_number""",
-    "referencia seguimiento lote expediente localizador",
-)
 _TALLIES = Words("count total")
-_SCANNED = (words.PLACES, words.PROSE, words.BUSINESSES)
 _HOUSE_NUMBERS = Words("no num number numero")
 _BIRTHS_SPAN_YEARS = 8
 _REGION_DEGREES = 60
@@ -40,6 +34,7 @@ _LAST_FOUR = re.compile(r"(?i)(?:last|ultimos)_?(?:4|four|cuatro|digit)")
 _ACCOUNT_NUMBER = re.compile(r"(?:\d[ -]?){6,}")
 _LONG_NUMBER = re.compile(r"\d{9,}")
 _CODE = re.compile(r"[A-Z\d][A-Z\d /-]{3,}")
+_NUMBERED = re.compile(r"[A-Za-z/_-]{0,6}\d[\d/_-]{3,}")
 _FILE = re.compile(r"\S*/\S+\.(?i:jpe?g|png|gif|webp|heic|tiff?|pdf|mp[34]|m4a|wav|ogg|mov|webm)(?:\?\S*)?")
 _KEY = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d+/=]{24,}")
 _SHAPES = {
@@ -52,20 +47,17 @@ _SHAPES = {
 }
 
 
-def is_account_fact(name: str, values: Sequence[str] = ()) -> bool:
-    """A vague word needs plain words beside it, or values such as `pending`."""
-    is_plumbing = _is_issued(name) or _TIMES.ends(name) or words.TENANTS.ends(name)
-    is_vague = words.VAGUE.within(name) or words.AMOUNTS.within(name) or names.is_explained(name)
-    is_plain = is_vague and (names.is_all_plain(name) or any(map(words.STAGES.is_all_of, values)))
-    return (is_plumbing or is_plain or words.ACCOUNT_FACTS.within(name)) and not words.FAMILY.within(name)
+def _are_pins(values: list[str]) -> bool:
+    """Scattered over one length of four digits or more, as a door's codes are and amounts aren't."""
+    return len(values) > 1 and len(set(map(len, values))) == 1 and are_identifiers(values, 4)
 
 
-def _is_issued(name: str) -> bool:
-    return _ISSUED.ends(name) or _ISSUED.starts(name)
+def _is_money(name: str) -> bool:
+    return words.AMOUNTS.within(name) or words.PRICES.within(name)
 
 
 def _is_figure(name: str) -> bool:
-    return words.AMOUNTS.within(name) or names.is_measure(name) or _TIMES.ends(name)
+    return words.AMOUNTS.within(name) or names.is_measure(name) or facts.TIMES.ends(name)
 
 
 def _are_of_one_region(values: list[str]) -> bool:
@@ -77,8 +69,10 @@ def _are_of_one_region(values: list[str]) -> bool:
 class Doubts:
     """Of one table. `column_names` are those of the whole database."""
 
-    def __init__(self, table: Table, samples: Mapping[str, Sample], column_names: set[str]) -> None:
-        self._table = table
+    def __init__(
+        self, table: Table, subject: Subject, samples: Mapping[str, Sample], column_names: set[str]
+    ) -> None:
+        self._table, self._subject = table, subject
         self._values = {name: sample.values for name, sample in samples.items()}
         self._column_names = column_names
 
@@ -92,7 +86,20 @@ class Doubts:
         is_part = names.is_address_part(name) or (_HOUSE_NUMBERS.is_all_of(name) and self._address_parts > 1)
         return Kind.ADDRESS if is_part and self._holds_an_address else None
 
-    def of_a_person(self, column: Column) -> str | None:
+    def about(self, column: Column) -> str | None:
+        """Why it may be personal after all."""
+        match self._subject.nearness:
+            case Nearness.PERSON:
+                doubt = self._of_a_person(column)
+            case Nearness.RECORDS:
+                doubt = self._of_their_records(column)
+            case Nearness.DEALINGS:
+                doubt = self._of_their_dealings(column)
+            case Nearness.NOBODY:
+                return self._of_anyone(column)
+        return doubt or self._topic_of_values(column) or self._of_anyone(column)
+
+    def _of_a_person(self, column: Column) -> str | None:
         """In a table of people, a column shows only if its name says that it is the business's fact."""
         name, values = column.name, self._values[column.name]
         if column.type in DATES:
@@ -104,13 +111,48 @@ class Doubts:
         if is_long or self._are_identifiers(column, of_someone=True):
             return "a person's identifier"
         is_worded = column.type not in (*NUMBERS, FieldType.BOOLEAN)
-        is_scanned = any(sort.heads(name) for sort in _SCANNED) or are_prose(values)
-        is_known = is_account_fact(name, values) or (is_scanned if is_worded else self._is_tally(name))
+        is_known = facts.is_scanned(name, values) if is_worded else self._is_tally(name)
+        is_known = is_known or facts.is_account_fact(name, values)
         return None if is_known else "a person's detail of no known sort"
 
-    def of_anyone(self, column: Column, *, of_someone: bool) -> str | None:
-        """Values that single out a person, a place or a device. `of_someone`: each row is one person's."""
+    def _of_their_records(self, column: Column) -> str | None:
+        """Dates show, and what the business records of its own work."""
         name, values = column.name, self._values[column.name]
+        if column.type not in (*STRINGS, *NUMBERS, FieldType.BOOLEAN):
+            return None
+        topic = names.hinted_topic(name) or names.hinted_topic(self._table.id.name)
+        if topic and not facts.STANDINGS.is_all_of(name):
+            return topic
+        if column.type in NUMBERS and self._subject.is_of_staff and _is_money(name):
+            return words.PAY
+        is_ours = column.type in STRINGS and self._is_our_number(name) and mostly(_NUMBERED, values)
+        is_known = is_ours or facts.is_work_fact(column, values, is_clinical=self._subject.is_clinical)
+        return None if is_known else "a detail of no known sort, in someone's records"
+
+    def _of_their_dealings(self, column: Column) -> str | None:
+        """A column shows if its name can be read."""
+        name, values = column.name, self._values[column.name]
+        if column.type in DATES or facts.is_plumbing(name) or names.has_plain_word(name):
+            return None
+        if column.type is FieldType.INTEGER and _are_pins(values):
+            return "unexplained identifiers"
+        return "an abbreviation of no known meaning" if names.is_cryptic(name) else None
+
+    def _topic_of_values(self, column: Column) -> str | None:
+        """A label that is picked from a list, with `sick leave` or `wheelchair` among the choices."""
+        values = self._values[column.name]
+        is_listed = column.type in STRINGS and len(set(values)) <= len(values) / 3 and not are_prose(values)
+        if not is_listed or (words.TRAITS.ends(column.name) and self._subject.nearness is Nearness.DEALINGS):
+            return None
+        topics = words.SENSITIVE_TABLES.items()
+        return next((topic for topic, telling in topics if any(map(telling.within, set(values)))), None)
+
+    def _of_anyone(self, column: Column) -> str | None:
+        """Values that single out a person, a place or a device."""
+        name, values = column.name, self._values[column.name]
+        of_someone = self._subject.nearness is not Nearness.NOBODY and not names.is_named_for_documents(
+            self._table
+        )
         if _LAST_FOUR.search(name):
             return _CARD_PART
         if column.type in NUMBERS:
@@ -121,7 +163,7 @@ class Doubts:
             return topic
         if mostly(_FILE, values) and not names.is_named_for_things(self._table):
             return "photos, scans or recordings"
-        if mostly(_KEY, values) and not _is_issued(name):
+        if mostly(_KEY, values) and not facts.is_issued(name):
             return "its values are shaped like keys"
         is_explained = names.is_explained(name) and not (of_someone and words.CODES.ends(name))
         if is_explained or self._is_our_number(name):
@@ -132,7 +174,7 @@ class Doubts:
 
     def _is_tally(self, name: str) -> bool:
         """What a business counts and adds up is its own doing, unless it is a clinic."""
-        return _TALLIES.within(name) and not (words.FAMILY.within(name) or names.is_of_patients(self._table))
+        return _TALLIES.within(name) and not (words.FAMILY.within(name) or self._subject.is_clinical)
 
     def _of_numbers(self, name: str, values: list[str]) -> str | None:
         if _is_figure(name):
@@ -151,7 +193,7 @@ class Doubts:
 
     def _is_our_number(self, name: str) -> bool:
         """One that the business gave: `invoice_no`, or `doc_no` on an order. Elsewhere that may be a passport's."""
-        if _is_issued(name) or (names.is_named_for_documents(self._table) and words.CODES.within(name)):
+        if facts.is_issued(name) or (names.is_named_for_documents(self._table) and words.CODES.within(name)):
             return True
         own = stems_of(self._table.id.name)
         sorts = (words.CODES, words.DOCUMENTS, words.GOODS, words.THINGS, words.STOCK)

@@ -9,8 +9,8 @@ from typing import Any, cast
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import MAX_NAME_BYTES, Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
-from underprompt.postgres.discovery.doubts import is_account_fact
 from underprompt.postgres.discovery.evidence import Evidence
+from underprompt.postgres.discovery.facts import is_account_fact
 from underprompt.postgres.discovery.names import (
     is_explained,
     is_party,

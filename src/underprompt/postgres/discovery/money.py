@@ -7,8 +7,7 @@ from underprompt.policy.catalog import NUMBERS, Entity, Field, FieldType, Money
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.words import Words, stems_of
 
-_PRICES = Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
-_WHOLE_AMOUNTS = Words("amount price cost fee balance subtotal importe precio coste saldo monto")
+_RATES = Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
 _CODES = Words("code iso iso_code codigo")
 _CENTS = Words("cents cent pence minor", "centimos centavos")
 _NOT_AMOUNTS = Words(
@@ -23,7 +22,7 @@ _MAX_HOPS = 3
 def _is_amount(name: str, field: Field, has_currency: bool) -> bool:
     if field.type not in NUMBERS or field.kind or field.visible:
         return False
-    if _CENTS.ends(name) or _PRICES.ends(name) or _WHOLE_AMOUNTS.ends(name):
+    if _CENTS.ends(name) or _RATES.ends(name) or words.PRICES.ends(name):
         return True
     if _NOT_AMOUNTS.within(name):
         return False

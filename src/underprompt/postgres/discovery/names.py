@@ -2,6 +2,7 @@
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import kind_of_label
+from underprompt.detect.people.lexicon import EVERYDAY, WORD, flags_of
 from underprompt.policy.catalog import DATES, NUMBERS, FieldType
 from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.schema import Column, Table
@@ -63,8 +64,14 @@ _SENT_TO = Words(
     "assigned_to bill_to ship_to sold_to paid_to reports_to attn attention care_of asignado_a atencion"
 )
 _NOT_SOMEONE = Words("is has es sort order group filter")
+_SENSITIVE = (
+    *words.SENSITIVE_TABLES.items(),
+    *((topic, words.SENSITIVE_OF_PEOPLE[topic]) for topic in words.SENSITIVE_TABLES),
+)
 _DESCRIPTIVE = (words.ABOUT, words.PLACES, words.PROSE, words.LABELS, words.GOODS, words.THINGS, _MEASURES)
-_OF_ANY_BUSINESS = (
+_SHORT_WORD = 4
+_PLAIN = (
+    *_DESCRIPTIVE,
     *(words.PEOPLE, words.TENANTS, words.BUSINESSES, words.DOCUMENTS, words.HEADINGS, words.CODES),
     *(words.AMOUNTS, words.VAGUE, words.NEUTRAL, _EVENTS),
 )
@@ -166,6 +173,28 @@ def sensitive_column(table: Table, column: Column, of_person: bool, is_clinical:
     return words.PAY if is_employment and column.type in NUMBERS and words.AMOUNTS.within(name) else None
 
 
+def hinted_topic(name: str) -> str | None:
+    """What a word may stand for, if no business uses it: `sal` in `sal_amt`."""
+    strange = [stem for stem in stems_of(name) if not (_is_plain(stem) or words.WORK.has(stem))]
+    return next((topic for topic, telling in _SENSITIVE if any(map(telling.shortens, strange))), None)
+
+
+def is_cryptic(name: str) -> bool:
+    """Some part of it is no word. The dictionary has many short ones that nobody uses."""
+    return not all(flags_of(word) & (WORD if len(word) > _SHORT_WORD else EVERYDAY) for word in split(name))
+
+
+def numbered_person(name: str) -> str | None:
+    """`patient` for `patient_no`."""
+    rest = [word for word in split(name) if not (words.CODES.is_all_of(word) or _ID.is_all_of(word))]
+    is_numbered = len(rest) == 1 < len(split(name))
+    return (
+        rest[0]
+        if is_numbered and any(sort.is_all_of(rest[0]) for sort in (words.PEOPLE, words.PATIENTS))
+        else None
+    )
+
+
 def stands_for_name(table: Table, column: Column) -> bool:
     """A `label` or `title`, in a table with no other name."""
     if column.type is not FieldType.TEXT or not _CAPTIONS.is_all_of(column.name):
@@ -218,10 +247,27 @@ def is_explained(name: str) -> bool:
 
 def is_all_plain(name: str) -> bool:
     """Whether it has no word but those of any business."""
-    sorts = (*_DESCRIPTIVE, *_OF_ANY_BUSINESS)
-    return any(sort.is_all_of(name) for sort in sorts) or all(
-        any(sort.has(stem) for sort in sorts) for stem in stems_of(name)
+    return any(sort.is_all_of(name) for sort in _PLAIN) or all(map(_is_plain, stems_of(name)))
+
+
+def is_of_work(name: str) -> bool:
+    """`parts_cost` and `billed_hours`, but not `sleep_hours`."""
+    is_plain = all(_is_plain(stem) or words.WORK.has(stem) for stem in stems_of(name))
+    return (
+        (is_plain and words.WORK.within(name))
+        or words.PRICES.within(name)
+        or words.ACCOUNT_FACTS.within(name)
     )
+
+
+def has_plain_word(name: str) -> bool:
+    """`flag` and `code` don't count, since they say nothing of what is flagged."""
+    telling = (stem for stem in stems_of(name) if not (words.NEUTRAL.has(stem) or words.CODES.has(stem)))
+    return is_of_work(name) or words.WORK.within(name) or is_all_plain(name) or any(map(_is_plain, telling))
+
+
+def _is_plain(stem: str) -> bool:
+    return any(sort.has(stem) for sort in _PLAIN)
 
 
 def is_measure(name: str) -> bool:

@@ -18,7 +18,7 @@ PEOPLE = Words(
     asistente participante jugador tecnico comercial representante destinatario remitente pagador
     titular firmante responsable solicitante encargado cajero repartidor visitante abogado perfil deudor""",
 )
-STAFF = Words("employee staff worker", "empleado trabajador")
+STAFF = Words("employee staff worker personnel", "empleado trabajador personal")
 EMPLOYMENT = Words("contract employment position raise bonus", "contrato puesto")
 TIME_SHEETS = Words("timesheet time_sheet timecard time_card rota", "fichaje jornada")
 ABSENCES = Words("absence leave off", "ausencia baja")
@@ -189,6 +189,14 @@ ACCOUNT_FACTS = Words(
     saldo limite descuento dto gastado deuda cuota tarifa cobro facturacion pedido compra venta visita intento
     prioridad segmento canal captacion renovacion periodicidad modalidad turno fidelizacion""",
 )
+# What any business records of its own work: how much, how long, where, and through whom.
+WORK = Words(
+    """currency vat tax quantity qty uom duration dur minute min second sec hour hr night week month mth year yr
+    room venue site warehouse slot seat capacity service product sku package course subject topic template provider
+    supplier vendor carrier method direction stage step queue urgency warranty sla""",
+    """moneda impuesto cantidad cant unidades duracion minuto hora noche semana mes ano anio ejercicio sala aula almacen
+    plaza aforo servicio producto curso asignatura plantilla proveedor transportista metodo fase urgencia garantia""",
+)
 # As plain as the words beside them: `account_status` and `store_credit`, but `housing_status` and `universal_credit`.
 VAGUE = Words(
     """active public private primary default pro hour test internal guest new exempt factor hold credit total value
@@ -213,5 +221,7 @@ AMOUNTS = Words(
     """importe precio coste costo saldo monto cuota iva impuesto descuento base_imponible pagado centimos
     centavos presupuesto bruto neto""",
 )
+# Money, whatever stands beside them.
+PRICES = Words("amount amt price cost fee rent balance subtotal", "importe imp precio coste saldo monto")
 CURRENCIES = Words("currency currency_code currency_id currency_iso ccy moneda moneda_id divisa divisa_id")
 BY_SOMEONE = Words("by por")

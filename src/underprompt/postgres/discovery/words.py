@@ -58,5 +58,12 @@ class Words:
         stems = stems_of(name)
         return self.ends(name) or stems[:1] in self._spanish or stems[:2] in self._spanish
 
+    def may_head(self, name: str) -> bool:
+        return self.heads(name) or any(map(self.shortens, stems_of(name)[:1]))
+
+    def shortens(self, stem: str) -> bool:
+        """`emp` for `employee`. Many words start alike, so this is a reason to hide and never one to show."""
+        return len(stem) > 2 and any(len(each) == 1 and each[0].startswith(stem) for each in self._all)
+
     def is_all_of(self, name: str) -> bool:
         return stems_of(name) in self._all
