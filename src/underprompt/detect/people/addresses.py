@@ -85,7 +85,7 @@ _follows_flat = re.compile(
 _follows_building = re.compile(r"(?<=[a-z]\n)|(?<=[a-z][,\r]\s)").match
 _COUNTED = re.compile(r" (?:[a-z]|EUR|USD|~)")  # "1500 euros", "2024 invoices"
 _MOST_PIECES = 9
-READ = ord("~")
+READ = b"~"
 _SHAPES = bytes.maketrans(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"9" * 10 + b"A" * 26)
 
 
@@ -210,5 +210,5 @@ class Addresses:
         hidden, places = whole_address(self._flat, start, end)
         self.hidden += hidden
         for first, last in hidden + places:
-            unread[first:last] = b"~" * (last - first)
+            unread[first:last] = READ * (last - first)
         return hidden[0][1]

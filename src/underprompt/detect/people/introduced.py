@@ -14,7 +14,6 @@ from underprompt.detect.people.phrases import (
     tail_at,
     word_after,
     word_before,
-    word_ending,
 )
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.settings import ARTICLE, PERSONAL, PREFIXED, setting_of
@@ -191,9 +190,8 @@ def _after_label(flat: str, start: int, end: int, cue: str) -> Stretch | None:
         name = _name_at(flat, gap.end(), False)
         return name if name and ROLES[flat[name[0] : name[1]].partition(" ")[0]] in "GgSU" else None
     if cue in ("name", "nombre"):
-        if "completo" in gap[0].lower() or (
-            flat[start - 1] in (" ", "_", "-") and word_ending(flat, start - 1) in _PERSONAL
-        ):
+        is_personal = (mark := flat[start - 1]) in " _-" and word_before(flat, start, mark) in _PERSONAL
+        if is_personal or "completo" in gap[0].lower():
             return _name_at(flat, gap.end(), flat[gap.end()].isupper() or gap[0][-2:] == "s ")
         if (owner := word_before(flat, start)) and owner not in _ROLE_LABELS:
             return None

@@ -125,15 +125,12 @@ def is_whole_text(flat: str, start: int, end: int) -> bool:
     return flat[end] == flat[start - 1] == "\0"
 
 
-def word_ending(flat: str, end: int) -> str:
-    """The word that ends here, in lower case, or nothing."""
-    window = flat[end - 20 if end > 20 else 0 : end].rpartition(" ")[2].lower()
+def word_before(flat: str, start: int, gap: str = " ") -> str:
+    """The word that ends one space or mark before here, in lower case, or nothing."""
+    if flat[start - 1] != gap:
+        return ""
+    window = flat[start - 21 if start > 21 else 0 : start - 1].rpartition(" ")[2].lower()
     return window if window.isalpha() else window[len(window.rstrip(ascii_lowercase)) :]
-
-
-def word_before(flat: str, start: int) -> str:
-    """The same, one space before."""
-    return word_ending(flat, start - 1) if flat[start - 1] == " " else ""
 
 
 def word_after(flat: str, end: int) -> str:

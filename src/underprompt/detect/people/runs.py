@@ -48,7 +48,6 @@ _joins = re.compile(_JOINER).fullmatch
 _listed_before = re.compile(rf"([A-Z][A-Za-z]+){_JOINER}\Z").search
 _listed_after = re.compile(rf"{_JOINER}([A-Z][A-Za-z]{{1,20}})").match
 _NO_PERSON = ARTICLE | PREFIXED | LOCATED
-_THEN_AN_ADDRESS = b", %c" % READ
 _LONGEST_JOINER = len(", and ")
 
 # Its roles; its names; those if it opens a sentence, where they differ; whether it may be a street; and its
@@ -112,6 +111,11 @@ def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: 
     return None if word_before(flat, at := at + previous[0]) in ("in", "near", "en") else at
 
 
+def _is_addressee(unread: bytearray, start: int, end: int, names: list[Name]) -> bool:
+    """Whether the run is a full name, and the number after it another street's: "Ana Ruiz, 12 Oak Road"."""
+    return unread.startswith(b", " + READ, end) and (0, end - start, ANYWHERE) in names
+
+
 def _repeated(flat: str, names: list[Hit], last_words: list[tuple[str, int]]) -> Iterator[Hit]:
     """Lone words that are part of a name found in the same text: "Frank Price called. Price wants ..."."""
     text_end, known = -1, set[str]()
@@ -134,7 +138,8 @@ def _repeated(flat: str, names: list[Hit], last_words: list[tuple[str, int]]) ->
 def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]:
     """Returns the names, with those that cues gave, and adds the streets that have no type."""
     names: list[Hit] = [(start, end, NAME) for start, end in cued] if cued else []
-    name_end = previous_start = previous_end = -_LONGEST_JOINER - 1
+    name_end = -_LONGEST_JOINER - 1
+    previous = name_end, name_end
     last_words: list[tuple[str, int]] = []
     cued_ends = dict(cued)
     for match in _runs(unread := addresses.unread):
@@ -151,12 +156,8 @@ def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]
             name_end = end
         elif found or may_be_street:
             tail = tail_at(flat, end)
-            if (
-                tail == "number"
-                and unread.startswith(_THEN_AN_ADDRESS, end)
-                and (0, len(text), ANYWHERE) in found
-            ):
-                tail = None  # The number is the next street's: "Ana Ruiz, 12 Oak Road".
+            if tail == "number" and _is_addressee(unread, start, end, found):
+                tail = None
             by_number = may_be_street and (tail == "number" or follows_number(flat, start))
             if by_number and (street := street_at_run(flat, start, end, roles)):
                 addresses.add(*street)
@@ -166,16 +167,13 @@ def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]
                 _, found, opening, _, _ = _RUNS[as_meant(flat[start:end], tail)]
             for first, last, settings in found if opening is None or word_before(flat, start) else opening:
                 first, last = start + first, start + last
-                if first - previous_end <= 2 and (
-                    (at := _surnames_before(flat, (previous_start, previous_end), first, last, roles))
-                    is not None
-                ):
+                if first - previous[1] <= 2 and (at := _surnames_before(flat, previous, first, last, roles)):
                     names.append((at, name_end := last, NAME))
                 elif settings == ANYWHERE or _fits(flat, start, first, last, settings, name_end):
                     names.append((first, name_end := last, NAME))
         if last_word and name_end != end:
             last_words.append((last_word, end))
-        previous_start, previous_end = start, end
+        previous = start, end
     if names and last_words:
         names.sort()
         names += [*_repeated(flat, names, last_words)]

@@ -3,7 +3,7 @@
 import re
 
 from underprompt.detect.people.lexicon import FLAGS, PLACE, PLACE_FLAGS, SPANISH, TOWN
-from underprompt.detect.people.phrases import is_whole_text, word_after, word_before, word_ending
+from underprompt.detect.people.phrases import is_whole_text, word_after, word_before
 from underprompt.detect.people.words import FUNCTION_WORDS, PARTICLES, word_set
 
 CALLED = 1  # "Dear X", "X says"
@@ -123,9 +123,9 @@ def speaks_of_a_place(flat: str, start: int) -> bool:
 
 def _after_mark(flat: str, start: int, end: int) -> int:
     mark = flat[start - 2 : start]
-    if mark == ": " and word_ending(flat, start - 2) in _PLACE_LABELS:
+    if mark == ": " and word_before(flat, start - 1, ":") in _PLACE_LABELS:
         return LOCATED
-    if mark == ", " and word_ending(flat, start - 2) in _RELATIONS:
+    if mark == ", " and word_before(flat, start - 1, ",") in _RELATIONS:
         return PERSON  # "su esposa, Fina"
     if mark == ". " and flat[start - 3] == "t" and PLACE_FLAGS[flat[start - 4 : end]] & (PLACE | TOWN):
         return PREFIXED  # "St. Louis"
