@@ -176,6 +176,11 @@ def test_the_models_own_words_never_meet_known_values(scene, build):
     assert "Is it Castaño?" in scene.provider.requests[-1].text
 
 
+def test_words_that_end_in_half_an_emoji_are_sent(scene, build):
+    scene.provider.play("Done.")
+    assert ask(scene, build()[0], "Hello \ud83d").question == "Hello ?"
+
+
 def test_words_that_are_not_text_are_refused(scene, build):
     with pytest.raises(Refusal, match="can't be masked"):
         ask(scene, build()[0], [{"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}])

@@ -10,7 +10,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from starlette.testclient import TestClient
 
-from tests.fixtures import installed
+from tests.fixtures import ANA, installed
 from tests.integrations.serving import serving
 from tests.parts.identity import AUDIENCE, IdentityProvider
 from underprompt import Refusal, SetupError
@@ -97,6 +97,12 @@ def test_a_bad_token_is_refused(api, provider, change):
     assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer")
 
 
+def test_clocks_may_differ_by_thirty_seconds(api, provider):
+    for claim, sign in (("exp", -1), ("nbf", 1)):
+        tokens = (provider.headers(**{claim: time.time() + sign * seconds}) for seconds in (15, 45))
+        assert [post(api, "mask", headers, text="hello").status_code for headers in tokens] == [200, 401]
+
+
 def test_no_error_echoes_its_input(api, project):
     replies = [
         post(api, "mask", text=["maria"]),
@@ -144,6 +150,16 @@ def test_a_person_has_a_rate_and_nested_claims_are_read(project, provider):
     assert [client.get("/v1/tools").status_code for _ in range(2)] == [200, 429]
     assert client.get("/v1/tools", headers=provider.headers(sub="luis")).status_code == 200
     assert client.get("/readyz").json() == {"ok": True}
+
+
+def test_the_rate_is_600_a_minute_and_then_begins_again(provider, monkeypatch):
+    bearer, now = Bearer(provider.issuer, AUDIENCE, provider.jwks_url), time.monotonic()
+    for seconds in (0, 60):
+        monkeypatch.setattr(time, "monotonic", lambda seconds=seconds: now + seconds)
+        for _ in range(600):
+            bearer.count_request(ANA)
+        with pytest.raises(Refusal, match="600 requests a minute"):
+            bearer.count_request(ANA)
 
 
 def test_an_outage_of_any_kind_is_a_503(business, provider):

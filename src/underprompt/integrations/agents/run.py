@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.history.messages import Turn
+from underprompt.gate.history.texts import valid
 from underprompt.gate.session import RawArguments
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
@@ -57,7 +58,7 @@ class AgentRun:
         """Masked before the framework has them, since its guardrails and routers call models of their own."""
         if not isinstance(words, str):  # pyright: ignore[reportUnnecessaryIsInstance]
             raise unknown_content("The person's message")
-        self.reply.question = words and self.session.mask(words)
+        self.reply.question = words and self.session.mask(valid(words))
         self._cleared.add(("user", self.reply.question))
         # Once a turn, so that its requests share a prefix.
         self.instructions = "\n\n".join(filter(None, [self.session.instructions, self.session.context()]))

@@ -1,7 +1,6 @@
 """One request on its way out: which endpoint it is for, its turns, and the request that takes its place."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 import httpx2
 import orjson
@@ -23,6 +22,7 @@ _ENDPOINTS: dict[str, tuple[Shape, type[Reply] | None]] = {
     "/v1/messages/count_tokens": (MESSAGES, None),
 }
 _QUERY_KEYS = frozenset({"beta", "api-version"})
+_NOT_JSON = "Nothing was sent: the body isn't plain JSON. Send JSON, in one piece."
 
 
 class Outgoing:
@@ -54,14 +54,15 @@ class Outgoing:
                 "unknown_shape",
                 "Nothing was sent: the URL has an unknown query parameter. Leave it out, or name it in `allow`.",
             )
-        with suppress(httpx2.RequestNotRead, orjson.JSONDecodeError):
+        try:
             if len(content := self._request.content) > MAX_BODY_BYTES:
                 raise Refusal("too_large", f"A request may have {MAX_BODY_BYTES:,} bytes. Send less.")
-            self._body = orjson.loads(content)
+            self._body, fault = orjson.loads(content), ""
+        except (httpx2.RequestNotRead, orjson.JSONDecodeError) as error:
+            # The error holds the body, so ours is raised outside this block.
+            fault = str(error)
         if self._body is None:
-            raise Refusal(
-                "unknown_shape", "Nothing was sent: the body isn't plain JSON. Send JSON, in one piece."
-            )
+            raise too_deep() if "depth" in fault else Refusal("unknown_shape", _NOT_JSON)
         self._walk.over(shape, self._body)
 
     def masked(self, texts: list[str]) -> httpx2.Request:
