@@ -1,7 +1,11 @@
 """Each size that the manual states for a server or the transport: at it and past it, under a cap on memory and CPU."""
 
 import json
+import multiprocessing
+import os
 import re
+import resource
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 
 import httpx2
@@ -10,22 +14,36 @@ from starlette.testclient import TestClient
 
 from tests.fixtures import ANA, OWNER
 from tests.parts.identity import AUDIENCE, IdentityProvider
-from tests.test_limits import capped, gate, prose  # noqa: F401
-from underprompt import Refusal
+from tests.test_limits import prose
+from underprompt import Gate, Refusal
 from underprompt.console import console_app
 from underprompt.integrations.api import api_app
 from underprompt.integrations.bearer import Bearer
 from underprompt.integrations.mcp import http_app
 from underprompt.integrations.sdks import MaskingTransport
 
-# ruff: noqa: F811
-
+# The JSON parser reserves twelve times a body's size, though it touches little of that.
+MEMORY_BYTES = 1_500_000_000
+CPU_SECONDS = 120
 JSON = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
 
 
+gate = cache(Gate.from_config)
+
+
+def enter(folder):
+    os.chdir(folder)
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+
+
 @pytest.fixture(scope="module")
-def project(shared_business):
-    return shared_business
+def capped(shared_business):
+    """Calls a function in the capped process."""
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), enter, (shared_business.folder,)
+    ) as process:
+        yield lambda *call: process.submit(*call).result()
 
 
 @cache

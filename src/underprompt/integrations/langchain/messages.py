@@ -31,7 +31,7 @@ def rewritten(messages: Iterable[Any], mask: Mask) -> list[Any]:
 
 def bare(message: Any) -> Any:
     """Without a participant's name and the extras, which some providers send on as they are."""
-    role = _role_of(type(message))
+    role = _role_of(message.__class__)
     if not message.additional_kwargs and (role == "tool" or not message.name):
         return message
     extras = {
@@ -63,7 +63,7 @@ def _role_of(kind: type[Any]) -> str:
 
 
 def _message(message: Any, mask: Mask) -> BaseMessage:
-    role, changes = _role_of(type(message)), dict[str, Any]()
+    role, changes = _role_of(message.__class__), dict[str, Any]()
     content, author = message.content, "assistant" if is_summary(message) else role
     if (masked := _content(content, author, mask)) != content:
         changes["content"] = masked

@@ -97,7 +97,7 @@ def _item(item: object, mask: Mask) -> object:
 
 def _result(part: "ai.ToolReturnPart[Any, Any]") -> str:
     content: Any = part.content
-    if not isinstance(content, str) and part.files:
+    if type(part.content) is not str and part.files:
         raise unknown_content("A tool's result")
     if part.retry and part.retry.cause == "unknown_tool":
         return NO_SUCH_TOOL
