@@ -71,9 +71,8 @@ def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
     if not (found := _LOWER_WORDS.match(flat, start)):
         return None
     phrase = Phrase(found[0])
-    if not (name := _LOWER_NAME.match(phrase.roles)):
-        return None
-    return (start, start + phrase.stretch(0, name.end())[1]), name[0]
+    name = _LOWER_NAME.match(phrase.roles)
+    return name and ((start, start + phrase.stretch(0, name.end())[1]), name[0])
 
 
 def _lower_case_settings(word: str) -> int:
@@ -125,8 +124,8 @@ def _opening_name(text: str, *, sure: bool) -> tuple[int, int, str] | None:
         return None
     first, last = name.span(2)
     first += phrase.is_don(first, last)
-    while (
-        last > first and roles[last - 1] in "pI" and (roles[last - 1] == "p" or not phrase.has_dot(last - 1))
+    while last > first and (
+        roles[last - 1] == "p" or (roles[last - 1] == "I" and not phrase.has_dot(last - 1))
     ):
         last -= 1
     if last == first or phrase.words[last - 1].lower() in _ROLE_LABELS:
@@ -167,9 +166,8 @@ def _after_title(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     elif cue == "sr":  # "Señor" or "Senior"
         sure = bool(FLAGS[word_after(flat, at - 1)] & lexicon.SPANISH)
     else:
-        sure = cue not in _NOUN_TITLES and (
-            cue not in _DOUBTFUL_TITLES or (capital and flat[start + 1].islower())
-        )
+        is_title_case = capital and flat[start + 1].islower()
+        sure = cue not in _NOUN_TITLES and (is_title_case or cue not in _DOUBTFUL_TITLES)
     return _name_at(flat, at, sure and flat[at].isupper() >= capital, titled=True)
 
 

@@ -55,12 +55,8 @@ def _cache_file() -> Path:
     """Named after everything that it is made from, so an upgrade makes a new one."""
     from platformdirs import user_cache_path
 
-    here = Path(__file__).parent
-    stamp = crc32(
-        b"".join(
-            (here / name).read_bytes() for name in ("letters.py", "lexicon.py", "sources.py", "words.py")
-        )
-    )
+    makers = ("letters.py", "lexicon.py", "sources.py", "words.py")
+    stamp = crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in makers))
     installed = [(package_folder(name) / "__init__.py").stat().st_mtime_ns for name in _PACKAGES]
     return user_cache_path("underprompt") / f"words-{crc32(repr(installed).encode(), stamp):08x}"
 

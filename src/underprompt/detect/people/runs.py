@@ -78,9 +78,8 @@ _SURNAMES_AT = Memo(lambda text: surnames_at(Phrase(text)), most=5_000)
 
 def _is_among_places(flat: str, start: int, end: int) -> bool:
     """As in "Austin, Charlotte"."""
-    beside = [
-        found[1] for found in (_listed_before(flat, start - 30, start), _listed_after(flat, end)) if found
-    ]
+    matches = _listed_before(flat, start - 30, start), _listed_after(flat, end)
+    beside = [found[1] for found in matches if found]
     if any(FLAGS[word] & (USUAL_GIVEN | CITY) == USUAL_GIVEN for word in beside):
         return False
     return any(map(is_known_place, beside))

@@ -86,9 +86,12 @@ def _names(value: Any) -> list[str]:
 
 
 def _places(value: Any) -> list[str]:
-    return [
-        place_key(flatten(name)) for name in _strings(value) if len(name) > 3 and not _NOT_LATIN.search(name)
-    ]
+    latin = (name for name in _strings(value) if len(name) > 3 and not _NOT_LATIN.search(name))
+    return [place_key(flatten(name)) for name in latin]
+
+
+def _firms(value: Any) -> list[str]:
+    return _places([_FIRM_ENDING.sub("", name) for name in _strings(value)])
 
 
 def _name_flags(locale: str) -> tuple[int, int]:
@@ -146,18 +149,13 @@ def _brands() -> _Source:
     datasets = package_folder("mimesis") / "datasets"
     for path in datasets.glob("*/finance.json"):
         firms = _json(path)
-        names = _strings([firms.get("company", {}).get("name"), firms.get("banks")])
-        yield _places([_FIRM_ENDING.sub("", name) for name in names]), BRAND
+        yield _firms([firms.get("company", {}).get("name"), firms.get("banks")]), BRAND
     for path in datasets.glob("e[ns]*/food.json"):
         yield _places(_json(path)), BRAND
-    for module, label in (
-        ("finance", "STOCK_NAMES"),
-        ("transport", "CARS"),
-        ("transport", "AUTO_MANUFACTURERS"),
-    ):
-        for found, names in _assigned(ast.parse((datasets / f"int/{module}.py").read_bytes()).body):
-            if found == label:
-                yield _places([_FIRM_ENDING.sub("", name) for name in names]), BRAND
+    for module in ("finance", "transport"):
+        for label, names in _assigned(ast.parse((datasets / f"int/{module}.py").read_bytes()).body):
+            if label in ("STOCK_NAMES", "CARS", "AUTO_MANUFACTURERS"):
+                yield _firms(names), BRAND
 
 
 def _world() -> _Source:
@@ -177,10 +175,7 @@ def _world() -> _Source:
             yield _places(name.split("/")), flags
             if people >= _PLACE_PEOPLE:
                 # "Londres", "Gerona". A name of this length is seldom a word or a code by chance.
-                yield (
-                    _places([other for other in other_names.split(",") if _PLAIN_NAME.fullmatch(other)]),
-                    TOWN,
-                )
+                yield _places(filter(_PLAIN_NAME.fullmatch, other_names.split(","))), TOWN
 
 
 def _counts(language: str) -> Iterator[tuple[str, int]]:

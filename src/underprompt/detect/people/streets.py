@@ -17,13 +17,7 @@ from underprompt.detect.people.addresses import (
 )
 from underprompt.detect.people.letters import any_case, flat_pattern
 from underprompt.detect.people.lexicon import is_usual_name
-from underprompt.detect.people.phrases import (
-    FIELD_GAP,
-    PARTICLE,
-    Stretch,
-    roles_of,
-    word_before,
-)
+from underprompt.detect.people.phrases import FIELD_GAP, PARTICLE, Stretch, roles_of, word_before
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.words import word_set
 
