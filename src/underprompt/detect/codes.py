@@ -4,7 +4,7 @@ import re
 
 from underprompt.core.kinds import Kind
 from underprompt.detect import checksums
-from underprompt.detect.common import IBAN, NATIONAL_ID, PASSPORT, Hit, has_two_digits, lazy
+from underprompt.detect.common import IBAN, LETTER, NATIONAL_ID, PASSPORT, Hit, has_two_digits, lazy
 from underprompt.detect.ibans import LENGTHS, iban_end, loose_iban_end
 from underprompt.detect.labels import BUSINESS, label_of_letters
 from underprompt.detect.surroundings import label_for
@@ -12,7 +12,6 @@ from underprompt.detect.surroundings import label_for
 DOCUMENTS = (NATIONAL_ID, PASSPORT)
 
 _IBAN_OPENINGS = {label + country for label in (b"", b"iban") for country in LENGTHS}
-_LETTER = ord("a")
 _MOST_LETTERS = 12
 _UNMISTAKABLE_LENGTH = 16
 _NIE_DIGIT = bytes.maketrans(b"xyz", b"012")
@@ -88,7 +87,7 @@ def code_before(
     text: str, raw: bytes, shapes: bytes, digits_start: int, hits: list[Hit], *, check: bool
 ) -> Hit | None:
     """The identifier, if any, that opens with the letters ahead of a run of digits."""
-    glued = shapes[digits_start - 1] == _LETTER
+    glued = shapes[digits_start - 1] == LETTER
     letters_end = digits_start if glued else digits_start - 1
     far = letters_end - _MOST_LETTERS if letters_end > _MOST_LETTERS else 0
     start = far + len(shapes[far:letters_end].rstrip(b"a0" if glued else b"a"))

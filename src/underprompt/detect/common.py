@@ -50,6 +50,7 @@ def _shape(char: str) -> str:
 LOWER = byte_table(_lower)
 # Every digit is "0", every letter "a", and every mark that no number holds "_".
 SHAPE = byte_table(_shape)
+LETTER = ord("a")
 has_two_digits = re.compile(r"\d\D*+\d").search
 
 

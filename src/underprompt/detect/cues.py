@@ -23,7 +23,7 @@ _READERS: dict[Kind, tuple[str, _Reader]] = {
 _LETTERS = LOWER.translate(byte_table(lambda char: char if char.isalpha() else " ")).replace(b"v", b"c")
 
 
-class Cues:
+class _Cues:
     def __init__(self, kinds: frozenset[Kind]) -> None:
         readers = {
             stem.encode().translate(_LETTERS): reader
@@ -45,6 +45,4 @@ class Cues:
                     done[reader] = reader(text, lower, start, hits)
 
 
-@cache
-def cues_for(kinds: frozenset[Kind]) -> Cues:
-    return Cues(kinds)
+cues_for = cache(_Cues)

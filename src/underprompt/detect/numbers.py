@@ -10,7 +10,7 @@ from underprompt.detect.codes import (
     mistyped_spanish_id,
     spanish_id,
 )
-from underprompt.detect.common import CARD, EDGE, IP, PASSPORT, PHONE, SHAPE, Hit
+from underprompt.detect.common import CARD, EDGE, IP, LETTER, PASSPORT, PHONE, SHAPE, Hit
 from underprompt.detect.formats import LABELLED_DIGITS, Format
 from underprompt.detect.labels import BUSINESS, VERSION, label_before
 from underprompt.detect.readings import Reading, formats_for, readings_in
@@ -26,7 +26,6 @@ from underprompt.detect.surroundings import (
 NUMBER_KINDS = frozenset({*LABELLED_DIGITS, IP})
 
 _NOT_DIGITS = b" ./()-+\r\n"
-_LETTER = ord("a")
 _LONGEST_RUN = 2_000
 _OVERLAP = 64
 # Letters apart from their digits open a code if they are capitals, or an NIE's in lower case.
@@ -57,7 +56,7 @@ class Numbers:
                 continue
             shape = shapes[start - 2 : end + 2]
             if start >= done and (
-                shape[1] == _LETTER or (raw[start - 2] in _LEADS_A_CODE and shape[1] in b" -")
+                shape[1] == LETTER or (raw[start - 2] in _LEADS_A_CODE and shape[1] in b" -")
             ):
                 if found := code_before(text, raw, shapes, start, hits, check=self._check):
                     hits.append(found)

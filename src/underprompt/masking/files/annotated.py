@@ -24,9 +24,8 @@ def annotate_lines(file: TextIO, masker: Masker) -> Iterator[str]:
 
 
 def _annotated(records: list[tuple[object, str]], masker: Masker) -> Iterator[str]:
-    for (identifier, text), spans in zip(
-        records, masker.find_many([text for _, text in records]), strict=True
-    ):
+    each = masker.find_many([text for _, text in records])
+    for (identifier, text), spans in zip(records, each, strict=True):
         found = [{"start": start, "end": end, "kind": kind} for start, end, kind in spans]
         yield _encode({"id": identifier, "text": masker.replace(text, spans), "spans": found}) + "\n"
 

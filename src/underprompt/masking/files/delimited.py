@@ -50,10 +50,9 @@ def _rewritten(text: str, cells: list[str], masked: list[str]) -> str:
         end = position + len(cell) + (cell.count('"') + 2 if quoted else 0)
         if replacement != cell:
             replacement = inert(replacement)
-            pieces += (
-                text[copied:position],
-                '"{}"'.format(replacement.replace('"', '""')) if quoted else replacement,
-            )
+            if quoted:
+                replacement = '"{}"'.format(replacement.replace('"', '""'))
+            pieces += text[copied:position], replacement
             copied = end
         position = end + 1
     return "".join(pieces) + text[copied:]

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from underprompt.core.errors import UnderpromptError
 from underprompt.detect.labels import (
@@ -38,18 +37,8 @@ _FIRST_KEY = re.compile(r'[\s\[]*+\{\s*"')
 _encode_ascii = json.JSONEncoder().encode
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _decode = json.JSONDecoder().raw_decode
-
-
-class _Next(Enum):
-    VALUE = auto()
-    VALUE_OR_END = auto()
-    KEY = auto()
-    KEY_OR_END = auto()
-    COLON = auto()
-    COMMA_OR_END = auto()
-
-
-_VALUE, _VALUE_OR_END, _KEY, _KEY_OR_END, _COLON, _COMMA_OR_END = _Next
+# What the grammar allows next.
+_VALUE, _VALUE_OR_END, _KEY, _KEY_OR_END, _COLON, _COMMA_OR_END = (object() for _ in range(6))
 
 
 @dataclass(slots=True, repr=False)
