@@ -21,7 +21,7 @@ from underprompt.postgres.discovery.json_paths import judge_json
 from underprompt.postgres.discovery.samples import Samples
 from underprompt.postgres.discovery.schema import Column, Schema, Table
 from underprompt.postgres.discovery.strings import judge_string
-from underprompt.postgres.discovery.subjects import Nearness, subject_of
+from underprompt.postgres.discovery.subjects import Nearness, subjects_of
 from underprompt.postgres.discovery.tables import writes_utc
 from underprompt.postgres.discovery.verdict import Verdict, unsure
 from underprompt.postgres.discovery.words import Words
@@ -65,10 +65,10 @@ class Classifier:
         }
         column_names = {name for table in schema.values() for name in table.columns}
         # Kinds depend on whom a table is about, and then tell more of that.
-        self._subjects = {table.id: subject_of(table, schema, self._people, {}) for table in tables}
+        self._subjects = subjects_of(schema, self._people, {})
         kinds = {table.id: self._kinds(table) for table in tables}
         self._people.update([table.id for table in tables if self._identifies_people(table, kinds[table.id])])
-        self._subjects = {each.id: subject_of(each, schema, self._people, kinds[each.id]) for each in tables}
+        self._subjects = subjects_of(schema, self._people, kinds)
         self._doubts = {
             each.id: Doubts(each, self._subjects[each.id], samples[each.id], column_names) for each in tables
         }

@@ -52,10 +52,6 @@ def _are_pins(values: list[str]) -> bool:
     return len(values) > 1 and len(set(map(len, values))) == 1 and are_identifiers(values, 4)
 
 
-def _is_money(name: str) -> bool:
-    return words.AMOUNTS.within(name) or words.PRICES.within(name)
-
-
 def _is_figure(name: str) -> bool:
     return words.AMOUNTS.within(name) or names.is_measure(name) or facts.TIMES.ends(name)
 
@@ -123,10 +119,15 @@ class Doubts:
         topic = names.hinted_topic(name) or names.hinted_topic(self._table.id.name)
         if topic and not facts.STANDINGS.is_all_of(name):
             return topic
-        if column.type in NUMBERS and self._subject.is_of_staff and _is_money(name):
+        is_counted = words.WORK.within(name) and not (words.PRICES.within(name) or words.AMOUNTS.within(name))
+        if (
+            column.type in NUMBERS
+            and self._subject.is_of_staff
+            and not (is_counted or facts.is_plumbing(name))
+        ):
             return words.PAY
         is_ours = column.type in STRINGS and self._is_our_number(name) and mostly(_NUMBERED, values)
-        is_known = is_ours or facts.is_work_fact(column, values, is_clinical=self._subject.is_clinical)
+        is_known = is_ours or facts.is_work_fact(column, values)
         return None if is_known else "a detail of no known sort, in someone's records"
 
     def _of_their_dealings(self, column: Column) -> str | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from underprompt.policy.catalog import STRINGS, FieldType
+from underprompt.policy.catalog import STRINGS
 from underprompt.postgres.discovery import names
 from underprompt.postgres.discovery import vocabulary as words
-from underprompt.postgres.discovery.evidence import are_prose, is_ordinary
+from underprompt.postgres.discovery.evidence import are_prose
 from underprompt.postgres.discovery.schema import Column
 from underprompt.postgres.discovery.words import Words
 
@@ -43,7 +43,7 @@ def is_account_fact(name: str, values: Sequence[str] = ()) -> bool:
     return is_fact and not words.FAMILY.within(name)
 
 
-def is_work_fact(column: Column, values: list[str], *, is_clinical: bool) -> bool:
+def is_work_fact(column: Column, values: list[str]) -> bool:
     """In someone's records, where a `type`, a `reason` or a `score` may tell anything of them."""
     name = column.name
     if words.FAMILY.within(name):
@@ -52,9 +52,7 @@ def is_work_fact(column: Column, values: list[str], *, is_clinical: bool) -> boo
         return True
     if column.type in STRINGS:
         return is_scanned(name, values) or (names.is_all_plain(name) and _are_plain(values))
-    is_plural = name.isalpha() and name.endswith("s") and is_ordinary(name)
-    is_count = is_plural and column.type is FieldType.INTEGER and not is_clinical
-    return (is_count or names.is_all_plain(name)) and not _GRADES.within(name)
+    return names.is_all_plain(name) and not _GRADES.within(name)
 
 
 def _are_plain(values: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Whom each table's rows are about. The nearer they are to a person, the better a reason a column needs to show."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from underprompt.postgres.discovery import vocabulary as words
 from underprompt.postgres.discovery.schema import Schema, Table, TableId
 from underprompt.postgres.discovery.words import Words
 
+# Whoever is only in charge of a row isn't its subject.
 _IN_CHARGE = Words(
     "by assignee assigned manager supervisor rep author creator approver reviewer",
     "por asignado responsable encargado autor",
@@ -39,30 +41,61 @@ class Subject(NamedTuple):
     is_of_staff: bool
 
 
-def subject_of(
-    table: Table, schema: Schema, people: Collection[TableId], kinds: Mapping[str, Kind]
-) -> Subject:
-    """`kinds` has the table's own personal columns."""
-    reached = _reached(table, schema, lambda each: each.id in people)
-    whom = _whom(reached, people)
-    held = {kind for name, kind in kinds.items() if kind is not Kind.SECRET and not _IN_CHARGE.within(name)}
-    is_measured = bool(whom) and words.MEASUREMENTS.heads(table.id.name)
-    is_clinical = (
-        is_measured or any(map(names.is_of_patients, reached)) or any(map(words.PATIENTS.is_all_of, whom))
-    )
+def subjects_of(
+    schema: Schema, people: Collection[TableId], kinds: Mapping[TableId, Mapping[str, Kind]]
+) -> dict[TableId, Subject]:
+    """`kinds` has each table's own personal columns."""
+    whom = {table.id: found for table in schema.values() if (found := _whom(table, people))}
+    patients = {table.id for table in schema.values() if names.is_of_patients(table)}
+    patients.update(table for table, found in whom.items() if any(map(words.PATIENTS.is_all_of, found)))
+    outsiders = [table for table, found in whom.items() if not all(map(words.STAFF.may_head, found))]
+    pointers: defaultdict[TableId, list[TableId]] = defaultdict(list)
+    for table in schema.values():
+        for key in () if table.id in people else table.foreign_keys:
+            if not (_IN_CHARGE.within(key.columns[-1]) or words.TENANTS.heads(key.to.name)):
+                pointers[key.to].append(table.id)
+    someones, clinical, not_staff = (_leading_to(ends, pointers) for ends in (whom, patients, outsiders))
     # What hangs on someone's project or car is about that.
-    is_direct = _whom(_reached(table, schema, lambda each: each.id in people or _is_thing(each)), people)
-    if table.id in people or _extends_a_person(table, people):
-        nearness = Nearness.PERSON
-    elif table.is_view:
-        nearness = Nearness.NOBODY  # It is judged by the columns that it reads.
-    elif is_clinical or ((held or is_direct) and not _is_of_dealings(table, held)):
-        nearness = Nearness.RECORDS
-    elif whom or held or any(key.to in people for key in table.foreign_keys):
-        nearness = Nearness.DEALINGS
-    else:
-        nearness = Nearness.NOBODY
-    return Subject(nearness, is_clinical, bool(whom) and all(map(words.STAFF.may_head, whom)))
+    direct = _leading_to(
+        whom, {to: found for to, found in pointers.items() if to in people or not _is_thing(schema[to])}
+    )
+
+    def subject(table: Table) -> Subject:
+        held = {kind for name, kind in kinds.get(table.id, {}).items() if not _IN_CHARGE.within(name)} - {
+            Kind.SECRET
+        }
+        is_someones = table.id in someones
+        is_clinical = table.id in clinical or (is_someones and words.MEASUREMENTS.heads(table.id.name))
+        if table.id in people or _extends_a_person(table, people):
+            nearness = Nearness.PERSON
+        elif table.is_view:
+            nearness = Nearness.NOBODY  # It is judged by the columns that it reads.
+        elif is_clinical or ((held or table.id in direct) and not _is_of_dealings(table, held)):
+            nearness = Nearness.RECORDS
+        elif is_someones or held or any(key.to in people for key in table.foreign_keys):
+            nearness = Nearness.DEALINGS
+        else:
+            nearness = Nearness.NOBODY
+        return Subject(nearness, is_clinical, is_someones and table.id not in not_staff)
+
+    return {table.id: subject(table) for table in schema.values()}
+
+
+def _whom(table: Table, people: Collection[TableId]) -> list[str]:
+    """What its people are called, or those whom it numbers with no constraint: `patient_no`."""
+    if table.id in people:
+        return [table.id.name]
+    return list(
+        filter(None, (names.numbered_person(name) for name in table.columns if not table.is_link(name)))
+    )
+
+
+def _leading_to(ends: Iterable[TableId], pointers: Mapping[TableId, list[TableId]]) -> set[TableId]:
+    found, newest = set[TableId](), set(ends)
+    while newest:
+        found |= newest
+        newest = {source for table in newest for source in pointers.get(table, ())} - found
+    return found
 
 
 def _extends_a_person(table: Table, people: Collection[TableId]) -> bool:
@@ -72,39 +105,14 @@ def _extends_a_person(table: Table, people: Collection[TableId]) -> bool:
     return extends and not names.is_named_for_things(table)
 
 
-def _reached(table: Table, schema: Schema, stops_at: Callable[[Table], bool]) -> list[Table]:
-    """The table and those that it leads to. Whoever is only in charge of a row isn't its subject."""
-    reached = [table]
-    for source in reached:
-        for key in () if stops_at(source) else source.foreign_keys:
-            is_subject = not (_IN_CHARGE.within(key.columns[-1]) or words.TENANTS.heads(key.to.name))
-            if is_subject and all(each.id != key.to for each in reached):
-                reached.append(schema[key.to])
-    return reached
-
-
-def _whom(tables: list[Table], people: Collection[TableId]) -> list[str]:
-    """What the people among these are called, and those whom a column numbers with no constraint: `patient_no`."""
-    numbered = (
-        names.numbered_person(name) for table in tables for name in table.columns if not table.is_link(name)
-    )
-    return [*(table.id.name for table in tables if table.id in people), *filter(None, numbered)]
-
-
 def _is_of_dealings(table: Table, held: set[Kind]) -> bool:
     """`order_items`, but not `lab_orders`."""
     name = table.id.name
-    is_listed = (names.is_named_for_documents(table) or words.LINES.heads(name)) and not _ENCOUNTERS.heads(
-        name
-    )
-    is_ledger = _LEDGERS.is_all_of(name) or (is_listed and names.is_all_plain(name))
+    is_listed = names.is_named_for_documents(table) or words.LINES.heads(name)
+    is_ledger = is_listed and names.is_all_plain(name) and not _ENCOUNTERS.heads(name)
     is_home = Kind.ADDRESS in held and Kind.NAME not in held
-    return (
-        is_ledger
-        or is_home
-        or _is_thing(table)
-        or any(_WARES.is_all_of(key.to.name) for key in table.foreign_keys)
-    )
+    is_about_wares = any(_WARES.is_all_of(key.to.name) for key in table.foreign_keys)
+    return is_ledger or _LEDGERS.is_all_of(name) or is_home or is_about_wares or _is_thing(table)
 
 
 def _is_thing(table: Table) -> bool:

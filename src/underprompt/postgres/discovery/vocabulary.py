@@ -193,9 +193,10 @@ ACCOUNT_FACTS = Words(
 WORK = Words(
     """currency vat tax quantity qty uom duration dur minute min second sec hour hr night week month mth year yr
     room venue site warehouse slot seat capacity service product sku package course subject topic template provider
-    supplier vendor carrier method direction stage step queue urgency warranty sla""",
+    supplier vendor carrier method direction stage step queue urgency warranty sla location sent delivered""",
     """moneda impuesto cantidad cant unidades duracion minuto hora noche semana mes ano anio ejercicio sala aula almacen
-    plaza aforo servicio producto curso asignatura plantilla proveedor transportista metodo fase urgencia garantia""",
+    plaza aforo servicio producto curso asignatura plantilla proveedor transportista metodo fase urgencia garantia
+    enviado enviada entregado entregada cobrado cobrada""",
 )
 # As plain as the words beside them: `account_status` and `store_credit`, but `housing_status` and `universal_credit`.
 VAGUE = Words(
