@@ -155,6 +155,8 @@ def test_a_mistake_is_explained_in_the_persons_language(url):
     many = {name: [value] * 1001 for name, value in rule.items()} | {"rule": list(range(1001))}
     for change, advice in (
         ({"pattern": "contact..city"}, "(<code>contact..city</code>).\nElige un campo"),
+        ({"pattern": "cyti"}, "no coincide con nada"),
+        ({"pattern": "contact.email", "group": "email"}, "no tiene efecto"),
         ({"keep": 65}, "de 0 a 64"),
         (many, "Hay demasiadas"),
     ):

@@ -79,7 +79,7 @@ def _live(visit: Visit, saved: Policy, draft: Policy) -> dict[str, Any]:
         "sample": sample,
         "preview": preview(visit.request, rulebook, sample),
         "as_seen": StandIns(visit.screen.locale).html,
-        "remarks": remarks(catalog, draft),
+        "remarks": remarks(catalog, draft, visit.screen.locale),
         "is_changed": bool(changes(catalog, saved, draft)),
     }
 
@@ -113,7 +113,7 @@ def review(visit: Visit) -> Response:
     return visit.page(
         "review",
         changes=changes(catalog, current.policy, policy),
-        remarks=remarks(catalog, policy),
+        remarks=remarks(catalog, policy, visit.screen.locale),
         current=current,
         base=base,
         restored=restored,

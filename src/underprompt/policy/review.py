@@ -5,11 +5,33 @@ from typing import Any
 import tomlkit
 
 from underprompt.core.errors import SetupError
+from underprompt.core.messages import is_spanish
 from underprompt.policy.catalog import Catalog, FieldType
 from underprompt.policy.documents import is_document_path
 from underprompt.policy.patterns import parse_pattern, path_of, plain
 from underprompt.policy.rulebook import Match, Rulebook
 from underprompt.policy.rules import Policy, Rule
+
+# What follows "The rule …", in English and in Spanish.
+_REMARKS = {
+    "only_text": (
+        "matches no field. It still applies to values found in text.",
+        "no coincide con ningún campo. Aun así se aplica a los valores que se detecten en textos.",
+    ),
+    "only_json": (
+        "matches no listed field. It still applies to keys inside JSON.",
+        "no coincide con ningún campo de la lista. Aun así se aplica a las claves dentro de un JSON.",
+    ),
+    "nothing": ("matches nothing. Check its spelling.", "no coincide con nada. Revisa cómo está escrita."),
+    "under_rule": (
+        'is shadowed by "{by}", which is stricter: {strategy}.',
+        'no tiene efecto, porque "{by}" es más estricta.',
+    ),
+    "under_default": (
+        "is shadowed by a default (see disable_defaults), which is stricter: {strategy}.",
+        "no tiene efecto, porque un grupo de datos personales activado es más estricto.",
+    ),
+}
 
 
 def check_exclusions(catalog: Catalog, exclude: tuple[str, ...]) -> None:
@@ -23,7 +45,7 @@ def check_exclusions(catalog: Catalog, exclude: tuple[str, ...]) -> None:
             )
 
 
-def remarks(catalog: Catalog, policy: Policy) -> list[str]:
+def remarks(catalog: Catalog, policy: Policy, locale: str = "en") -> list[str]:
     """A line for each rule that matches nothing, or that stricter ones shadow wherever it matches."""
     rulebook = Rulebook(catalog, policy)
     targets: list[list[Match]] = []
@@ -35,24 +57,24 @@ def remarks(catalog: Catalog, policy: Policy) -> list[str]:
         winner = max(matches, key=lambda match: match.treatment.strictness)
         for rule in filter(None, (match.rule for match in matches)):
             winners.setdefault(rule, []).append(winner)
-    return list(filter(None, (_remark(catalog, rule, winners.get(rule, [])) for rule in policy.rules)))
+    found = (_remark(catalog, rule, winners.get(rule, []), is_spanish(locale)) for rule in policy.rules)
+    return list(filter(None, found))
 
 
-def _remark(catalog: Catalog, rule: Rule, winners: list[Match]) -> str | None:
+def _remark(catalog: Catalog, rule: Rule, winners: list[Match], spanish: bool) -> str | None:
+    def said(key: str, **values: object) -> str:
+        rest = _REMARKS[key][spanish].format(**values)
+        return f'{"La regla" if spanish else "The rule"} "{rule.pattern}" {rest}'
+
     if not winners:
         if parse_pattern(rule.pattern).kind:
-            return f'The rule "{rule.pattern}" matches no field. It still applies to values found in text.'
+            return said("only_text")
         if is_document_path(rule.pattern):
             return None
-        if _is_inside_json(catalog, rule.pattern):
-            return f'The rule "{rule.pattern}" matches no listed field. It still applies to keys inside JSON.'
-        return f'The rule "{rule.pattern}" matches nothing. Check its spelling.'
+        return said("only_json" if _is_inside_json(catalog, rule.pattern) else "nothing")
     if all(winner.treatment.strictness > rule.treatment.strictness for winner in winners):
-        winner = winners[0]
-        by = f'"{winner.rule.pattern}"' if winner.rule else "a default (see disable_defaults)"
-        return (
-            f'The rule "{rule.pattern}" is shadowed by {by}, which is stricter: {winner.treatment.strategy}.'
-        )
+        by, strategy = winners[0].rule, winners[0].treatment.strategy
+        return said("under_rule" if by else "under_default", by=by and by.pattern, strategy=strategy)
     return None
 
 
