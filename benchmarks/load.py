@@ -48,13 +48,8 @@ class Check(NamedTuple):
 
 class Run:
     def __init__(self, size, server, project, workers, clients):
-        self.size, self.server, self.project, self.workers, self.clients = (
-            size,
-            server,
-            project,
-            workers,
-            clients,
-        )
+        self.size, self.server, self.project = size, server, project
+        self.workers, self.clients = workers, clients
         self.recoveries = {}
 
     def kill_a_worker(self):

@@ -9,7 +9,6 @@ from underprompt.postgres.discovery.words import Words, stems_of
 
 _RATES = Words("rental_rate hourly_rate daily_rate unit_price unit_cost tarifa")
 _CODES = Words("code iso iso_code codigo")
-_CENTS = Words("cents cent pence minor", "centimos centavos")
 _NOT_AMOUNTS = Words(
     """id count quantity qty number percent percentage pct rate ratio days hours minutes seconds items units
     weight points pages score rating year month day bytes size type status version position stock""",
@@ -22,7 +21,7 @@ _MAX_HOPS = 3
 def _is_amount(name: str, field: Field, has_currency: bool) -> bool:
     if field.type not in NUMBERS or field.kind or field.visible:
         return False
-    if _CENTS.ends(name) or _RATES.ends(name) or words.PRICES.ends(name):
+    if words.CENTS.ends(name) or _RATES.ends(name) or words.PRICES.ends(name):
         return True
     if _NOT_AMOUNTS.within(name):
         return False
@@ -82,7 +81,7 @@ def with_money(entity: Entity, entities: Mapping[str, Entity], tenant_table: str
     fields = dict(entity.fields)
     for name, field in entity.fields.items():
         if name not in entity.key and _is_amount(name, field, has_currency):
-            scale = 2 if _CENTS.within(name) else 0
+            scale = 2 if words.CENTS.within(name) else 0
             money = Money(scale=scale, currency_field=_currency_of(name, entity, entities, tenant_table))
             fields[name] = field.model_copy(update={"money": money})
             if scale:

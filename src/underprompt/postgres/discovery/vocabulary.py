@@ -224,5 +224,6 @@ AMOUNTS = Words(
 )
 # Money, whatever stands beside them.
 PRICES = Words("amount amt price cost fee rent balance subtotal", "importe imp precio coste saldo monto")
+CENTS = Words("cents cent pence minor", "centimos centavos")
 CURRENCIES = Words("currency currency_code currency_id currency_iso ccy moneda moneda_id divisa divisa_id")
 BY_SOMEONE = Words("by por")

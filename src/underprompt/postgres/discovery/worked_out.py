@@ -9,7 +9,6 @@ from underprompt.postgres.discovery.words import Words, split, stems_of
 from underprompt.postgres.names import quoted
 from underprompt.postgres.setup.views import table_alias
 
-_UNITS = Words("cents cent pence minor centimos centavos")
 _PRICES = Words("price unit_price price_each unit_amount precio precio_unitario precio_unidad")
 _QUANTITIES = Words("quantity qty units quantity_ordered cantidad unidades")
 _TOTALS = Words("total amount total_amount amount_total grand_total importe importe_total monto monto_total")
@@ -23,7 +22,7 @@ _OWED = Words("balance due owed outstanding unpaid remaining saldo pendiente")
 def _numbers(entity: Entity) -> dict[str, str]:
     """Each visible number, to its name without `_cents`."""
     return {
-        name: "_".join(word for word in split(name) if not _UNITS.is_all_of(word))
+        name: "_".join(word for word in split(name) if not words.CENTS.is_all_of(word))
         for name, field in entity.fields.items()
         if field.type in NUMBERS and not field.kind and name not in entity.key and "." not in name
     }
@@ -38,10 +37,10 @@ def _total(name: str, numbers: dict[str, str]) -> str | None:
     """`total`, or `invoice_total` in `invoices`. Beside `total`, an `amount` is before tax."""
     own = set(stems_of(name))
     plain = {
-        field: "_".join(word for word in split(words) if not own.issuperset(stems_of(word)))
-        for field, words in numbers.items()
+        field: "_".join(word for word in split(spelt) if not own.issuperset(stems_of(word)))
+        for field, spelt in numbers.items()
     }
-    totals = {field: words for field, words in plain.items() if "total" in split(words)}
+    totals = {field: spelt for field, spelt in plain.items() if "total" in split(spelt)}
     return _only(totals, _TOTALS) or _only(plain, _TOTALS) or _only(plain, _CHARGED)
 
 
