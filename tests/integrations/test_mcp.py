@@ -121,6 +121,13 @@ def test_http_never_runs_without_authentication(shared_business):
     assert "authentication" in done.stderr
 
 
+@pytest.mark.parametrize("option", ["--url", "--issuer"])
+def test_an_address_with_no_scheme_is_one_line(shared_business, option):
+    with IdentityProvider() as provider:
+        done = shared_business.run("mcp", "--http", *provider.options, option, "localhost:8400")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and option in done.stderr
+
+
 def test_real_values_take_a_token_for_another_audience(business):
     with (
         IdentityProvider() as provider,

@@ -4,6 +4,7 @@
 
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -30,8 +31,21 @@ DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8400
 _SETTINGS = "UNDERPROMPT_WORKER_SETTINGS"
 
+
+def checked_url(option: str, url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        raise SetupError("invalid_options", f"{option} must be a whole URL, such as https://example.com.")
+    return url
+
+
 Url = Annotated[
-    str | None, Option(envvar="UNDERPROMPT_URL", help="Where people reach this server, for links.")
+    str | None,
+    Option(
+        envvar="UNDERPROMPT_URL",
+        parser=partial(checked_url, "--url"),
+        metavar="URL",
+        help="Where people reach this server, for links.",
+    ),
 ]
 GateName = Annotated[
     str | None,

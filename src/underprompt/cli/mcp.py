@@ -38,6 +38,9 @@ def mcp(
         from underprompt.integrations.mcp import person_server, serve_stdio
 
     if http:
+        if server.issuer:
+            # Clients are sent there to sign in.
+            web.checked_url("--issuer", server.issuer)
         web.run(web.Settings(server=server, with_mcp=True, pages_audience=pages_audience))
     else:
         with web.load_gate(server.gate) as gate:
