@@ -81,9 +81,17 @@ class Views:
             relation = entity.relations[relation_name]
             is_route = relation_name == entity.tenant_via
             parents = self._rows(relation.to, is_scoped=is_scoped and is_route)
-            test = f"({_list(relation.columns)}) IN (SELECT {_list(self._catalog.references(relation))} {parents})"
+            keys = f"SELECT {_list(self._catalog.references(relation))} {parents}"
             nullable = [c for c in relation.columns if not is_route and not self._columns[name][c].not_null]
-            found.append(f"({' OR '.join([*(f'{quoted(column)} IS NULL' for column in nullable), test])})")
+            if nullable:
+                # Under an OR, IN is no join: it would read every tenant's parents, for each row if they are many.
+                own = ", ".join(f"{table_alias(name, entity)}.{quoted(c)}" for c in relation.columns)
+                test = f'EXISTS (SELECT FROM ({keys}) "#parent" WHERE ROW("#parent".*) = ROW({own}))'
+                found.append(
+                    f"({' OR '.join([*(f'{quoted(column)} IS NULL' for column in nullable), test])})"
+                )
+            else:
+                found.append(f"({_list(relation.columns)}) IN ({keys})")
         source = f"FROM {table_name(name, entity)} AS {table_alias(name, entity)}"
         return f"{source} WHERE {' AND '.join(found)}" if found else source
 
