@@ -2,12 +2,16 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
 
 from tests.fixtures import ANA, OLIVER, installed
 from tests.log.logs import faults, read, set_clock
 from tests.parts import quick_postgres
 from tests.parts.servers import wait_until
 from underprompt.gate import known
+from underprompt.gate import worker as upkeep
 
 EXPIRE = "UPDATE underprompt.vault SET expires_at = now()"
 
@@ -77,3 +81,21 @@ def test_a_paused_index_job_holds_up_no_other(business):
         assert "lopez" not in session.mask("what does maria lopez owe?")
     assert list(known.catch_up(business.gate.operator("1"))) == []
     list(paused)
+
+
+@pytest.mark.parametrize(("seconds", "rest"), [(1, 5), (20, 80), (1_000, 300)])
+def test_a_long_round_is_followed_by_a_longer_rest(monkeypatch, seconds, rest):
+    clock, starts = SimpleNamespace(now=0), []
+
+    def task():
+        starts.append(clock.now)
+        clock.now += seconds
+        yield 0
+
+    def wait(pause):
+        clock.now += pause
+        return len(starts) == 2
+
+    monkeypatch.setattr(upkeep, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    list(upkeep.run([upkeep.Job("job", 5, lambda: [task])], SimpleNamespace(wait=wait, is_set=bool)))
+    assert starts[1] - starts[0] == seconds + rest

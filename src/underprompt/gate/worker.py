@@ -29,6 +29,9 @@ _HOUR = 3_600
 _TICK_SECONDS = 0.5
 _PROGRESS_SECONDS = 10
 _TURN_SECONDS = 30
+# A round of an index reads every tenant's rows. On a large database, rounds five seconds apart would never stop.
+_REST_FOR_WORK = 4
+_LONGEST_REST = 300
 
 # One tenant's share of a job. It yields after each committed piece, with how much that was.
 Task = Callable[[], Iterable[int]]
@@ -109,17 +112,21 @@ def run_once(todo: list[Job], stop: Event) -> Iterator[Report]:
 
 def run(todo: list[Job], stop: Event) -> Iterator[Report]:
     """Jobs that are due take turns, a piece each, so that building an index holds up no deletion."""
-    due = dict.fromkeys(todo, 0.0)
+    due, worked = dict.fromkeys(todo, 0.0), dict.fromkeys(todo, 0.0)
     running: dict[Job, Generator[Report | None]] = {}
     while not stop.wait(0 if running else _TICK_SECONDS):
         for job in todo:
-            if stop.is_set() or due[job] > time.monotonic():
+            if stop.is_set() or due[job] > (started := time.monotonic()):
                 continue
-            if report := next(running.setdefault(job, _pieces(job, _TURN_SECONDS))):
+            report = next(running.setdefault(job, _pieces(job, _TURN_SECONDS)))
+            worked[job] += time.monotonic() - started
+            if report:
                 yield report
-                if not report.has_more:
-                    del running[job]
-                    due[job] = time.monotonic() + (_SOON if report.error else job.every_seconds)
+            if report and not report.has_more:
+                rest = min(worked[job] * _REST_FOR_WORK, _LONGEST_REST)
+                due[job] = time.monotonic() + (_SOON if report.error else max(job.every_seconds, rest))
+                del running[job]
+                worked[job] = 0
     for pieces in running.values():
         pieces.close()
 
