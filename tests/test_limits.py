@@ -475,3 +475,50 @@ def file_with_one_record(sort, size):
 def test_a_files_longest_record(capped, sort):
     assert capped(file_with_one_record, sort, 7_999_980) is True
     assert "over 8,000,000" in capped(file_with_one_record, sort, 8_300_000)
+
+
+def person_in(conversation):
+    return gate().session(Principal("keeper of long talks", "1", ["owner"]), conversation=conversation)
+
+
+def searched(*words):
+    with person_in(None) as session:
+        return [len(session.call("search", {"text": word, "entity": "invoice"})["hits"]) for word in words]
+
+
+def test_search_indexes_only_the_start_of_a_record(capped, project):
+    notes = f"{'word ' * 9_980}zeppelin {'word ' * 30}quagmire {'word ' * 200_000}"
+    project.sql("UPDATE invoice SET notes = %s WHERE id = 1", notes)
+    assert capped(searched, "zeppelin", "quagmire") == [1, 0]
+
+
+def recalled():
+    with person_in("recalled") as session:
+        for text in ("zeppelin", "quagmire", *(f"{number} {prose(1_000)}" for number in range(1_999))):
+            session.mask(text)
+        found = [
+            session.call("recall", {"text": word})["recalled"] for word in ("zeppelin", "quagmire", "part")
+        ]
+        return [*map(len, found), len(session.memory().messages()), len(session.memory().messages(10**9))]
+
+
+def test_recall_searches_only_the_last_steps(capped):
+    assert capped(recalled) == [0, 1, 10, 200, 2_000]
+
+
+def answered(calls, results):
+    """Every call holds a new guess, and all the results are masked at once, as after a change of policy."""
+    written = [json.dumps({"order": f"wexlo{'bcdfghjklm'[number % 10]} {number}"}) for number in range(calls)]
+    turns = [
+        turn
+        for number, call in enumerate(written)
+        for turn in (("assistant", call), *[("tool", f"Order {number} is for ana@example.com")] * results)
+    ]
+    with person_in(None) as session:
+        session.record_model_turn(*written)
+        return sum(" for value_" in text for text in session.mask_turns(turns))
+
+
+@pytest.mark.parametrize(("calls", "results"), [(10_000, 1), (1, 19_999)])
+def test_the_longest_history_may_be_all_calls_to_the_hosts_tools(capped, calls, results):
+    assert capped(answered, calls, results) == calls * results

@@ -1,6 +1,5 @@
 import json
 
-import anyio
 import jsonschema
 import pytest
 from hypothesis import given
@@ -14,11 +13,9 @@ from underprompt.answer import (
     TablePart,
     TextPart,
     ValuePart,
-    aask_for_plan,
-    ask_for_plan,
     parse_plan,
 )
-from underprompt.core.errors import Refusal, Unavailable
+from underprompt.core.errors import Refusal
 
 UNUSED = {"text": None, "refs": [], "fields": [], "result": None, "sort": None, "dir": None}
 
@@ -134,41 +131,6 @@ def test_any_json_is_a_plan_or_a_refusal(kind, part):
 
 def test_a_plans_repr_holds_no_token():
     assert LETTERS not in repr(Plan(parts=[CardPart(refs=[TOKEN]), TablePart(result=TOKEN)]))
-
-
-def ask_async(ask, check, attempts=3):
-    async def ask_model(feedback):
-        return ask(feedback)
-
-    async def check_plan(reply):
-        return check(reply)
-
-    return anyio.run(aask_for_plan, ask_model, check_plan, attempts)
-
-
-@pytest.mark.parametrize("run", [ask_for_plan, ask_async])
-class TestAskingForAPlan:
-    def test_a_refused_plan_is_asked_for_again_with_the_refusal_alone(self, run):
-        heard = []
-        replies = iter(["nonsense", plan(text("Done."))])
-        result = run(lambda feedback: heard.append(feedback) or next(replies), parse_plan)
-        assert result.parts[0].text == "Done."
-        assert heard == [None, refusal("nonsense")]
-
-    def test_the_last_refusal_is_raised(self, run):
-        heard = []
-        with pytest.raises(Refusal):
-            run(heard.append, parse_plan, attempts=2)
-        assert len(heard) == 2
-
-    def test_no_other_error_reaches_the_model(self, run):
-        def check(reply):
-            raise Unavailable("vault_down", "The vault is down.")
-
-        heard = []
-        with pytest.raises(Unavailable):
-            run(heard.append, check)
-        assert heard == [None]
 
 
 def test_a_framework_may_validate_a_plan_strictly():

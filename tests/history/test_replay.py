@@ -1,11 +1,14 @@
 """A rendered answer, replayed in a request that has no note of it."""
 
 from dataclasses import replace
+from zlib import crc32
 
 import pytest
 
 from tests.fixtures import BUSINESS, OWNER, installed
 from tests.history.chats import set_policy
+from underprompt.gate.history.rendered import Marks
+from underprompt.gate.history.texts import digest
 
 
 def replayed(gate, entity, field, locale="en", conversations=(None, None)):
@@ -69,3 +72,16 @@ def test_a_value_that_a_rule_hides_leaves_no_trace_in_another_conversation(clini
             turns.append(replayed(clinic.gate, "contact", field, locale, conversations))
         (shown, masked), (other_shown, other_masked) = turns
         assert shown != other_shown and masked == other_masked and masked.startswith("It is ")
+
+
+def test_marks_are_read_as_earlier_versions_stored_them():
+    marks = Marks()
+    marks.add(
+        [
+            ["i", 7, digest("itisana"), "the plan"],
+            ["b", 3, digest("bea"), None],
+            ["cd", [3, 4], [crc32(b"cai"), crc32(b"dora")], None],
+        ]
+    )
+    found = marks.find("It is Ana. Bea, Eva or Dora")
+    assert found == [(0, 9, "the plan"), (11, 14, None), (23, 27, None)]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.way_back.office import Customer, person, shown, table, text, value
-from underprompt import Answer, Principal, Refusal
+from underprompt import Answer, Principal, Refusal, Session, SetupError
 from underprompt.core.tokens import TOKEN
 from underprompt.postgres.connections.prepared import Statements
 
@@ -82,11 +82,26 @@ def test_prose_streams_with_answers_in_place_and_no_token_or_link(office, custom
             assert sum(isinstance(piece, Answer) for piece in pieces) == 1 and pieces[0].html == "About "
 
 
-def test_a_bad_plan_is_asked_for_again(office, customer):
+def ask_async(session, ask, *attempts):
+    async def ask_model(feedback):
+        return ask(feedback)
+
+    return asyncio.run(session.aask_for_plan(ask_model, *attempts))
+
+
+@pytest.mark.parametrize("run", [Session.ask_for_plan, ask_async])
+def test_a_bad_plan_is_asked_for_again_and_the_last_refusal_is_raised(office, customer, run):
     with office.gate.session(person()) as session:
         replies, heard = ["{", json.dumps({"parts": [value(customer.row(session)["email"])]})], []
-        answer = session.ask_for_plan(lambda feedback: heard.append(feedback) or replies.pop(0))
-    assert answer.text == customer.email and heard[0] is None and "JSON" in heard[1]
+        answer = run(session, lambda feedback: heard.append(feedback) or replies.pop(0))
+        assert answer.text == customer.email and heard[0] is None and "JSON" in heard[1]
+        with pytest.raises(Refusal):
+            run(session, heard.append, 2)
+        assert len(heard) == 4
+    # No other error reaches the model.
+    with pytest.raises(SetupError, match="has ended"):
+        run(session, heard.append)
+    assert heard[4:] == [None]
 
 
 def test_the_models_card_holds_no_hidden_value(office):

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
         ValuePart,
         parse_plan,
     )
-    from underprompt.answer.planner import aask_for_plan, ask_for_plan
     from underprompt.answer.render.spreadsheet import to_csv
     from underprompt.answer.shown import (
         Cell,
@@ -51,14 +50,12 @@ __all__ = [
     "TablePart",
     "TextPart",
     "ValuePart",
-    "aask_for_plan",
-    "ask_for_plan",
     "parse_plan",
     "to_csv",
 ]
 
 # From the lightest to the heaviest. A tool call that shows nothing loads only the first two.
-_MODULES = ("shown", "answer", "stream", "planner", "plan", "render.spreadsheet")
+_MODULES = ("shown", "answer", "stream", "plan", "render.spreadsheet")
 
 
 def __getattr__(name: str) -> Any:

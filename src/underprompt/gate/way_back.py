@@ -12,7 +12,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from underprompt import answer
-from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.show import RawPlan
@@ -45,10 +44,7 @@ class WayBack(ABC):
         """Does a step in the first of the person's tenants that knows its token."""
 
         def step(request: Request) -> T:
-            def bound(event: AuditEvent) -> T:
-                return work(request, event, *arguments)
-
-            return request.step(tool, bound)
+            return request.step(tool, lambda event: work(request, event, *arguments))
 
         with self._lock:
             *others, last = self._open()
@@ -65,7 +61,14 @@ class WayBack(ABC):
 
     def ask_for_plan(self, ask: Callable[[str | None], RawPlan], attempts: int = 3) -> Answer:
         """Reveals what `ask(feedback)` gets from a model. A bad plan is asked for again, with why it was refused."""
-        return answer.ask_for_plan(ask, self.reveal, attempts)
+        feedback = None
+        for _ in range(attempts - 1):
+            plan = ask(feedback)
+            try:
+                return self.reveal(plan)
+            except Refusal as refusal:  # No other error's message is safe for the model.
+                feedback = refusal.message
+        return self.reveal(ask(feedback))
 
     def interleaving(self, answers: list[Answer]) -> answer.Interleaving:
         """`stream` for a caller that pushes the chunks, and adds each answer to `answers` when it is due."""
@@ -145,7 +148,14 @@ class WayBack(ABC):
     async def aask_for_plan(
         self, ask: Callable[[str | None], Awaitable[RawPlan]], attempts: int = 3
     ) -> Answer:
-        return await answer.aask_for_plan(ask, self.areveal, attempts)
+        feedback = None
+        for _ in range(attempts - 1):
+            plan = await ask(feedback)
+            try:
+                return await self.areveal(plan)
+            except Refusal as refusal:
+                feedback = refusal.message
+        return await self.areveal(await ask(feedback))
 
     async def astream(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[StreamedText | Answer]:
         interleaving = self.interleaving(self.shown)

@@ -10,7 +10,6 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from typing import Any, cast
@@ -42,19 +41,51 @@ _HEX = frozenset("abcdef")
 _SHORTEST_PART = 4
 _WELL_KNOWN = lexicon.CITY | lexicon.COUNTRY
 
-# Each string of the model's calls to the host's tools, with those of its words that may be a personal value.
-Arguments = Mapping[str, Collection[str]]
 
-
-@dataclass(repr=False)
 class Exchange:
     """What one request knows of the words that have passed between the model and the host."""
 
-    arguments: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
-    # Turns, each list with what it was masked to. To repeat a word that it was given is no guess.
-    histories: list[tuple[Sequence[tuple[str, str]], Sequence[str]]] = field(default_factory=list[Any])
-    # The values in results that may hold a guess. Other text must not be masked by them.
-    seen: SeenValues | None = None
+    def __init__(self) -> None:
+        # Each string of the model's calls to the host's tools, with those of its words that may be a personal value.
+        self.arguments: dict[str, list[str]] = {}
+        self.guesses: set[str] = set()
+        # Turns, with what they have been masked to so far, and how many of those `given` has the words of.
+        self.histories: list[tuple[Sequence[tuple[str, str]], Sequence[str], int]] = []
+        self.given: set[str] = set()
+        # The values in results that may hold a guess. Other text must not be masked by them.
+        self.seen: SeenValues | None = None
+        self._words, self._unread = {""}, list[str]()
+        # The letters of the strings that hold a guess, and the same less each guess.
+        self._letters = self._other_letters = ""
+
+    def learn(self, arguments: Mapping[str, list[str]]) -> None:
+        if arguments.items() <= self.arguments.items():
+            return
+        new = {text: guesses for text, guesses in arguments.items() if self.arguments.get(text) != guesses}
+        self.arguments |= new
+        self.guesses.update(*new.values())
+        self._unread += new
+        guessing = [(Words(text).letters, guesses) for text, guesses in new.items() if guesses]
+        self._letters += "".join(f" {letters}" for letters, _ in guessing)
+        self._other_letters += "".join(f" {reduce(_blanked, each, letters)}" for letters, each in guessing)
+
+    @property
+    def words(self) -> set[str]:
+        """All that the model has written. Most results hold nothing that needs them."""
+        self._words.update(*(each.words for each in _spellings(self._unread)))
+        self._unread.clear()
+        return self._words
+
+    def is_guessed(self, word: str) -> bool:
+        """A tool may cut a string short, or close up its spaces."""
+        if word in self.guesses or len(word) < _SHORTEST_PART:
+            return word in self.guesses
+        is_part = word in self._letters and self._letters.count(word) > self._other_letters.count(word)
+        return is_part and not (word in self.words and is_common_word(word))
+
+
+def _blanked(letters: str, guess: str) -> str:
+    return letters.replace(guess, " ") if guess else letters
 
 
 def strings_of(calls: Iterable[object]) -> dict[str, bool]:
@@ -103,34 +134,22 @@ def _spellings(strings: Iterable[str]) -> list[Words]:
 
 
 class Echoes:
-    """`calls` are the arguments of the calls being answered."""
+    """Masks the results of some calls. `answered` are their strings, which `exchange` has learnt."""
 
-    def __init__(self, calls: Iterable[object]) -> None:
-        self.answered = strings_of(calls)
+    def __init__(self, answered: Collection[str], exchange: Exchange) -> None:
+        self._answered = answered
+        self._exchange = exchange
         self._hits: dict[str, list[Hit]] = {}
-        self.follow({})
-
-    def follow(self, arguments: Arguments) -> None:
-        """Takes in the whole conversation's, before any text is sifted."""
-        self._arguments = {**dict.fromkeys(self.answered, ()), **arguments}
-        self._guesses = {word for words in arguments.values() for word in words}
-
-    @property
-    def has_guesses(self) -> bool:
-        return bool(self._guesses)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return {"", *(word for each in _spellings(self._arguments) for word in each.words)}
+        self.has_guesses = bool(exchange.guesses)
 
     @cached_property
     def _wholes(self) -> set[str]:
-        strings = self.answered if len(self.answered) <= MAX_STRINGS else ()
+        strings = self._answered if len(self._answered) <= MAX_STRINGS else ()
         return {each.letters for each in _spellings(strings)} - {""}
 
     def may_be(self, value: str) -> bool:
         """Whether the model wrote every word of it, so that it must get no pseudonym."""
-        return self._words.issuperset(Words(value).words)
+        return self._exchange.words.issuperset(Words(value).words)
 
     def sifted(self, text: str, hits: list[Hit], detected: list[Hit]) -> list[Hit]:
         """A whole argument meets only the detectors. A value that reaches beyond one is hidden as ever."""
@@ -180,13 +199,13 @@ class Echoes:
         entries = [(" ".join([*kinds, *[OWN_WORDS] * is_own]), shown)]
         entries += ((f"{kind} {FOR_ACTIONS}", value) for kind, value in values if not self._overlaps(value))
         tokens = vault.pseudonyms_of(Kind.VALUE, [secrets.token_hex()])
-        for field_, value in entries:
-            vault.issue_column(tokens, None, field_, [None], [value])
+        for field, value in entries:
+            vault.issue_column(tokens, None, field, [None], [value])
         return tokens[0]
 
     def _overlaps(self, value: str) -> bool:
         """Whether the model may have had a part in it. A blank guess is one that was erased, and so may be anything."""
-        return self.may_be(value) or any(map(self._is_guessed, ["", *Words(value).words]))
+        return self.may_be(value) or any(map(self._exchange.is_guessed, ["", *Words(value).words]))
 
     def _echoed(self, words: Words) -> bytearray:
         echoed = bytearray(len(words.text))
@@ -205,30 +224,12 @@ class Echoes:
         hidden = bytearray(len(words.text))
         for hit in hits:
             hidden[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
-        guessed = set(filter(self._is_guessed, set(words.words)))
+        guessed, written = set(filter(self._exchange.is_guessed, set(words.words))), self._exchange.words
         placed = [(word, *words.span(at, at + 1)) for at, word in enumerate(words.words) if word]
         marked = [
             (word, start, end, word in guessed or any(hidden[start:end])) for word, start, end in placed
         ]
-        for _, group in groupby(marked, lambda each: each[3] or each[0] in self._words):
+        for _, group in groupby(marked, lambda each: each[3] or each[0] in written):
             run = list(group)
             if any(each[3] for each in run):
                 yield run[0][1], run[-1][2]
-
-    @cached_property
-    def _guessed_letters(self) -> tuple[str, str]:
-        """A tool may cut a string short, or close up its spaces. With the same again, less each guess."""
-        strings = [(Words(text).letters, guesses) for text, guesses in self._arguments.items() if guesses]
-        others = (reduce(_blanked, guesses, letters) for letters, guesses in strings)
-        return " ".join(letters for letters, _ in strings), " ".join(others)
-
-    def _is_guessed(self, word: str) -> bool:
-        if word in self._guesses or len(word) < _SHORTEST_PART:
-            return word in self._guesses
-        letters, others = self._guessed_letters
-        is_part = letters.count(word) > others.count(word)
-        return is_part and not (word in self._words and is_common_word(word))
-
-
-def _blanked(letters: str, guess: str) -> str:
-    return letters.replace(guess, " ") if guess else letters

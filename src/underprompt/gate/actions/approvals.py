@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from underprompt.answer import Answer, ShownCard
 from underprompt.core.audit import AuditEvent
@@ -80,22 +80,16 @@ def _read(waiting: _Waiting, event: AuditEvent) -> tuple[Approval, Swapped]:
     card = ShownCard(proposal.action, list(swapped.shown), [list(swapped.shown.values())])
     covered = repr([[cell.value for cell in swapped.shown.values()], proposal.arguments])
     id_ = waiting.id + request.state.keyring.derive("approved", covered)[:ID_BYTES]
-    return Approval(
-        id_.hex(),
-        proposal.action,
-        principal.tenant,
-        proposal.conversation,
-        waiting.expires_at,
-        Answer([card], "", principal.locale, principal.timezone),
-        swapped.values is not None,
-    ), swapped
+    shown, can_run = Answer([card], "", principal.locale, principal.timezone), swapped.values is not None
+    about = proposal.action, principal.tenant, proposal.conversation, waiting.expires_at
+    return Approval(id_.hex(), *about, shown, can_run), swapped
 
 
 def pending(request: Request, id_: bytes | None = None) -> list[Approval]:
     return [each.request.step("approval", partial(_read, each))[0] for each in _waiting(request, id_)]
 
 
-def _unknown(_: object = None) -> Any:
+def _unknown(_: AuditEvent) -> NoReturn:
     raise Refusal("unknown_approval", "That approval is unknown, has expired or was already decided.")
 
 

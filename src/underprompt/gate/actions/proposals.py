@@ -46,10 +46,8 @@ class Proposal(NamedTuple):
         roles: list[str] | None,
     ) -> Self:
         purpose, conversation, _, _ = request.occasion
-        base, policy = (
-            request.services.rulebook(request.state.policy, ()).policy,
-            request.sight.rulebook.policy,
-        )
+        policy = request.sight.rulebook.policy
+        base = request.services.rulebook(request.state.policy, ()).policy
         tightening = None
         if policy is not base and not conversation:
             added = {"exclude": policy.exclude[len(base.exclude) :], "rules": policy.rules[len(base.rules) :]}

@@ -21,7 +21,7 @@ from underprompt.gate.reveal.standing import without_values
 from underprompt.gate.services import Services
 from underprompt.gate.threads import wait_for
 from underprompt.gate.tool import Call, Tool
-from underprompt.masking.echoes import Echoes
+from underprompt.masking.echoes import strings_of
 from underprompt.masking.protect import Protector
 
 Lock = AbstractContextManager[Any]
@@ -101,7 +101,7 @@ def run(
         result = None
         event.arguments = {"action": action.name, "ran": swapped.values is not None, "failed": bool(failure)}
         # Even with no result to mask, the arguments are noted: a later tool may give them back.
-        with suppress(Refusal), echoing([request], Echoes(arguments.values())):
+        with suppress(Refusal), echoing([request], strings_of(arguments.values())):
             if action.share_result:
                 result = Protector(request.batch(), request.sight.sees, event).protect(value, None)
         return outcome(result, failure and without_values(request, f"{type(failure).__name__}: {failure}"))

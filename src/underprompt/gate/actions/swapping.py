@@ -77,16 +77,15 @@ def _tokens_in(name: str, marker: Marker | None, value: Any) -> list[str]:
 
 def _check_accepted(action: Action, name: str, marker: Token | Ref, token: str, entry: Entry) -> None:
     if isinstance(marker, Ref):
-        is_accepted = entry.sort == "ref" and entry.entity == marker.entity
+        if (entry.sort, entry.entity) != ("ref", marker.entity):
+            raise _not_accepted(name, marker)
     elif is_one_off(entry):
         # What it holds is for `swap` to find, where the model hears nothing.
-        if not (is_accepted := action.takes_one_offs):
+        if not action.takes_one_offs:
             raise Refusal(
                 "invalid_arguments", f"{name} can't take that token. Get a pseudonym from query or read."
             )
-    else:
-        is_accepted = entry.sort == "pseudonym" and prefix_of(token) in marker.kinds
-    if not is_accepted:
+    elif entry.sort != "pseudonym" or prefix_of(token) not in marker.kinds:
         raise _not_accepted(name, marker)
 
 
@@ -109,18 +108,44 @@ def swap(
     clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
 ) -> Swapped:
     """Authorises each origin, and reads it fresh."""
+    rows, recipients = _read(clearance, markers, arguments, held)
+    shown = {name: Cell(value) for name, value in arguments.items()}
+    values: dict[str, Any] = {}
+    can_run = True
+    for name, marker in markers.items():
+        if (given := arguments[name]) is None:
+            continue
+        if isinstance(marker, Draft):
+            values[name], denied = _drafted(clearance, given, held, recipients[marker.recipient])
+            shown[name], can_run = Cell(values[name].text), can_run and not denied
+            continue
+        cells, is_key = rows[name], isinstance(marker, Ref) and not marker.field
+        texts = [cell.value for cell in cells]
+        found = [_key(held[token][0]) for token in _listed(given)] if is_key else texts
+        if isinstance(given, list):
+            values[name], shown[name] = found, Cell(texts)
+        else:
+            values[name], shown[name] = found[0], Cell(texts[0], cells[0].currency)
+        if denied := cells.count(DENIED):
+            clearance.event.denied += denied
+            shown[name] = DENIED
+        can_run = can_run and not (denied or None in found or "" in found)
+    return Swapped(shown, values if can_run else None, clearance.hidden)
+
+
+def _read(
+    clearance: Clearance, markers: Mapping[str, Marker], arguments: Mapping[str, Any], held: Held
+) -> tuple[dict[str, list[Cell]], dict[str, Recipient]]:
+    """The cells of each `Token` and `Ref`, and the drafts' recipients. What goes along must be a recipient's own."""
     drafts = [marker for marker in markers.values() if isinstance(marker, Draft)]
     others = {name: marker for name, marker in markers.items() if not isinstance(marker, Draft)}
-    records = Records(clearance)
-    rows = _rows(records, others, arguments, held)
+    rows = _rows(records := Records(clearance), others, arguments, held)
     recipients = {draft.recipient: _recipient(records, arguments[draft.recipient], held) for draft in drafts}
-    # What goes along with a message must be one of its recipients' own.
+    free = {name for draft in drafts for name in (draft.recipient, *draft.exempt)}
     limited = {
         name: marker
         for name, marker in others.items()
-        if drafts
-        and not any(name in (draft.recipient, *draft.exempt) for draft in drafts)
-        and not _is_nobodys(clearance, marker, recipients.values())
+        if drafts and name not in free and not _is_nobodys(clearance, marker, recipients.values())
     }
     own = [_rows(Records(clearance, each), limited, arguments, held) for each in recipients.values()]
     for name in limited:
@@ -128,37 +153,7 @@ def swap(
             cell if any(each[name][at] is not DENIED for each in own) else DENIED
             for at, cell in enumerate(rows[name])
         ]
-    shown = {name: Cell(value) for name, value in arguments.items()}
-    values: dict[str, Any] = {}
-    lacking = 0
-    for name, marker in markers.items():
-        if (given := arguments[name]) is None:
-            continue
-        if isinstance(marker, Draft):
-            values[name], denied = _drafted(clearance, given, held, recipients[marker.recipient])
-            shown[name] = Cell(values[name].text)
-        else:
-            cells = rows[name]
-            is_key = isinstance(marker, Ref) and not marker.field
-            found = (
-                [_key(held[token][0]) for token in _listed(given)]
-                if is_key
-                else [cell.value for cell in cells]
-            )
-            values[name] = found if isinstance(given, list) else found[0]
-            denied = cells.count(DENIED)
-            lacking += sum(value in (None, "") for value in found)
-            clearance.event.denied += denied
-            texts = [cell.value for cell in cells]
-            shown[name] = (
-                DENIED
-                if denied
-                else Cell(texts)
-                if isinstance(given, list)
-                else Cell(texts[0], cells[0].currency)
-            )
-        lacking += denied
-    return Swapped(shown, None if lacking else values, clearance.hidden)
+    return rows, recipients
 
 
 def _rows(

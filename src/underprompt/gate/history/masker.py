@@ -73,8 +73,8 @@ class History:
         view, result, settled = self._notebook.view(), list[str](), dict[int, str | None]()
         earlier = transcript.settled.get(view, {})
         new = NewTurns(self._requests, self._tools, transcript, view, event)
-        answered = self.calls.answered_in(turns, transcript)
-        self._requests[0].exchange.histories.append((turns, result))
+        answered, asking = self.calls.answered_in(turns, transcript), _Asking(turns, result)
+        self._requests[0].exchange.histories.append((turns, result, 0))
         for place, role, text, key, repeat in _keyed(turns):
             if key in earlier:
                 result.append(text if (masked := earlier[key]) is None else masked)
@@ -83,7 +83,7 @@ class History:
                 masked = new.assistant(text)
             elif role == "tool":
                 with echoing(self._requests, answered(place)):
-                    masked = new.outside(role, text, repeat, _asking(turns, result))
+                    masked = new.outside(role, text, repeat, asking)
             else:
                 new.ready_system_turns(turns, place)
                 masked = new.outside(role, text)
@@ -109,7 +109,7 @@ class History:
             return {**_produced(masked, ["text"]), "said": [("user", valid(masked))]}
 
         masked = self._notebook.step(self._requests[0], "mask", work, lambda masked: partial(note, masked))
-        self._requests[0].exchange.histories.append(([("user", masked)], [masked]))
+        self._requests[0].exchange.histories.append(([("user", masked)], [masked], 0))
         return masked
 
     def context(self) -> str:
@@ -201,10 +201,18 @@ def _keyed(turns: Iterable[Turn]) -> Iterator[tuple[int, str, str, int, int]]:
         yield place, role, text, key, repeat
 
 
-def _asking(turns: Sequence[Turn], masked: Sequence[str]) -> Iterator[str]:
-    """What led to the next turn to mask: the latest user turn, and the model's turns since."""
-    first = next((at for at in reversed(range(len(masked))) if turns[at][0] == "user"), 0)
-    yield from (masked[at] for at in range(first, len(masked)) if turns[at][0] in ("user", "assistant"))
+class _Asking:
+    """A digest of what led to the next turn: the latest user turn and the model's turns since, as masked so far."""
+
+    def __init__(self, turns: Sequence[Turn], masked: Sequence[str]) -> None:
+        self._turns, self._masked, self._read, self._digest = turns, masked, 0, ""
+
+    def __call__(self) -> str:
+        for at in range(self._read, len(self._masked)):
+            if (role := self._turns[at][0]) in ("user", "assistant"):
+                self._digest = digest(f"{'' if role == 'user' else self._digest} {self._masked[at]}")
+        self._read = len(self._masked)
+        return self._digest
 
 
 def _read(raw: RawArguments) -> tuple[dict[str, Any], str]:

@@ -1,6 +1,7 @@
 """What the model has written to the host's tools, so that an echo of it is known for one, then or later."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from bisect import bisect
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, reduce
 
@@ -11,7 +12,7 @@ from underprompt.gate.history.texts import content_digest, parsed, wording_diges
 from underprompt.gate.history.transcript import Transcript
 from underprompt.gate.memory.context import OPENING
 from underprompt.gate.request import Request
-from underprompt.masking.echoes import Echoes, guesses_in
+from underprompt.masking.echoes import Echoes, Exchange, guesses_in, strings_of
 from underprompt.masking.nets.seen import SeenValues
 
 # These give the model its own words back, and no net has met them.
@@ -19,12 +20,14 @@ _OWN_WORDS = (OPENING, '"memories":', '"recalled":')
 # The sources of results that no tool of the host's had a part in.
 _OURS = ("call", "keep")
 
+# The strings in some calls' arguments, as `strings_of` gives them.
+Calls = Mapping[str, bool]
+
 
 @contextmanager
-def echoing(requests: Sequence[Request], echoes: Echoes | None) -> Generator[None]:
-    """While a host's tool result is masked."""
-    if echoes:
-        note_arguments(requests[0], echoes)
+def echoing(requests: Sequence[Request], calls: Calls | None) -> Generator[None]:
+    """While the result of these calls to the host's tools is masked. None is for a result of ours."""
+    echoes = None if calls is None else Echoes(calls, _noted(requests[0], calls))
     before = [(request.text, request.text.seen, request.text.nets) for request in requests]
     for request in requests:
         masker, exchange = request.text, request.exchange
@@ -39,44 +42,46 @@ def echoing(requests: Sequence[Request], echoes: Echoes | None) -> Generator[Non
             masker.echoes, masker.seen, masker.nets = None, seen, nets
 
 
-def note_arguments(request: Request, echoes: Echoes) -> None:
-    """Keeps the calls' strings for the rest of the conversation, and tells `echoes` of the earlier ones."""
+def _noted(request: Request, calls: Calls) -> Exchange:
+    """Keeps the calls' strings for the rest of the conversation, and gives them with the earlier ones."""
     requests = sorted([request, *request.siblings], key=lambda each: each.tenant)
-    arguments, notebook = requests[0].exchange.arguments, Notebook(requests)
+    exchange, notebook = requests[0].exchange, Notebook(requests)
     if notebook.is_stored:
         with notebook.transcript() as transcript:
-            arguments |= transcript.arguments
+            exchange.learn(transcript.arguments)
 
-    @cache
-    def given() -> set[str]:
-        return {word for each in requests for text in _given(each) for word in Words(text).words}
+    def was_given(word: str) -> bool:
+        return any(word in _given(each.exchange) for each in requests)
 
     new: dict[str, list[str]] = {}
-    for text, is_key in echoes.answered.items():
+    for text, is_key in calls.items():
         # A key is judged otherwise than the same string as a value.
-        if (name := f"{':' if is_key else '='}{text}") not in arguments:
+        if (name := f"{':' if is_key else '='}{text}") not in exchange.arguments:
             undetected = reduce(lambda text, each: each.text.mask_own(text), requests, text)
-            new[name] = guesses_in(text, undetected, is_key, lambda word: word in given())
-    arguments |= new
+            new[name] = guesses_in(text, undetected, is_key, was_given)
+    exchange.learn(new)
     if new and notebook.is_stored:
         notebook.write(request, lambda: {"arguments": new})
-    echoes.follow(arguments)
+    return exchange
 
 
-def _given(request: Request) -> Iterable[str]:
-    for turns, masked in request.exchange.histories:
-        for (role, _), text in zip(turns, masked, strict=False):
+def _given(exchange: Exchange) -> set[str]:
+    """The words that the model got in this request's history. To repeat one is no guess."""
+    for at, (turns, masked, read) in enumerate(exchange.histories):
+        for (role, _), text in zip(turns[read : len(masked)], masked[read:], strict=True):
             if role != "assistant" and not any(mark in text for mark in _OWN_WORDS):
-                yield text
+                exchange.given.update(Words(text).words)
+        exchange.histories[at] = turns, masked, len(masked)
+    return exchange.given
 
 
 def _is_call(text: object) -> bool:
     return isinstance(text, str) and text.lstrip()[:1] in ("{", "[")
 
 
-def _echoes(calls: Iterable[str]) -> Echoes:
+def _strings(calls: Iterable[str]) -> Calls:
     """Arguments that aren't valid JSON come back whole, in an error."""
-    return Echoes(parsed(text) or text for text in set(calls))
+    return strings_of(parsed(text) or text for text in set(calls))
 
 
 class OwnCalls:
@@ -92,23 +97,26 @@ class OwnCalls:
             self._latest, self._is_answered = [], False
         self._latest += filter(_is_call, texts)
 
-    def latest(self) -> Echoes:
+    def latest(self) -> Calls:
         self._is_answered = True
-        return _echoes(self._latest)
+        return _strings(self._latest)
 
-    def answered_in(self, turns: Sequence[Turn], transcript: Transcript) -> Callable[[int], Echoes | None]:
+    def answered_in(self, turns: Sequence[Turn], transcript: Transcript) -> Callable[[int], Calls | None]:
         """For the place of a tool turn. A call that wasn't recorded may hold a real value, and doesn't count."""
         self._is_answered = True
 
-        def answered(place: int) -> Echoes | None:
+        def answered(place: int) -> Calls | None:
             sources = transcript.produced.get(content_digest(turns[place][1]), {}).values()
             if sources and all(source[0] in _OURS for source in sources):
                 return None
-            last = next((at for at in range(place, -1, -1) if turns[at][0] != "tool"), -1)
-            return of_calls_before(last)
+            return of_calls_before(others()[bisect(others(), place) - 1])
 
         @cache
-        def of_calls_before(last: int) -> Echoes:
+        def others() -> list[int]:
+            return [-1, *(at for at, (role, _) in enumerate(turns) if role != "tool")]
+
+        @cache
+        def of_calls_before(last: int) -> Calls:
             first = next((at for at in range(last, -1, -1) if turns[at][0] != "assistant"), -1) + 1
             calls = [
                 text
@@ -116,6 +124,6 @@ class OwnCalls:
                 if _is_call(text) and None in transcript.claims.get(wording_digest(text), ())
             ]
             is_newest = all(turns[at][0] != "assistant" for at in range(last + 1, len(turns)))
-            return _echoes([*calls, *(self._latest if is_newest else ())])
+            return _strings([*calls, *(self._latest if is_newest else ())])
 
         return answered

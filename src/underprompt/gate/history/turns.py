@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, cast
@@ -84,12 +84,12 @@ class NewTurns:
         self._masked[key] = None if masked == text else masked
         return masked
 
-    def outside(self, role: str, text: str, repeat: int = 0, asked: Iterable[str] = ()) -> str:
-        """A system, user or tool turn. `asked` are the turns that led to a result."""
+    def outside(self, role: str, text: str, repeat: int = 0, asking: Callable[[], str] = str) -> str:
+        """A system, user or tool turn. `asking` stands for the turns that led to a result."""
         key, echoes = _outside_key(role, text, repeat), self._requests[0].text.echoes
         if echoes and echoes.has_guesses and self._earlier(key, text) is None:
             # The same one-off tokens for another question would tell that the two results are equal.
-            key = digest("\0".join([key, *asked]))
+            key = digest(key + asking())
         if (earlier := self._earlier(key, text)) is not None:
             return earlier
         if (ours := self._ours(text)) is not None:

@@ -27,12 +27,8 @@ from underprompt.postgres.tenants import upkeep
 
 def delete(request: Request, user: str, name: bytes | None = None) -> int:
     """The user's memory or conversation of that name, or everything of theirs."""
-    where = (
-        request.services.database.keeper.run,
-        request.tenant,
-        notebook.person_of(request.state.keyring, user),
-        name,
-    )
+    person = notebook.person_of(request.state.keyring, user)
+    where = request.services.database.keeper.run, request.tenant, person, name
     return memory_store.delete(*where) + history_store.delete_conversations(*where)
 
 
@@ -83,6 +79,21 @@ def erase_history(request: Request, records: RecordSet) -> int:
         # Nothing tells whose it was once the row is deleted, or its kind has no pseudonyms.
         return is_gone or request.sight.rulebook.for_kind(kind) != PSEUDONYMIZE
 
+    def cleaned(note: Note) -> bool:
+        """False if it held nothing of theirs."""
+        if theirs := [
+            text for text, values in _guessed(request, note) if any(starmap(may_be_theirs, values))
+        ]:
+            kept = {text: words for text, words in note.get("arguments", {}).items() if text not in theirs}
+            # A blank guess stays, so that the conversation's results are masked as strictly as before.
+            note["arguments"] = kept | {"": [""]}
+        texts = _texts(request, note)
+        if has_typed := any(starmap(may_be_theirs, texts)):
+            if any(_is_only_theirs(owners(*each), records) for each in texts):
+                note["said"] = []
+            _drop_texts(note)
+        return bool(theirs) or has_typed
+
     owners = cache(partial(owners_of, request))
     existing = partial(record_keys.existing, request.services.database, request.tenant)
     is_gone = any(keys and not existing(entity, keys) for entity, keys in records.items())
@@ -96,24 +107,10 @@ def erase_history(request: Request, records: RecordSet) -> int:
                 note = notebook.opened(state.keyring, address, sealed) or {}
                 if _mentions(note, records):
                     count += history_store.delete_conversations(run, *address)
-                    continue
-                theirs = [
-                    text for text, values in _guessed(request, note) if any(starmap(may_be_theirs, values))
-                ]
-                if theirs:
-                    # A blank guess stays, so that the conversation's results are masked as strictly as before.
-                    kept = {
-                        text: words for text, words in note.get("arguments", {}).items() if text not in theirs
-                    }
-                    note["arguments"] = kept | {"": [""]}
-                texts = _texts(request, note)
-                if has_typed := any(starmap(may_be_theirs, texts)):
-                    if any(_is_only_theirs(owners(*each), records) for each in texts):
-                        note["said"] = []
-                    _drop_texts(note)
-                if theirs or has_typed:
-                    sealed = notebook.sealed(state.keyring, address, note)
-                    count += history_store.rewrite_note(run, address, number, sealed)
+                elif cleaned(note):
+                    count += history_store.rewrite_note(
+                        run, *after, notebook.sealed(state.keyring, address, note)
+                    )
 
 
 def _guessed(request: Request, note: Note) -> Iterator[tuple[str, list[tuple[Kind, str]]]]:

@@ -3,18 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.kinds import Kind
 from underprompt.core.messages import placeholder
 from underprompt.core.normalise import speller
 from underprompt.core.tokens import prefix_of
-from underprompt.detect import plain_value
 from underprompt.gate.memory.owners import Owner, owners_of
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.pseudonyms import by_keys, values_of
+from underprompt.gate.reveal.pseudonyms import rows_now, value_in, values_of
 from underprompt.policy.treatment import PSEUDONYMIZE, strictest
-from underprompt.query.checked import Column
 from underprompt.vault.vault import Entry, Origin
 
 _MAX_ORIGINS = 5
@@ -80,26 +77,7 @@ class Today:
 
     def __init__(self, request: Request, links: Iterable[Link]) -> None:
         self._request = request
-        self._rows: dict[tuple[str | None, Key | None], dict[str | None, Any]] = {}
-        wanted: dict[str, list[Entry]] = {}
-        for origin in (origin for link in links for origin in link.origins):
-            if origin.entity and origin.key and request.sight.sees(origin.entity):
-                wanted.setdefault(origin.entity, []).append(origin)
-        for entity, origins in wanted.items():
-            self._read(entity, origins)
-
-    def _read(self, entity: str, origins: list[Entry]) -> None:
-        root, fields = self._request.sight.source(entity), self._request.sight.fields(entity)
-        names = {origin.field for origin in origins if not isinstance(origin.held, str)}
-        columns = {
-            name: Column(root, field, as_text=True)
-            for name, field in fields.items()
-            if name in names and field.kind is not Kind.SECRET
-        }
-        checked = by_keys(root, list({origin.key for origin in origins if origin.key}))
-        found = self._request.reads("reader").fetch(checked, [Column(root), *columns.values()]).columns
-        for place, key in enumerate(found[Column(root)]):
-            self._rows[entity, key] = {name: found[column][place] for name, column in columns.items()}
+        self._rows = rows_now(request, (origin for link in links for origin in link.origins))
 
     def _readable(self, link: Link) -> list[Entry]:
         return [
@@ -117,10 +95,7 @@ class Today:
         """The origins that still have a link's value, each with its spelling of it."""
         found: list[tuple[Entry, str]] = []
         for origin in self._readable(link):
-            value = origin.held
-            if not isinstance(value, str):
-                text = self._rows[origin.entity, origin.key].get(origin.field) or ""
-                value = plain_value(text[value[0] : value[1]]) if value else text
+            value = value_in(origin, self._rows.get((origin.entity, origin.key), {}).get(origin.field))
             if link.kind and fingerprint(self._request, link.kind, value) == link.fingerprint:
                 found.append((origin, value))
         return found

@@ -41,20 +41,16 @@ def save(request: Request, author: Author, text: str, topic: str | None) -> None
     keyring, user = request.state.keyring, request.principal.user
     links = links_of(request, sorted({token[0] for token in TOKEN.finditer(text)}))
     meaning = TOKEN.sub(lambda token: links[token[0]].fingerprint, text)
-    person, name = (
-        person_of(keyring, user),
-        keyring.derive("memory", user, author, topic, None if topic else meaning)[:16],
-    )
+    person = person_of(keyring, user)
+    name = keyring.derive("memory", user, author, topic, None if topic else meaning)[:16]
     content = {
         "author": author,
         "text": text,
         "topic": topic,
         "links": {token: link.stored() for token, link in links.items()},
     }
-    database = request.services.database
-    if not memory_store.save(
-        database, request.tenant, person, name, sealed(keyring, person, name, content), MAX_MEMORIES
-    ):
+    stored = sealed(keyring, person, name, content)
+    if not memory_store.save(request.services.database, request.tenant, person, name, stored, MAX_MEMORIES):
         raise Refusal("too_large", f"A person may have {MAX_MEMORIES} memories. Ask them to delete some.")
 
 

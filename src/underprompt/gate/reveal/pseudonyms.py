@@ -1,7 +1,6 @@
 """From a pseudonym back to its value. The value goes into SQL or to the person, and never to the model."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from underprompt.core.audit import Key
 from underprompt.core.kinds import Kind
@@ -11,6 +10,9 @@ from underprompt.gate.request import Request
 from underprompt.masking.echoes import FOR_ACTIONS
 from underprompt.query.checked import CheckedQuery, Column, Condition, Source
 from underprompt.vault.vault import Entry
+
+# By entity and key, and then by field.
+Rows = dict[tuple[str | None, Key | None], dict[str | None, str | None]]
 
 
 def by_keys(root: Source, keys: Sequence[Key]) -> CheckedQuery:
@@ -32,47 +34,56 @@ def for_action(entries: Sequence[Entry], kinds: Collection[str]) -> Sequence[Ent
     return list(values.values()) if len(values) == 1 else []
 
 
-def still_held(request: Request, token: str, entry: Entry, text: str | None) -> str | None:
-    """The value that an entry points at, given its field's text now. None if the record has changed."""
+def value_in(entry: Entry, text: str | None) -> str:
+    """The value that an entry points at, given its field's text now."""
     if isinstance(entry.held, str):
         return entry.held
-    if text is None:
-        return None
-    value = plain_value(text[entry.held[0] : entry.held[1]]) if entry.held else text
-    return value if request.vault.pseudonyms_of(Kind(prefix_of(token)), [value]) == [token] else None
+    return plain_value((text or "")[slice(*entry.held)]) if entry.held else text or ""
+
+
+def still_held(request: Request, token: str, entry: Entry, text: str | None) -> str | None:
+    """`value_in`, or None if the record has changed."""
+    value = value_in(entry, text)
+    is_same = isinstance(entry.held, str) or (
+        text is not None and request.vault.pseudonyms_of(Kind(prefix_of(token)), [value]) == [token]
+    )
+    return value if is_same else None
 
 
 def values_of(request: Request, entries: Mapping[str, Sequence[Entry]]) -> dict[str, str]:
     """For matching only. A token is left out when none of its origins is still readable and unchanged."""
     entries = {token: each for token, each in entries.items() if not is_one_off(each[0])}
     found = {token: entry.held for token, each in entries.items() for entry in each if entry.entity is None}
-    wanted: dict[str, list[tuple[str, Entry]]] = {}
-    for token, each in entries.items():
-        for entry in () if token in found else each:
-            if entry.entity and request.sight.sees(entry.entity):
-                wanted.setdefault(entry.entity, []).append((token, entry))
-    for entity, origins in wanted.items():
-        texts = dict(
-            _texts(request, entity, [entry for _, entry in origins if not isinstance(entry.held, str)])
-        )
-        for token, entry in origins:
-            if (value := still_held(request, token, entry, texts.get((entry.key, entry.field)))) is not None:
-                found[token] = value
+    origins = [
+        (token, entry)
+        for token, each in entries.items()
+        for entry in each
+        if token not in found and entry.entity and request.sight.sees(entry.entity)
+    ]
+    rows = rows_now(request, (entry for _, entry in origins if not isinstance(entry.held, str)))
+    for token, entry in origins:
+        text = rows.get((entry.entity, entry.key), {}).get(entry.field)
+        if (value := still_held(request, token, entry, text)) is not None:
+            found[token] = value
     return found
 
 
-def _texts(
-    request: Request, entity: str, origins: list[Entry]
-) -> Iterator[tuple[tuple[Key | None, str | None], Any]]:
-    root, fields = request.sight.source(entity), request.sight.fields(entity)
-    columns = [
-        Column(root, fields[name], as_text=True)
-        for name in {entry.field for entry in origins}
-        if name in fields
-    ]
-    if columns:
-        keys = list({entry.key for entry in origins if entry.key})
-        fetched = request.reads("reader").fetch(by_keys(root, keys), [Column(root), *columns])
-        for column in columns:
-            for key, text in zip(fetched.columns[Column(root)], fetched.columns[column], strict=True):
-                yield (key, column.field and column.field.name), text
+def rows_now(request: Request, entries: Iterable[Entry]) -> Rows:
+    """The entries' records that the reader still sees, with the fields that they point at. One statement an entity."""
+    wanted: dict[str, dict[Key, set[str | None]]] = {}
+    for entry in entries:
+        if entry.entity and entry.key and request.sight.sees(entry.entity):
+            names = wanted.setdefault(entry.entity, {}).setdefault(entry.key, set())
+            names.add(None if isinstance(entry.held, str) else entry.field)
+    rows: Rows = {}
+    for entity, records in wanted.items():
+        root, names = request.sight.source(entity), set[str | None]().union(*records.values())
+        columns = {
+            name: Column(root, field, as_text=True)
+            for name, field in request.sight.fields(entity).items()
+            if name in names and field.kind is not Kind.SECRET
+        }
+        found = request.reads("reader").fetch(by_keys(root, list(records)), [Column(root), *columns.values()])
+        for at, key in enumerate(found.columns[Column(root)]):
+            rows[entity, key] = {name: found.columns[column][at] for name, column in columns.items()}
+    return rows

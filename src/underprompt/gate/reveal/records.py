@@ -1,6 +1,6 @@
 """The cells of refs and pseudonyms, read in one statement for each entity."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -103,34 +103,36 @@ class Records:
         for entry in entries:
             quote = self._quote(token, entry)
             if is_one_off(entry):
-                holds = (entry.field or "").split()
-                if not self._recipient and denied_kinds(self._clearance, self._refused_loose).isdisjoint(
-                    holds
-                ):
+                if self._may_show_anyones(holds := (entry.field or "").split()):
                     yield entry, without_links(printable(entry.held)) if OWN_WORDS in holds else entry.held
             elif entry.key is None:
                 if self._may_show_loose(Kind(prefix_of(token)), entry, quote):
                     yield entry, entry.held
-            elif quote and isinstance(
-                text := self._cells.get((entry.entity, entry.key, quote), DENIED).value, str
-            ):
-                if quote.kind is None and quote.field.spec.type is not FieldType.JSON:
-                    entry = replace(entry, held=None)
-                if isinstance(entry.held, str) and not _occurs(entry.held, text):
-                    continue
-                if (value := still_held(self._request, token, entry, text)) is not None:
-                    yield entry, value
+            elif quote and (value := self._quoted(token, entry, quote)) is not None:
+                yield entry, value
+
+    def _quoted(self, token: str, entry: Entry, quote: Quote) -> str | None:
+        """The value as its record has it now."""
+        if not isinstance(text := self._cells.get((entry.entity, entry.key, quote), DENIED).value, str):
+            return None
+        if quote.kind is None and quote.field.spec.type is not FieldType.JSON:
+            entry = replace(entry, held=None)
+        if isinstance(entry.held, str) and not _occurs(entry.held, text):
+            return None
+        return still_held(self._request, token, entry, text)
+
+    def _may_show_anyones(self, kinds: Iterable[str]) -> bool:
+        return not self._recipient and denied_kinds(self._clearance, self._refused_loose).isdisjoint(kinds)
 
     def _may_show_loose(self, kind: Kind, entry: Entry, quote: Quote | None) -> bool:
         """A value of no known record: the person's own words, the host's data, or a row with no key."""
-        if self._recipient or kind in denied_kinds(self._clearance, self._refused_loose):
+        if not self._may_show_anyones([kind]):
             return False
         if entry.entity is None:
             return True
-        rules = self._request.access.readable_rows(entry.entity)
-        return bool(quote and self._clearance.rows(quote.field) == rules) and not (
-            quote and self._clearance.refused([(quote.field, NO_RECORD)])
-        )
+        if not quote or self._clearance.rows(quote.field) != self._request.access.readable_rows(entry.entity):
+            return False
+        return not self._clearance.refused([(quote.field, NO_RECORD)])
 
     @cached_property
     def _refused_loose(self) -> list[RuledField]:

@@ -38,9 +38,8 @@ class Embedder:
             found = dict(zip(distinct, map(_unit, self.embed(distinct)), strict=True))
         except Unavailable:
             raise
-        except (
-            Exception
-        ) as error:  # The host's function may raise anything, and its message may quote a text.
+        except Exception as error:
+            # The host's function may raise anything, and its message may quote a text.
             raise Unavailable(
                 "embedding_failed",
                 f"The embedding function failed ({type(error).__name__}). It must give one vector for each text.",

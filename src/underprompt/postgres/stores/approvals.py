@@ -65,14 +65,8 @@ class PersonStore(NamedTuple):
         return bool(self.run(sql, [self.tenant, self.owner]))
 
     def erase(self) -> int:
-        return sum(
-            len(
-                self.run(
-                    f"DELETE FROM underprompt.{table} WHERE tenant = $1 AND owner = $2 RETURNING 1", self[1:]
-                )
-            )
-            for table in _TABLES
-        )
+        sql = "DELETE FROM underprompt.{} WHERE tenant = $1 AND owner = $2 RETURNING 1"
+        return sum(len(self.run(sql.format(table), [self.tenant, self.owner])) for table in _TABLES)
 
 
 def of_tenant(run: Run, tenant: str) -> list[tuple[bytes, bytes, bytes]]:
