@@ -41,6 +41,7 @@ log = logging.getLogger("shop.orders")
         (("Sent to %s@%s", "ana.ruiz", "example.com"), "Sent to [email]"),
         (("password=%s", "harbour-pebble"), "password=[secret]"),
         (("Tried %(password)s, %(n)d times", {"password": "harbour", "n": 2}), "Tried [secret], 2 times"),
+        (("%(password)s, %(pin)04d", {"password": "harbour", "pin": 1234}), "[secret], [secret]"),
         (("Card %d", 4111111111111111), "Card [card]"),
         (("GET /?q=%s", f"%22{TOKEN}%22"), "GET /?q=%22customer_[token]%22"),
         (({"event": "sent", "first_name": "Zed"},), "{'event': 'sent', 'first_name': '[name]'}"),

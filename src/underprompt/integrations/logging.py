@@ -1,6 +1,7 @@
 """Masking the host's `logging` output."""
 
 import logging
+import re
 import traceback
 from collections.abc import Mapping
 from functools import lru_cache
@@ -11,6 +12,8 @@ from underprompt.masking.output import WITHHELD, OutputMasker
 
 _STANDARD = {*vars(logging.LogRecord("", 0, "", 0, "", (), None)), "asctime", "message"}
 _NAMES = ("name", "threadName", "taskName")
+# A number that is hidden becomes a string.
+_NAMED_NUMBER = re.compile(r"(%\([^)]*\))[-#+ \d.]*[diouxXeEfFgG]")
 
 
 class MaskingFilter(logging.Filter):
@@ -56,8 +59,10 @@ class MaskingFilter(logging.Filter):
             record.msg = masker.value(template)
             return
         written = record.getMessage()
-        if arguments and (hidden := self._with_hidden_data(template, arguments)) is not None:
-            written = hidden
+        if isinstance(arguments, Mapping) and "%(" in (template := str(record.msg)):
+            # The key of "%(password)s" says what its value is, and is gone from the finished message.
+            hidden = masker.value(arguments)
+            written = _formatted(template, hidden) or _NAMED_NUMBER.sub(r"\1s", template) % hidden
         record.msg, record.args = (message := masker.text(written)), ()
         if isinstance(template, str) and isinstance(arguments, tuple) and arguments:
             # Some formatters unpack the arguments (uvicorn's does), and error trackers group by template.
@@ -65,12 +70,6 @@ class MaskingFilter(logging.Filter):
             parts = masker.name(template), tuple(masker.value(argument) for argument in arguments)
             if _formatted(*parts) == message:
                 record.msg, record.args = parts
-
-    def _with_hidden_data(self, template: Any, arguments: Any) -> str | None:
-        """The key of "%(password)s" says what its value is, and is gone from the finished message."""
-        if isinstance(arguments, Mapping) and "%(" in str(template):
-            return _formatted(str(template), self._masker.value(arguments))
-        return None
 
     def _exception(self, record: logging.LogRecord) -> None:
         kind, error, frames = record.exc_info or (None, None, None)
