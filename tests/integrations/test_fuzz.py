@@ -16,9 +16,9 @@ from tests.test_fuzz import TIMES
 from underprompt import Refusal
 from underprompt.integrations.agents.reply import Reply as AgentReply
 from underprompt.integrations.agents.run import AgentRun
-from underprompt.integrations.walking.replies import ChatReply, MessagesReply, ResponsesReply
+from underprompt.integrations.walking.replies import ChatReader, MessagesReader, ResponsesReader
 
-READERS = {"/chat/completions": ChatReply, "/responses": ResponsesReply, "/messages": MessagesReply}
+READERS = {"/chat/completions": ChatReader, "/responses": ResponsesReader, "/messages": MessagesReader}
 TURN = Reply("Is it Castaño? 🙂", [("find", {"who": "a\nb"}), ("query", {"limit": 1})], "Perhaps.")
 
 

@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any, cast
 
 from markupsafe import Markup, escape
 
 from underprompt.answer.defuse import without_tokens
 from underprompt.core.tokens import TOKEN
+from underprompt.gate.history.texts import each_string
 
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"
 _STAND_IN = re.compile(rf"(?<![a-z0-9_])[a-z][a-z0-9_]{{0,62}}_(?:[{_CIRCLED}]|\(\d+\))")
@@ -23,20 +22,13 @@ class StandIns:
 
     def html(self, data: object) -> Markup:
         """A text as it is, and anything else as JSON."""
-        plain = self._without_tokens(data)
+        plain = each_string(data, self._without_tokens)
         text = plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False, default=str)
         return Markup(_STAND_IN.sub(r"<mark>\g<0></mark>", str(escape(text))))
 
-    def _without_tokens(self, data: object) -> Any:
-        if isinstance(data, str):
-            # What is left is a token that the model disguised.
-            return without_tokens(TOKEN.sub(self._stand_in, data), self._locale)
-        if isinstance(data, Mapping):
-            items = cast(Mapping[Any, Any], data).items()
-            return {self._without_tokens(key): self._without_tokens(value) for key, value in items}
-        if isinstance(data, list | tuple):
-            return list(map(self._without_tokens, cast(list[Any], data)))
-        return data
+    def _without_tokens(self, text: str) -> str:
+        # What is left after the numbers is a token that the model disguised.
+        return without_tokens(TOKEN.sub(self._stand_in, text), self._locale)
 
     def _stand_in(self, token: re.Match[str]) -> str:
         numbers = self._numbers.setdefault(token[1], {})

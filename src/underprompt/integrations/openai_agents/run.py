@@ -27,16 +27,10 @@ from underprompt.core.errors import Refusal, SetupError
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import ToolDefinition
 from underprompt.integrations.agents.mask import Mask, provider_history
-from underprompt.integrations.agents.run import (
-    NO_SUCH_TOOL,
-    AgentRun,
-    ModelTurn,
-    internal,
-    unknown_content,
-)
+from underprompt.integrations.agents.run import NO_SUCH_TOOL, AgentRun, ModelTurn, internal, unknown_content
 from underprompt.integrations.openai_agents.parts import HostParts, described, giving_json
 from underprompt.integrations.walking.bodies import RESPONSES
-from underprompt.integrations.walking.replies import ResponsesReply
+from underprompt.integrations.walking.replies import ResponsesReader
 
 # Where the SDK keeps a response's model, id and signatures.
 _SDK_KEYS = frozenset({"provider_data"})
@@ -151,7 +145,7 @@ class Recorder(RunHooks[Any]):
                 setattr(self, name, getattr(theirs, name))
 
     async def on_llm_end(self, context: Any, agent: Agent[Any], response: ModelResponse) -> None:
-        written = ResponsesReply()
+        written = ResponsesReader()
         written.whole({"output": [item.model_dump() for item in response.output]})
         prose = list(filter(None, map(ItemHelpers.extract_text, response.output)))
         tools = [getattr(item, "name", item.type) for item in response.output if item.type.endswith("_call")]

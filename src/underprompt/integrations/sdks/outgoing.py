@@ -7,18 +7,18 @@ import orjson
 
 from underprompt.core.errors import Refusal
 from underprompt.integrations.walking.bodies import CHAT, EMBEDDINGS, MESSAGES, RESPONSES
-from underprompt.integrations.walking.replies import ChatReply, MessagesReply, Reply, ResponsesReply
+from underprompt.integrations.walking.replies import ChatReader, MessagesReader, ReplyReader, ResponsesReader
 from underprompt.integrations.walking.walk import Shape, Walk, too_deep
 
 MAX_BODY_BYTES = 64_000_000
 
 # By how the path ends, since a base URL may have any prefix.
-_ENDPOINTS: dict[str, tuple[Shape, type[Reply] | None]] = {
-    "/chat/completions": (CHAT, ChatReply),
-    "/responses": (RESPONSES, ResponsesReply),
+_ENDPOINTS: dict[str, tuple[Shape, type[ReplyReader] | None]] = {
+    "/chat/completions": (CHAT, ChatReader),
+    "/responses": (RESPONSES, ResponsesReader),
     "/responses/input_tokens": (RESPONSES, None),
     "/embeddings": (EMBEDDINGS, None),
-    "/v1/messages": (MESSAGES, MessagesReply),
+    "/v1/messages": (MESSAGES, MessagesReader),
     "/v1/messages/count_tokens": (MESSAGES, None),
 }
 _QUERY_KEYS = frozenset({"beta", "api-version"})
@@ -33,13 +33,13 @@ class Outgoing:
         self._walk = Walk(allow)
         self._body: object = None
         self.turns = self._walk.turns
-        self.reply: Reply | None = None
+        self.reader: ReplyReader | None = None
         path = request.url.path
         end = next(filter(path.endswith, _ENDPOINTS), None) if request.method == "POST" else None
         if end:
-            shape, reply = _ENDPOINTS[end]
+            shape, reader = _ENDPOINTS[end]
             self._read(shape)
-            self.reply = reply and reply()
+            self.reader = reader and reader()
         elif not any(name.startswith("/") and path.endswith(name) for name in allow):
             raise Refusal(
                 "unknown_endpoint",

@@ -12,7 +12,7 @@ from anyio import CancelScope
 from underprompt.core.errors import UnderpromptError
 from underprompt.gate.session import Session
 from underprompt.integrations.sdks.outgoing import Outgoing
-from underprompt.integrations.walking.replies import Reply
+from underprompt.integrations.walking.replies import ReplyReader
 from underprompt.integrations.walking.walk import allowed
 
 Client = TypeVar("Client", httpx2.Client, httpx2.AsyncClient)
@@ -35,12 +35,12 @@ class MaskingTransport(_Masking[httpx2.Client], httpx2.BaseTransport):
             outgoing = Outgoing(request, self._allow)
             masked = outgoing.masked(self._session.mask_turns(outgoing.turns))
         response = self.through.send(masked, stream=True)
-        if not outgoing.reply or not response.is_success:
+        if not outgoing.reader or not response.is_success:
             return response
         if _is_events(response):
-            return _decoded(response, _Recorded(self._session, response, outgoing.reply))
-        outgoing.reply.read(response.read())
-        _record(self._session, outgoing.reply)
+            return _decoded(response, _Recorded(self._session, response, outgoing.reader))
+        outgoing.reader.read(response.read())
+        _record(self._session, outgoing.reader)
         return response
 
 
@@ -50,59 +50,59 @@ class AsyncMaskingTransport(_Masking[httpx2.AsyncClient], httpx2.AsyncBaseTransp
             outgoing = Outgoing(request, self._allow)
             masked = outgoing.masked(await self._session.amask_turns(outgoing.turns))
         response = await self.through.send(masked, stream=True)
-        if not outgoing.reply or not response.is_success:
+        if not outgoing.reader or not response.is_success:
             return response
         if _is_events(response):
-            return _decoded(response, _Recorded(self._session, response, outgoing.reply))
-        outgoing.reply.read(await response.aread())
-        await _arecord(self._session, outgoing.reply)
+            return _decoded(response, _Recorded(self._session, response, outgoing.reader))
+        outgoing.reader.read(await response.aread())
+        await _arecord(self._session, outgoing.reader)
         return response
 
 
 class _Recorded(httpx2.SyncByteStream, httpx2.AsyncByteStream):
     """Hands on each chunk as it comes. The turn is recorded just before its end, so before its tools run."""
 
-    def __init__(self, session: Session, response: httpx2.Response, reply: Reply) -> None:
+    def __init__(self, session: Session, response: httpx2.Response, reader: ReplyReader) -> None:
         self._session = session
         self._response = response
-        self._reply = reply
+        self._reader = reader
         # Bytes that need no decoding are spared the response's three generators.
         is_plain = "content-encoding" not in response.headers and not response.is_stream_consumed
         self._plain: Any = response.stream if is_plain else None
 
     def __iter__(self) -> Iterator[bytes]:
-        ends_with = self._reply.feed
+        ends_with = self._reader.feed
         for chunk in self._plain or self._response.iter_bytes():
             if ends_with(chunk):
-                _record(self._session, self._reply)
+                _record(self._session, self._reader)
             yield chunk
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         async for chunk in self._plain or self._response.aiter_bytes():
-            if self._reply.feed(chunk):
-                await _arecord(self._session, self._reply)
+            if self._reader.feed(chunk):
+                await _arecord(self._session, self._reader)
             yield chunk
 
     def close(self) -> None:
         self._response.close()
         # What came of a stream that was cut short. Its session may have ended by now.
         with suppress(UnderpromptError):
-            _record(self._session, self._reply)
+            _record(self._session, self._reader)
 
     async def aclose(self) -> None:
         with CancelScope(shield=True), suppress(UnderpromptError):
             await self._response.aclose()
-            await _arecord(self._session, self._reply)
+            await _arecord(self._session, self._reader)
 
 
-def _record(session: Session, reply: Reply) -> None:
-    if texts := reply.take():
+def _record(session: Session, reader: ReplyReader) -> None:
+    if texts := reader.take():
         with _past_retries():
             session.record_model_turn(*texts)
 
 
-async def _arecord(session: Session, reply: Reply) -> None:
-    if texts := reply.take():
+async def _arecord(session: Session, reader: ReplyReader) -> None:
+    if texts := reader.take():
         with _past_retries():
             await session.arecord_model_turn(*texts)
 

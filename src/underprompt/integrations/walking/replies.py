@@ -17,7 +17,7 @@ _CHAT_TEXTS = frozenset({"content", "refusal", "reasoning", "reasoning_content"}
 _BLOCK_TEXTS = {"text": "text", "name": "name", "partial_json": "other", "thinking": "other"}
 
 
-class Reply:
+class ReplyReader:
     """A response that it can't read goes to the SDK all the same, and its text is later masked as anyone's."""
 
     # Any event that ends the model's turn holds this. The others wait, and are read together.
@@ -81,7 +81,7 @@ class Reply:
         return new
 
 
-class ChatReply(Reply):
+class ChatReader(ReplyReader):
     ENDING = re.compile(rb'finish_reason"\s*:\s*"')
 
     def whole(self, body: Json) -> None:
@@ -112,7 +112,7 @@ class ChatReply(Reply):
                 self.add(called.get("arguments", called.get("input")), "other", *place)
 
 
-class ResponsesReply(Reply):
+class ResponsesReader(ReplyReader):
     ENDING = re.compile(rb'"response\.(?:completed|incomplete|failed)"')
 
     def events(self, written: list[bytes]) -> bool:
@@ -153,7 +153,7 @@ class ResponsesReply(Reply):
                 self.add(part.get("text", part.get("refusal")), *place)
 
 
-class MessagesReply(Reply):
+class MessagesReader(ReplyReader):
     ENDING = re.compile(rb'"message_(?:delta|stop)"')
 
     def whole(self, body: Json) -> None:
