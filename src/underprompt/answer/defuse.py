@@ -55,7 +55,9 @@ _KINDS = {kind.value: kind for kind in Kind}
 
 def printable(text: str) -> str:
     """The text with nothing that moves a terminal's cursor or reorders its neighbours."""
-    return text if text.isprintable() else _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
+    if text.replace("\n", "").isprintable():
+        return text
+    return _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
 
 
 def plain_prose(text: str) -> str:

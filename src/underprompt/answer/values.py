@@ -70,12 +70,10 @@ class Wording:
         """`cell` for each. Most columns are of one plain type, which is then looked at only once."""
         values: Sequence[Any] = cells.values
         types = set(map(type, values))
-        if types == {str} and "".join(values).isprintable():
+        if types == {str} and printable(whole := "".join(values)) == whole:
             texts = list(map(str.strip, values))
-        elif (
-            len(types := types - {NoneType}) == 1
-            and not any(cells.currencies or ())
-            and (word := self._plain(*types))
+        elif len(types := types - {NoneType}) == 1 and (
+            word := self._plain(*types, any(cells.currencies or ()))
         ):
             texts = ["" if value is None else word(value) for value in values]
         else:
@@ -84,21 +82,25 @@ class Wording:
             texts[row] = self.cell(DENIED)
         return texts
 
-    def _plain(self, type_: type) -> Callable[[Any], str] | None:
-        """How the commonest types are worded, with no currency."""
-        if type_ in (str, int):
-            return _text if type_ is str else str
-        return self.patterns.date if type_ is date else self.patterns.number if type_ is Decimal else None
+    def _plain(self, type_: type, has_currency: bool) -> Callable[[Any], str] | None:
+        """How the commonest types are worded."""
+        if type_ in (str, date):
+            return _text if type_ is str else self.patterns.date
+        if has_currency:
+            return None
+        return str if type_ is int else self.patterns.number if type_ is Decimal else None
 
     def _value(self, value: object, currency: str | None) -> str:
-        if isinstance(value, str):
-            return _text(value)
         if value is None:
             return ""
-        if type(value) is Decimal and currency and value.is_finite():
-            return self.patterns.money(value, currency)
-        if not (currency and type(value) is int) and (word := self._plain(type(value))):
+        if word := self._plain(type(value), bool(currency)):
             return word(value)
+        if isinstance(value, Decimal):
+            return (
+                self.patterns.money(value, currency)
+                if currency and value.is_finite()
+                else self.patterns.number(value)
+            )
         if isinstance(value, bool):
             return message("yes" if value else "no", self.locale)
         if isinstance(value, (int, float)):
@@ -114,7 +116,7 @@ class Wording:
         if isinstance(value, dict):
             entries = cast(Mapping[object, object], value).items()
             return ", ".join(f"{printable(str(key))}: {self._nested(item, None)}" for key, item in entries)
-        return printable(str(value))
+        return _text(str(value))
 
     def _nested(self, value: object, currency: str | None) -> str:
         text = self._value(value, currency)

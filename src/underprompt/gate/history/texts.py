@@ -59,13 +59,16 @@ def _fraction(digits: str) -> Decimal | str:
     )
 
 
+_DECODER = json.JSONDecoder(parse_float=_fraction, parse_int=_integer, parse_constant=str, strict=False)
+
+
 def parsed(text: str) -> Any:
     """A JSON object, array or string as data, its decimals exact. None for any other text."""
     text = text.lstrip("\ufeff \t\r\n")
     if text[:1] not in ("{", "[", '"'):
         return None
     try:
-        return json.loads(text, parse_float=_fraction, parse_int=_integer, parse_constant=str, strict=False)
+        return _DECODER.decode(text)
     except ValueError:
         return None
     except RecursionError:

@@ -17,6 +17,7 @@ from underprompt.policy.treatment import PSEUDONYMIZE
 from underprompt.query.shape import Query, Where
 from underprompt.query.sight import Sight
 
+MAX_HITS = 50
 _MAX_FIELDS = 8
 _MAX_RELATIONS = 3
 _MAX_SEARCHED = 80
@@ -41,7 +42,7 @@ def read_hits(
         entity=entity,
         select=tuple(dict.fromkeys((REF, *shown, *searched))),
         where=(Where(field=REF, op="in", values=tuple(refs)),),
-        limit=len(refs),
+        limit=MAX_HITS,  # One statement serves any count of hits, and so is prepared.
     )
     rows = {row[REF]: row for row in run_query(request, call.event, query)["rows"]}
     stems = {word[:_STEM_LETTERS] for word in words}

@@ -15,14 +15,13 @@ from underprompt.core.tokens import prefix_of
 from underprompt.gate.known import records_holding
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import values_of
-from underprompt.gate.search.hits import read_hits
+from underprompt.gate.search.hits import MAX_HITS, read_hits
 from underprompt.gate.search.ranks import MODES, Mode, Ranker, Record, place_of, readable_keys
 from underprompt.gate.search.terms import terms_of
 from underprompt.gate.tool import Call, Tool
 from underprompt.query.shape import Name
 
 MAX_TEXT = 500
-MAX_HITS = 50
 # Each list is at least this long, so that a small limit gives the start of what the usual one gives.
 _MIN_DEPTH = 10
 _KEYS_AT_ONCE = 1_000
