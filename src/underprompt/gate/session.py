@@ -13,6 +13,7 @@ from underprompt.core.results import ToolResult
 from underprompt.core.validation import settings_from
 from underprompt.gate.history.masker import Called, History, RawArguments
 from underprompt.gate.history.messages import Message, Turn, mask_messages, texts_of
+from underprompt.gate.history.outside import mask_texts
 from underprompt.gate.history.own_calls import echoing
 from underprompt.gate.instructions import instructions
 from underprompt.gate.request import Request
@@ -20,7 +21,6 @@ from underprompt.gate.reveal.show import RawPlan
 from underprompt.gate.threads import in_thread
 from underprompt.gate.tool import Call, Effect, Tool, ToolDefinition
 from underprompt.gate.way_back import WayBack
-from underprompt.masking.hits import merged
 from underprompt.masking.protect import Protector
 from underprompt.policy.review import check_exclusions
 from underprompt.policy.rules import Tightening
@@ -80,8 +80,7 @@ class Session(WayBack):
         def work(_: AuditEvent) -> str:
             for sibling in first.siblings:
                 sibling.refresh()
-            hits = [hit for request in self._requests for hit in request.text.find_many([text])[0]]
-            return first.text.replace(text, merged(text, hits))
+            return mask_texts(self._requests, [text])[0]
 
         with self._lock:
             first = self._first()
