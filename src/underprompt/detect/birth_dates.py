@@ -42,7 +42,7 @@ _DATE = lazy(
     r"|(?P<bare>\d{8}|\d{6}|\d\d?/\d\d?|\d\d \d\d \d\d|(?:19|20)\d\d))(?!\d)"
 )
 _SIGN_OF_DATE = lazy(r"\d|mil\b")
-_ONLY_LINKS = lazy(r"(?:[^a-z\d]|date|\b(?:is|in|on|es|en|el|td|th|ano|[dmya]{2,8})\b)*+")
+_ONLY_LINKS = lazy(r"(?>[^a-z\d]|date|\b(?:is|in|on|es|en|el|td|th|ano|[dmya]{2,8})\b)*+")
 # Between the cue and a date, any of these means that the date is about something else.
 _BREAK = lazy(
     r"(?:^|[a-z]{4})[.!?]\s+[a-z]|\n[^\n]*[a-z]{3}|\d{3}"

@@ -35,7 +35,7 @@ _KEY = lazy(
 )
 _BASE64 = lazy(r"[\w+/-]{11,}+={0,2}", re.A)
 # Mail wraps Base64 at 76 characters, and other tools at 60 or 64.
-_WRAPPED = lazy(r"(?:(?:[\w+/-]{4}){15,19}\r?\n(?=(?:[\w+/=-]{4})++[\r\n\0]))++[\w+/-]++={0,2}", re.A)
+_WRAPPED = lazy(r"(?>(?:[\w+/-]{4}){15,19}\r?\n(?=(?>[\w+/=-]{4})++[\r\n\0]))++[\w+/-]++={0,2}", re.A)
 _SEGMENT = lazy(r"[A-Za-z0-9+]{11,}+={0,2}")
 
 

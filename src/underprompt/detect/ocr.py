@@ -8,7 +8,7 @@ from underprompt.detect.ibans import LENGTHS
 _DIGITS = str.maketrans("OoIl|SB", "0011158")
 
 # S and B are taken for digits only between digits, since a DNI may end in either.
-_DOUBTFUL = lazy(r"[0-9OoIl]++(?:[SB|][0-9OoIl]++)*+")
+_DOUBTFUL = lazy(r"[0-9OoIl]++(?>[SB|][0-9OoIl]++)*+")
 
 
 def with_digits_restored(text: str) -> str:

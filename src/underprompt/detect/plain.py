@@ -32,7 +32,7 @@ _LATIN = str.maketrans(_TWINS, "aeopcyxijsdhlABEKMHOPCTXYIJSoivABEZHIKMNOPTYX")
 _TWIN_RUN = lazy(f"(?<=[A-Za-z0-9])[{_TWINS}]+|(?<![{_TWINS}])[{_TWINS}]++(?=[A-Za-z0-9])")
 _MARKED = lazy(r"[A-Za-z0-9][\u0300-\u036f\u20e3]{1,8}")
 _UNUSUAL = lazy(r"[^\x00-\xff\u4e00-\u9fff]")  # No ideograph stands for anything else.
-_NOT_ENCODED = re.compile(rb"\?\?*+(?:[^?]{1,20}+\?++)*+")
+_NOT_ENCODED = re.compile(rb"\?\?*+(?>[^?]{1,20}+\?++)*+")
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
 # The long dash parts clauses, and the rest have a meaning that NFKC would lose.
 _KEPT = "—…™"

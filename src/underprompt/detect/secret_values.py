@@ -16,14 +16,14 @@ _NESTING = lazy(r"""[\[{]\s{0,40}["']""")
 _QUOTED = lazy(r"""(?:["'`“«‘]|\*\*)([^\n\0]{1,400}?)(?:["'`”»’]|\*\*)(?=[\s\0,;.:)}\]<>/"?!])""")
 # An unquoted value runs to a space, or to whatever closes the JSON or markup that holds it.
 _CLOSERS = r"""</|\\[nrt"]|"[,:}\]]"""
-_UNQUOTED = rf"(?:[A-Za-z0-9]++|\\\\|(?!{_CLOSERS})[^\s\0])++"
+_UNQUOTED = rf"(?>[A-Za-z0-9]++|\\\\|(?!{_CLOSERS})[^\s\0])++"
 _BARE = lazy(_UNQUOTED)
 # After "=", it also ends at the next pair of a query or a connection string.
-_PAIRED = lazy(rf"(?:[A-Za-z0-9]++|\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
+_PAIRED = lazy(rf"(?>[A-Za-z0-9]++|\\\\|(?!{_CLOSERS}|&\w{{1,40}}=|[;,][A-Za-z][\w ]{{0,30}}=)[^\s\0])++")
 _GROUPED_DIGITS = lazy(r"\d{1,4}(?: \d{1,4}){1,5}\b")
 # Any plain words, which can't be a secret, then a gap and the next word.
 _NEXT_WORD = lazy(
-    rf"((?: [A-Za-zÀ-ÿ]{{1,19}}+(?= )){{0,{_MOST_WORDS_BETWEEN + 1}}}+)"
+    rf"((?> [A-Za-zÀ-ÿ]{{1,19}}+(?= )){{0,{_MOST_WORDS_BETWEEN + 1}}}+)"
     rf"((?>[ \t]{{0,4}}(?:\r?\n[ \t]{{0,8}}){{1,2}}|[ \t]{{1,8}}))({_UNQUOTED})"
 )
 _REST_OF_PHRASE = lazy(r"(?: [^\W\d_]{2,20}){1,7}(?=[ \t]*[\r\n\0])")

@@ -30,7 +30,7 @@ _LABEL = lazy(
 )
 _KEY_OWNERS = tuple("api access secret private auth license licence account encryption signing".split())  # noqa: SIM905
 _NOT_CREDENTIALS = ("page", "next", "idempotency", "public", "palabra", "palabras")
-_COOKIES = lazy(r": ([\w.-]+=[^\s\0;\"'\\]*+(?:; ?[\w.-]{1,64}=[^\s\0;\"'\\]*+)*+)")
+_COOKIES = lazy(r": ([\w.-]+=[^\s\0;\"'\\]*+(?>; ?[\w.-]{1,64}=[^\s\0;\"'\\]*+)*+)")
 # A colon with only digits after it opens a port, not a password.
 _URL_CREDENTIALS = lazy(
     r"://([^\s\0:/@]{0,128}+:(?!\d{1,5}[/?#\s\0])[^\s\0\"<>]{1,256}|[\w-]{20,256})@(?=[\w\[])"
@@ -38,7 +38,7 @@ _URL_CREDENTIALS = lazy(
 # A key that was cut short has no last line, and is hidden all the same.
 _PRIVATE_KEY = lazy(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-    r"(?:[\s>]*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\0]*+|[A-Za-z0-9+/=]{16,}+))*+"
+    r"(?>[\s>]*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\0]*+|[A-Za-z0-9+/=]{16,}+))*+"
     r"(?:[\s>A-Za-z0-9+/=.]{0,40}-----END [A-Z ]{0,40}-----|\s{1,2}[A-Za-z0-9+/=]{1,15}(?![^\r\n\0]))?"
 )
 

@@ -15,7 +15,7 @@ _LINES = byte_table(
     lambda char: "\n" if char in "\n\0" else "," if char in ",;\t|" else ":" if char in ":@" else "a"
 )
 # A line of short cells, above another line of cells.
-_HEADER = re.compile(rb"\n(?:a{0,64}+,)++a{0,64}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
+_HEADER = re.compile(rb"\n(?>a{0,64}+,)++a{0,64}+(?=\n{1,3}(?:a\n)?[a:]*+,)")
 # Columns that are lined up with spaces are read as if tabs parted them.
 _ALIGNMENT = lazy(r"  (?<=[^\s\0,;|]  )(?= *+[^\s\0,;|])")
 # Many times faster than `in`, but only with one pattern in each.
@@ -66,7 +66,7 @@ def open_header(text: str) -> str:
 @cache
 def _cell(delimiter: str) -> re.Pattern[str]:
     stop = re.escape(delimiter)
-    return re.compile(rf' ?"((?:[^"\0]|""){{0,2000}}+)" ?\r?(?=[{stop}\n\0])|([^{stop}\n\0]*)')
+    return re.compile(rf' ?"((?>[^"\0]|""){{0,2000}}+)" ?\r?(?=[{stop}\n\0])|([^{stop}\n\0]*)')
 
 
 def _cells(text: str, at: int, delimiter: str) -> tuple[list[tuple[int, int]], int]:

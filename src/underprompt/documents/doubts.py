@@ -33,7 +33,7 @@ _EMAIL = re.compile(
 )
 # OCR turns a digit into a stray mark, or one bracket into another.
 _LONG_NUMBER = re.compile(
-    r"(?<![\w.,/:])\w*\d(?:[][(){}|!?]?[ -]?\w*\d|[^\W\d]+[|!?] ?\w*\d)++\w?(?![.,/:]\d)"
+    r"(?<![\w.,/:])\w*\d(?>[][(){}|!?]?[ -]?\w*\d|[^\W\d]+[|!?] ?\w*\d)++\w?(?![.,/:]\d)"
 )
 _SHORTEST_IDENTIFIER = 9
 _FEWEST_DIGITS = 7

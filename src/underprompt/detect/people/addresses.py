@@ -68,7 +68,7 @@ _PIECE = flat_pattern(
     rf"|(?=\D)(?:{_WORDED_UNIT}))"
     rf"|(?:[cC]\.? ?[pP]\.?:? ?)?(?=.?.?\d)(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
-    rf"(?: (?:de |del |de la |am |upon |sur |nad )?(?=[A-Z])(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
+    rf"(?> (?:de |del |de la |am |upon |sur |nad )?(?=[A-Z])(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
     r"|[a-z]{2,20}+(?=(?:,? [a-z]{2,20}+){0,2},? \d{5}\b)))"
 )
 NUMBERS_BEFORE = flat_pattern(rf"{FREE_NUMBER}(?: {NUMBER})?,? \Z")

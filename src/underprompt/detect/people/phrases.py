@@ -19,11 +19,11 @@ def run_pattern(capital: str) -> str:
     """Capitalised words in a row, with the initials and particles between them."""
     letter = f"[a-z{capital}]"
     link = (
-        rf" (?:[{capital}]|(?=[abdeiltv])(?:(?:{PARTICLE}) ){{0,2}}+(?:[dl]')?[{capital}])|-{letter}"
+        rf" (?:[{capital}]|(?=[abdeiltv])(?>(?:{PARTICLE}) ){{0,2}}+(?:[dl]')?[{capital}])|-{letter}"
         rf"|'(?![s{capital}]\b){letter}|[.^](?<=\b[{capital}].)\^? ?(?:del? (?:l[ao]s? )?)?[{capital}]"
     )
     # Unbounded, the matcher's stack would grow with the text.
-    return rf"[{capital}](?<!\w.){letter}*+(?:(?:{link}){letter}*+){{0,999}}+"
+    return rf"[{capital}](?<!\w.){letter}*+(?>(?:{link}){letter}*+){{0,999}}+"
 
 
 RUN = re.compile(run_pattern("A-Z"), re.A)

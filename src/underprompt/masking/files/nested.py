@@ -28,7 +28,7 @@ _SPACE = " \t\r\n"
 # Every character belongs to a token, so none can pass unread. An unclosed string runs to the end.
 # A comma or colon straight after a token is read with it, which halves the number of matches.
 _TOKEN = re.compile(
-    r"""[ \t\r\n]*+(?:("([^"\\\0-\x1f]*+)"|"(?:[^"\\]++|\\.?)*+"?|[^ \t\r\n",:\[\]{}]++)|([,:\[\]{}])|\Z)([,:])?""",
+    r"""[ \t\r\n]*+(?:("([^"\\\0-\x1f]*+)"|"(?>[^"\\]++|\\.?)*+"?|[^ \t\r\n",:\[\]{}]++)|([,:\[\]{}])|\Z)([,:])?""",
     re.DOTALL,
 )
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
