@@ -21,6 +21,8 @@ _HINT_LETTERS = 4
 _MAX_HINTS = 16
 # A sealed batch starts with its key's version and a nonce, which no other batch has.
 _NAME_BYTES = 14
+# A batch is JSON with a group on each line, so that a look-up parses only those that hold its tokens.
+_BETWEEN_GROUPS = b",\n"
 
 Sort = Literal["ref", "pseudonym", "result"]
 
@@ -136,9 +138,13 @@ class Vault:
         groups: list[_Group] = []
         for sealed in self._store.batches(self._holder, hints if len(hints) <= _MAX_HINTS else None):
             try:
-                groups[:0] = opened = orjson.loads(self._keyring.open(sealed, self._holder))
+                lines = self._keyring.open(sealed, self._holder)[1:-1].split(_BETWEEN_GROUPS)
             except Unopenable:
                 continue
+            if len(tokens) <= _MAX_HINTS:
+                wanted = [token.encode(errors="replace") for token in tokens]
+                lines = [line for line in lines if any(map(line.__contains__, wanted))]
+            groups[:0] = opened = orjson.loads(b"[%s]" % b",".join(lines))
             if not (tokens := _unsettled(tokens, opened)):
                 break
         return groups
@@ -148,7 +154,8 @@ class Vault:
         if self._request or not self._pending:
             return None
         hints = "".join([token[-_HINT_LETTERS:] for group in self._pending for token in group[3]])
-        sealed = self._keyring.seal(orjson.dumps(self._pending), self._holder)
+        lines = _BETWEEN_GROUPS.join(map(orjson.dumps, self._pending))
+        sealed = self._keyring.seal(b"[%s]" % lines, self._holder)
         self._written[sealed[:_NAME_BYTES]] = self._pending
         return SealedBatch(self._holder, hints, sealed, self._scope.seconds)
 
