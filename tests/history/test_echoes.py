@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import uuid4
 
 import pytest
@@ -183,6 +183,29 @@ def test_ordinary_calls_keep_their_words_and_their_results_tokens(gate):
 )
 def test_places_and_field_names_are_no_guesses(gate, arguments):
     assert heard(gate, arguments, f"Ask {KNOWN}").startswith("Ask name_")
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_approved", "prefix"),
+    [
+        ("The zyxelon is down", True, "name"),
+        ("Our kubernetes is down", True, "name"),
+        (f"Ask {UNKNOWN}", False, "name"),
+        (f"Ask {UNKNOWN}", True, "value"),
+        ("Ask Macarena", True, "value"),
+    ],
+)
+def test_what_the_person_or_an_actions_schema_said_is_no_guess(gate, subject, is_approved, prefix):
+    @gate.action
+    def report(area: Literal["webhook", "billing"], subject: str):
+        """Tells Macarena of a fault in kubernetes."""
+
+    with gate.session(ANA, conversation="c") as session:
+        session.mask("Report that the zyxelon is down")
+        session.call("report", {"area": "webhook", "subject": subject})
+    with gate.session(ANA, conversation="c") as session:
+        (session.approve if is_approved else session.decline)(session.approvals()[0].id)
+        assert session.protect(f"Ring {KNOWN}").startswith(f"Ring {prefix}_")
 
 
 def test_a_guess_hides_no_word_that_only_its_neighbours_spell(gate):

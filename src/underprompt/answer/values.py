@@ -70,11 +70,10 @@ class Wording:
         """`cell` for each. Most columns are of one plain type, which is then looked at only once."""
         values: Sequence[Any] = cells.values
         types = set(map(type, values))
+        first, *others = types - {NoneType} or {str}
         if types == {str} and printable(whole := "".join(values)) == whole:
             texts = list(map(str.strip, values))
-        elif len(types := types - {NoneType}) == 1 and (
-            word := self._plain(*types, any(cells.currencies or ()))
-        ):
+        elif not others and (word := self._plain(first, any(cells.currencies or ()))):
             texts = ["" if value is None else word(value) for value in values]
         else:
             texts = list(map(self._value, values, cells.currencies or repeat(None)))

@@ -103,29 +103,30 @@ def strings_of(calls: Iterable[object]) -> dict[str, bool]:
     return {text: text not in values for text in sorted(keys | values) if not TOKEN.fullmatch(text)}
 
 
-def guesses_in(text: str, undetected: str, is_key: bool, was_given: Callable[[str], bool]) -> list[str]:
+def guesses_in(
+    text: str, undetected: str, is_of_schema: Callable[[str], bool], was_given: Callable[[str], bool]
+) -> list[str]:
     """The words of one string that may be a personal value. `undetected` is the string, less what detectors find."""
     words = Words(TOKEN.sub(" ", text)).words
     detected = set(words).difference(Words(undetected).words, [""]) if undetected != text else set[str]()
     letters: list[str] = _LETTERS.findall(" ".join(words))
     cities = (pair for pair in pairwise(letters) if lexicon.flags_of("".join(pair)) & _WELL_KNOWN)
     others = Counter(letters) - Counter(word for pair in cities for word in pair)
-    named = {word for word in others if _may_be_name(word, is_key)}
+    named = {word for word in others if _may_be_name(word, is_of_schema(word))}
     return sorted(detected.union(word for word in named if not was_given(word)))
 
 
-def _may_be_name(word: str, is_key: bool) -> bool:
+def _may_be_name(word: str, is_of_schema: bool) -> bool:
     flags = lexicon.flags_of(word)
     if flags & (lexicon.EVERYDAY | _WELL_KNOWN) or word in CALENDAR_WORDS or kind_of_label(word):
         return False
     if flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME):
         return True
-    # A schema's own keys are often no words, and come with every call.
-    if is_key or len(word) < _SHORTEST_RARE or is_common_word(word) or _HEX.issuperset(word):
+    # A schema's own keys and choices are often in no dictionary, and come with every call.
+    if is_of_schema or len(word) < _SHORTEST_RARE or is_common_word(word) or _HEX.issuperset(word):
         return False
-    return bool(flags & (lexicon.GIVEN | lexicon.SURNAME)) or not flags & (
-        lexicon.PLACE | lexicon.CAPITALISED
-    )
+    is_other_name = flags & (lexicon.PLACE | lexicon.CAPITALISED)
+    return bool(flags & (lexicon.GIVEN | lexicon.SURNAME)) or not is_other_name
 
 
 def _spellings(strings: Iterable[str]) -> list[Words]:

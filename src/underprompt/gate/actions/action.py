@@ -14,6 +14,7 @@ from underprompt.answer import PLAN_SCHEMA, Answer
 from underprompt.core.arguments import Arguments, parse_arguments, schema_of
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
+from underprompt.core.words import Words
 from underprompt.gate.actions.markers import Draft, Marker, NestedMarker, Ref, Token
 from underprompt.policy.catalog import Catalog
 
@@ -69,6 +70,8 @@ class Action:
         except NestedMarker:
             self._fail("a Token, Ref or Draft stands inside a model; make it a parameter")
         self._check_drafts()
+        # What the host itself tells the model.
+        self.words = set(Words(f"{self.name} {self.description} {self._schema}").words)
 
     def schema(self) -> dict[str, Any]:
         return deepcopy(self._schema)

@@ -13,7 +13,7 @@ from underprompt.core.results import ToolResult
 from underprompt.gate.actions.action import Action
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped, check_drafts, held_tokens, swap
-from underprompt.gate.history.own_calls import echoing
+from underprompt.gate.history.own_calls import echoing, note_calls
 from underprompt.gate.host import note_failure
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.clearance import Clearance
@@ -79,7 +79,9 @@ def _call(action: Action, call: Call, raw: dict[str, Any]) -> dict[str, Any]:
     return _ACCEPTED
 
 
-def _await_approval(request: Request, proposal: Proposal, minutes: float, _: Lock) -> dict[str, Any]:
+def _await_approval(request: Request, proposal: Proposal, minutes: float, lock: Lock) -> dict[str, Any]:
+    with lock:
+        note_calls(request, strings_of(proposal.arguments.values()), is_proposal=True)
     proposal.save(request, minutes)
     return _AWAITING
 

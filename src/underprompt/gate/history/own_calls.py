@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache, partial, reduce
 
 from underprompt.core.words import Words
 from underprompt.gate.history.messages import Turn
@@ -27,7 +27,7 @@ Calls = Mapping[str, bool]
 @contextmanager
 def echoing(requests: Sequence[Request], calls: Calls | None) -> Generator[None]:
     """While the result of these calls to the host's tools is masked. None is for a result of ours."""
-    echoes = None if calls is None else Echoes(calls, _noted(requests[0], calls))
+    echoes = None if calls is None else Echoes(calls, note_calls(requests[0], calls))
     before = [(request.text, request.text.seen, request.text.nets) for request in requests]
     for request in requests:
         masker, exchange = request.text, request.exchange
@@ -42,8 +42,11 @@ def echoing(requests: Sequence[Request], calls: Calls | None) -> Generator[None]
             masker.echoes, masker.seen, masker.nets = None, seen, nets
 
 
-def _noted(request: Request, calls: Calls) -> Exchange:
-    """Keeps the calls' strings for the rest of the conversation, and gives them with the earlier ones."""
+def note_calls(request: Request, calls: Calls, *, is_proposal: bool = False) -> Exchange:
+    """Keeps the calls' strings for the rest of the conversation, and gives them with the earlier ones.
+
+    A proposal's guesses wait until it runs. Its other strings are judged now, while the history shows what was given.
+    """
     requests = sorted([request, *request.siblings], key=lambda each: each.tenant)
     exchange, notebook = requests[0].exchange, Notebook(requests)
     if notebook.is_stored:
@@ -53,12 +56,17 @@ def _noted(request: Request, calls: Calls) -> Exchange:
     def was_given(word: str) -> bool:
         return any(word in _given(each.exchange) for each in requests)
 
+    def is_of_schema(is_key: bool, word: str) -> bool:
+        return is_key or any(word in action.words for action in request.services.host.actions.values())
+
     new: dict[str, list[str]] = {}
     for text, is_key in calls.items():
         # A key is judged otherwise than the same string as a value.
         if (name := f"{':' if is_key else '='}{text}") not in exchange.arguments:
             undetected = reduce(lambda text, each: each.text.mask_own(text), requests, text)
-            new[name] = guesses_in(text, undetected, is_key, was_given)
+            guesses = guesses_in(text, undetected, partial(is_of_schema, is_key), was_given)
+            if not (is_proposal and guesses):
+                new[name] = guesses
     exchange.learn(new)
     if new and notebook.is_stored:
         notebook.write(request, lambda: {"arguments": new})
