@@ -9,6 +9,7 @@ from urllib.parse import quote
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mimesis.datasets import COUNTRY_CODES
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.kinds import Kind, Span
@@ -138,7 +139,20 @@ def test_kinds_limit_what_is_found():
 
 def test_a_region_adds_its_bare_numbers():
     assert found("try 22334455") == []
-    assert found("try 22334455", region="dk") == [("22334455", Kind.PHONE)]
+    for region in ("DK", "dk", "DNK", "208"):
+        assert found("try 22334455", region=region) == [("22334455", Kind.PHONE)]
+
+
+def test_every_country_is_a_region():
+    for code in [*COUNTRY_CODES["a2"], *COUNTRY_CODES["a3"], "BQ", "CW", "SX", "XK", "UK"]:
+        assert found("try 612 345 678", region=code.lower()) == [("612 345 678", Kind.PHONE)]
+
+
+@pytest.mark.parametrize("region", ["Denmark", "SP", "EN", "EU", "ZZ", "es-ES", "+34", " "])
+def test_a_region_that_is_no_country_is_refused(region):
+    with pytest.raises(SetupError, match="ISO code") as raised:
+        Scanner(region=region, kinds=[Kind.NAME])
+    assert raised.value.code == "invalid_options"
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_full_disk_is_one_line():
 def test_a_region_that_is_no_code_is_refused():
     result = run("--region", "Denmark", given=b"try 22334455")
     assert result.stdout == b""
-    assert b"two letters" in result.stderr
+    assert b"ISO code" in result.stderr
 
 
 def test_a_large_file_shows_progress_on_a_terminal(tmp_path):

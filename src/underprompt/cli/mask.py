@@ -34,8 +34,6 @@ def mask(
         raise typer.BadParameter("--jsonl has a format of its own. Leave out one of the two.")
     if file is None and sys.stdin.isatty():
         raise typer.BadParameter("Name a file, or pipe text in.")
-    if region and not (len(region) == 2 and region.isalpha()):
-        raise typer.BadParameter("--region takes a country's two letters, such as ES.")
     masker = Masker(region=region, ner=ner)
     with _opened(file, encoding) as source:
         if jsonl:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from underprompt.core.errors import Refusal
+from underprompt.core.countries import country_code
+from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.kinds import Kind, Span
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import EDGE, Hit, latin_1
@@ -44,9 +45,11 @@ class Scanner:
         trust_shape: bool = False,
     ) -> None:
         self._kinds = kinds = _ALL_KINDS if kinds is None else _ALL_KINDS.intersection(kinds)
-        self._numbers = (
-            Numbers((region or "").upper(), check=not trust_shape) if kinds & NUMBER_KINDS else None
-        )
+        try:
+            country = country_code(region) if region else ""
+        except ValueError as error:
+            raise SetupError("invalid_options", f"The region {error}.") from None
+        self._numbers = Numbers(country, check=not trust_shape) if kinds & NUMBER_KINDS else None
         self._cues = cues_for(kinds)
         self._wants_emails = Kind.EMAIL in kinds
         self._trust_shape = trust_shape
