@@ -25,6 +25,7 @@ from underprompt.detect.people.lexicon import (
     place_key,
 )
 from underprompt.detect.people.phrases import Phrase, Stretch
+from underprompt.detect.people.places import SELDOM_PEOPLE
 from underprompt.detect.people.settings import (
     ALONE,
     ANYWHERE,
@@ -45,7 +46,6 @@ from underprompt.detect.people.settings import (
     TOPIC,
 )
 from underprompt.detect.people.street_words import ENGLISH_DOUBTFUL
-from underprompt.detect.people.words import word_set
 
 # Where it starts and ends in the run, and the mask of its settings.
 Name = tuple[int, int, int]
@@ -74,19 +74,17 @@ UNLESS_AMONG_PLACES = ANYWHERE + 1
 UNLESS_A_LABEL = 2 * UNLESS_AMONG_PLACES
 # Given names that start a firm's name, and are a person's only in "Smith, John Ltd".
 _AFTER_SURNAMES = 2 * UNLESS_A_LABEL
+# Months and everyday words that are given names too, and count where `is_met` says so.
+IF_MET = 2 * _AFTER_SURNAMES
 _AS_A_NAME = PAUSE | APART | SUBJECT
 _IN_PASSING = PAUSE | INSIDE | SUBJECT
-# Places that some list holds as a usual given name.
-_SELDOM_PEOPLE = word_set(
-    "africa america cuba dominica faro florida francia libia montana montenegro nevada washington"
-)
 
 
 def _lone_place(word: str, role: str, flags: int) -> int:
     """Sofia and Santiago are people too, unless the words around them speak of a place."""
     if role == "S" or (flags & PLACE and not flags & USUAL_GIVEN):
         return 0
-    settings = TOPIC | _IN_PASSING if flags & USUAL_GIVEN and word.lower() not in _SELDOM_PEOPLE else 0
+    settings = TOPIC | _IN_PASSING if flags & USUAL_GIVEN and word.lower() not in SELDOM_PEOPLE else 0
     if role == "G" and not flags & COUNTRY:
         settings |= _IN_PASSING | APART | OPENING | (0 if flags & WORD else ORDER)
     return settings | UNLESS_AMONG_PLACES
@@ -94,11 +92,15 @@ def _lone_place(word: str, role: str, flags: int) -> int:
 
 def _lone(word: str, role: str) -> int:
     flags = FLAGS[word]
-    if role in "cs":  # "April says", "Baker told the board"
-        return CALLED if flags & (USUAL_SURNAME if role == "s" else _USUAL) else 0
+    if role == "c":  # "April says"
+        return CALLED | IF_MET if flags & _USUAL else 0
+    if role == "s":  # "Baker told the board"
+        return CALLED if flags & USUAL_SURNAME else 0
     if role in "hP":  # "Unai dice", "a note from Ollie"
-        if flags & (EVERYDAY | CITY | BRAND):
+        if flags & (CITY | BRAND):
             return 0
+        if flags & EVERYDAY:  # "with Max", but not "with Cash"
+            return 0 if role == "P" else IF_MET | (PERSONAL if flags & USUAL_GIVEN else 0)
         is_doubtful = role == "P" or flags & (_ANY_PLACE | SPANISH) or word.isupper()
         return CALLED if is_doubtful else PERSONAL | TOPIC | PAUSE
     if flags & (BRAND | GIVEN | USUAL_SURNAME) == BRAND:
@@ -138,6 +140,8 @@ def _lone_in_run(phrase: Phrase, at: int) -> int:
         shouted = role in "GS" and len(word) > 5 and word.isupper()
         if shouted and not flags & (WORD | SPANISH | CAPITALISED | _ANY_PLACE):
             return ANYWHERE
+        if role in "Gg" and flags & USUAL_GIVEN and flags & WORD and phrase.words[1:] == ["de", word]:
+            return _lone(word, role) & ~LISTED | UNLESS_A_LABEL  # "Factura de Pilar"
         if role != "G" or flags & WORD or not flags & USUAL_GIVEN:
             return 0
     settings = _lone(word, role) & ~LISTED

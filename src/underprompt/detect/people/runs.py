@@ -9,6 +9,7 @@ from underprompt.detect.people.addresses import READ, Addresses, follows_number,
 from underprompt.detect.people.bare_streets import street_at_run
 from underprompt.detect.people.lexicon import CITY, FLAGS, PLACE, PLACE_FLAGS, USUAL_GIVEN
 from underprompt.detect.people.names import (
+    IF_MET,
     PLAIN,
     UNLESS_A_LABEL,
     UNLESS_AMONG_PLACES,
@@ -28,6 +29,7 @@ from underprompt.detect.people.phrases import (
     tail_at,
     word_before,
 )
+from underprompt.detect.people.places import speaks_of_a_place
 from underprompt.detect.people.roles import ROLES
 from underprompt.detect.people.settings import (
     ANYWHERE,
@@ -36,9 +38,8 @@ from underprompt.detect.people.settings import (
     LOCATED,
     PERSONAL,
     PREFIXED,
-    TOPIC,
+    is_met,
     setting_of,
-    speaks_of_a_place,
 )
 
 # With a literal first, `re` skips everything else quickly.
@@ -90,14 +91,16 @@ def _fits(flat: str, run_start: int, start: int, end: int, settings: int, name_e
     if start - name_end <= _LONGEST_JOINER and settings & LISTED and _joins(flat, name_end, start):
         return True
     if not (setting := settings & setting_of(flat, start, end)):
+        return settings >= IF_MET and is_met(flat, start, end)
+    if settings <= ANYWHERE:
+        return True
+    if settings & UNLESS_AMONG_PLACES and speaks_of_a_place(flat, start, end):
         return False
-    if settings <= ANYWHERE or setting & PERSONAL:
+    if setting & PERSONAL:
         return True
     if settings & UNLESS_A_LABEL and is_whole_text(flat, run_start, end):
         return False
-    if not settings & UNLESS_AMONG_PLACES:
-        return True
-    return not (_is_among_places(flat, start, end) or (setting == TOPIC and speaks_of_a_place(flat, start)))
+    return not (settings & UNLESS_AMONG_PLACES and _is_among_places(flat, start, end))
 
 
 def _surnames_before(flat: str, previous: Stretch, start: int, end: int, roles: str) -> int | None:

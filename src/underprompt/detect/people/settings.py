@@ -36,11 +36,13 @@ _PLACE_PREFIXES = word_set("""
     northern southern upper lower costa ciudad isla villa rio
 """)
 _PLACE_LABELS = word_set("city town country ciudad localidad poblacion provincia municipio pais")
-_RELATIONS = word_set("""
-    son daughter wife husband partner brother sister mother father friend colleague customer client patient
-    nurse kid child cliente clienta paciente hijo hija esposa esposo marido mujer hermano hermana madre padre
-    amigo amiga companero companera vecino vecina tecnico tio tia abuelo abuela
+_FAMILY = word_set("""
+    son daughter wife husband brother sister mother father friend colleague hijo hija esposa esposo marido
+    mujer hermano hermana madre padre amigo amiga companero companera tio tia abuelo abuela
 """)
+_RELATIONS = _FAMILY | word_set(
+    "partner customer client patient nurse kid child cliente clienta paciente vecino vecina tecnico"
+)
 _MEETINGS = word_set(
     "said says told asked call called named phoned emailed met meet contact with con dijo dice"
 )
@@ -94,13 +96,12 @@ _TRUST = word_set("""
     pride disappointed confiar confio confia confias confiamos confian confiaba confianza fe creer creo cree
     creemos pensar pienso piensa pensamos pense penso pensado pensando delegar delego delega fijate apoyate
 """)
-# And after these, "from", "for" and "de" do.
-_OF_PLACES = word_set("""
-    customers clients users people staff employees suppliers stores shops offices hotels sales revenue flight
-    flights train trains weather originally city town state province county university airport port north south
-    clientes usuarios gente empleados proveedores tiendas oficina oficinas sucursal hoteles ventas vuelo vuelos
-    tren natural vecino vecina soy ciudad provincia municipio universidad aeropuerto puerto centro norte sur
+_TALK = word_set("""
+    speak speaks spoke spoken speaking talk talks talked talking chat chatted meet met meeting lunch
+    hablar hable hablo habla hablamos hablado hablando reunion quedar quede quedado
 """)
+_PLAINLY_PERSONAL = _FAMILY | _GREETINGS | word_set("told asked phoned emailed")
+_counts = re.compile(r" \d").match  # "emailed April 3"
 _NO_NOUNS = FUNCTION_WORDS | PARTICLES | {"", "a", "e", "i", "o"}
 
 
@@ -116,9 +117,13 @@ def _after_preposition(flat: str, start: int, before: str) -> int:
     return PERSON if not verb or verb.endswith(_PARTICIPLES) or verb in _BEFORE_POR else 0
 
 
-def speaks_of_a_place(flat: str, start: int) -> bool:
-    """For a word in the setting `TOPIC`: "flights from Sydney", but not "a card from Sydney"."""
-    return word_before(flat, start - len(word_before(flat, start)) - 1) in _OF_PLACES
+def is_met(flat: str, start: int, end: int) -> bool:
+    """Words so plainly about a person that they outweigh a dictionary: "my wife April", "spoke with Rob"."""
+    if not (before := word_before(flat, start)):
+        return flat[end] == ":" and bool(_chat_time(flat, start - 12, start))
+    if before in ("with", "to", "con"):
+        return word_before(flat, start - len(before) - 1) in _TALK and not _counts(flat, end)
+    return before in _PLAINLY_PERSONAL and not _counts(flat, end)
 
 
 def _after_mark(flat: str, start: int, end: int) -> int:
