@@ -5,7 +5,7 @@ import pytest
 
 from tests.fixtures import ANA, OLIVER, OWNER
 from tests.history.chats import MARIA, assistant, called, contents, first_ref, set_policy, user, value_of
-from underprompt.core.errors import Refusal
+from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.turns import WITHHELD_TURN
 from underprompt.gate.memory import erasure, memories
@@ -125,6 +125,8 @@ def test_recall_matches_masked_text_only(business):
         session.tighten([{"pattern": "kind:name", "strategy": "redact"}])
         assert texts(session, "recall", text=name) == []
         assert texts(session, "recall", text="reminders") == ["Send [name] the overdue reminders"]
+        with pytest.raises(SetupError, match="conversation"):
+            session.memory().forget_conversation("")
         assert session.memory().forget_conversation("old") and session.memory().messages() == []
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.integrations.conformance import HIDDEN, finds_and_shows, show
@@ -48,6 +50,33 @@ def test_a_chat_with_a_choice_and_two_approvals(scene):
     seen = "\n".join(line for line in done.stdout.splitlines() if line.startswith("  │"))
     assert "user: Remind email_" in seen and "tool: " in seen
     assert HIDDEN.findall(seen + scene.provider.wire) == [] and "sk-real" not in scene.provider.wire
+
+
+ECHOING_HOST = """
+from underprompt import Gate
+
+gate = Gate.from_config()
+
+@gate.action(share_result=True)
+def label(text: str):
+    "Prints a label."
+    return f"Printed {text} for maria.lopez@example.com"
+"""
+
+
+def test_an_approved_actions_result_does_not_test_the_models_guess(business):
+    def heard_after(guess):
+        with Provider() as provider:
+            provider.play(Reply(calls=[("label", {"text": guess})]), "Asked.", "It is printed.")
+            options = "--base-url", provider.openai_url, "--tenant", "1", "--gate", "labels:gate"
+            done = business.run("chat", "--model", "local", *options, stdin="A label\ny\nDone?\n")
+        assert "It is printed." in done.stdout, done.stderr
+        return re.search("Printed (.*?) for", provider.requests[-1].text)[1].replace(guess, "the guess")
+
+    # Everyday words, which no detector finds.
+    business.sql("UPDATE contact SET address = 'the old mill 14' WHERE id = 1")
+    (business.folder / "labels.py").write_text(ECHOING_HOST)
+    assert heard_after("the old mill 14") == heard_after("the old barn 14") == "the guess"
 
 
 def test_one_turn_reports_each_call(scene):

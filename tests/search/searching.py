@@ -43,8 +43,8 @@ def set_policy(project, **policy):
 
 def stored(project):
     """All that the indexes hold, as one lower-case text."""
-    documents = (
-        "SELECT concat(record, encode(key, 'escape'), words, body, prose) FROM underprompt.search_documents"
-    )
+    # An index's own lexeme is a random number, which may hold any digits.
+    columns = "record, encode(key, 'escape'), ts_delete(words, '#' || index), body, prose"
+    documents = f"SELECT concat({columns}) FROM underprompt.search_documents"
     rows = project.sql(f"{documents} UNION ALL SELECT word FROM underprompt.search_vocabulary")
     return " ".join(text for (text,) in rows).lower()

@@ -1,5 +1,6 @@
 import asyncio
 import datetime
+from random import Random
 from typing import Annotated, Any, Literal
 
 import jsonschema
@@ -7,6 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 from tests.fixtures import installed
+from tests.query.generated import mutated
 from tests.way_back.office import (
     NOT_AVAILABLE,
     Customer,
@@ -411,3 +413,24 @@ def test_a_draft_reaches_the_recipients_address_and_what_they_bought(postgres, t
         session.call("ship", {"to": to, "item": item, "body": body})
         outcome = session.approve(session.approvals()[0].id)
     assert outcome.value == ("z@example.org", (3, 5), "Kettle to 7 Mill Lane")
+
+
+def test_damaged_arguments_are_refused_or_run_as_shown(worker, customer):
+    gate, ana, outcomes = worker(), person(), set()
+    sent = with_reminder(gate)
+    for seed in range(150):
+        with gate.session(ana) as session:
+            row, invoices = customer.row(session), customer.query(session, "invoice")
+            body = [
+                text("Dear *you* "),
+                value(row["ref"], "first_name"),
+                table(invoices, "total", sort="total"),
+            ]
+            whole = {"to": row["email"], "subject": "Hi", "body": body, "invoice": invoices["rows"][0]["ref"]}
+            heard = session.call("remind", mutated(Random(seed), whole, "zqzq"))
+            assert "zqzq" not in str(heard), seed
+            outcomes.add(heard.get("status") or heard["error"]["code"])
+            for approval in session.approvals():
+                (session.approve if approval.can_run else session.decline)(approval.id)
+                assert not approval.can_run or sent.pop()[::2] == (customer.email, approval.arguments["body"])
+    assert outcomes == {"awaiting_approval", "invalid_arguments", "invalid_plan", "unknown_token"}

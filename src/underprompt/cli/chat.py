@@ -16,7 +16,6 @@ from underprompt.cli import _web as web
 from underprompt.cli._groups import with_groups
 from underprompt.cli._person import Person, Purpose, User
 from underprompt.core.errors import Refusal, Unavailable
-from underprompt.core.results import to_json
 from underprompt.gate.gate import DEFAULT_PURPOSE
 from underprompt.gate.session import Session
 
@@ -85,20 +84,18 @@ class _Talk:
         self._printed: set[tuple[str, str]] = set()
         # The last reply's choice, which a number answers.
         self._choice: str | None = None
-        # What became of the actions, for the model's next turn.
-        self._news: list[str] = []
 
     async def turn(self, words: str) -> None:
         with self._new_session() as session:
             if self._choice and words.isdecimal() and len(words) < 4:
                 words = session.choose(self._choice, int(words))
-            reply = self._agent.stream(session, "\n".join([*self._news, words]), self._history)
+            reply = self._agent.stream(session, words, self._history)
             async for piece in reply:
                 self._print_sent(reply)
                 secho(piece.text, nl=False, bold=isinstance(piece, Answer))
         self._print_sent(reply)
         echo()
-        self._history, self._news = reply.history, []
+        self._history = reply.history
         self._choice = next((part["id"] for part in reversed(reply.parts) if part["type"] == "choice"), None)
         if self._choice:
             echo("Type a number to choose.")
@@ -111,6 +108,8 @@ class _Talk:
                 secho("\n" + "\n".join(f"  │ {line}" for line in lines), dim=True)
 
     def ask_for_approvals(self) -> None:
+        from underprompt.integrations.assistant import as_a_call
+
         with self._new_session() as session:
             for approval in session.approvals():
                 if approval.conversation != self._conversation:
@@ -119,7 +118,7 @@ class _Talk:
                 if approval.can_run and confirm("Approve?"):
                     outcome = session.approve(approval.id)
                     echo(f"It failed: {outcome.error}" if outcome.error else "Done.")
-                    self._news.append(f"({approval.action}: {to_json(outcome.for_model)})")
+                    self._history += as_a_call(approval.action, str(outcome.for_model))
                 else:
                     session.decline(approval.id)
                     echo("Not run.")

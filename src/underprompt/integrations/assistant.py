@@ -1,11 +1,12 @@
 """A ready-made assistant on any model that Pydantic AI knows, for the terminal and the console."""
 
 import os
+import secrets
 from collections.abc import Generator
 from contextlib import contextmanager
 
 import anyio
-from pydantic_ai import Agent
+from pydantic_ai import Agent, ModelMessage, ModelRequest, ModelResponse, ToolCallPart, ToolReturnPart
 from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError, UserError
 from pydantic_ai.models import Model, infer_model
 
@@ -36,6 +37,12 @@ def _served_at(base_url: str, model: str) -> Model:
     # Not OPENAI_API_KEY, which is for OpenAI alone.
     key = os.environ.get("UNDERPROMPT_MODEL_KEY") or "none"
     return OpenAIChatModel(model, provider=OpenAIProvider(base_url=base_url, api_key=key))
+
+
+def as_a_call(action: str, result: str) -> list[ModelMessage]:
+    """An approved action's outcome, for the history. As a text of its own, it isn't masked again."""
+    call = ToolCallPart(action, {}, f"call_{secrets.randbits(48)}")
+    return [ModelResponse([call]), ModelRequest([ToolReturnPart(action, result, call.tool_call_id)])]
 
 
 @contextmanager

@@ -46,6 +46,10 @@ def register(project):
     def enrol(who: Annotated[str, Token("name", "email", "phone")]):
         return "Enrolled."
 
+    @project.gate.action(share_result=True)
+    def label(text: str):
+        return f"Printed {text}"
+
 
 @route(weight=2)
 def acts_on_a_one_off_token(turn):
@@ -64,6 +68,16 @@ def acts_on_a_one_off_token(turn):
         )
         heard.append(told or {"status": "accepted"})
     return heard
+
+
+@route()
+def is_told_what_was_approved(turn):
+    turn.next_request(f"approving {turn.random.random()}")
+    turn.session.call("label", {"text": str(turn.guess(turn.random.choice(["customer.city", None])))})
+    [approval] = turn.session.approvals()
+    told = str(turn.session.approve(approval.id).for_model)
+    turn.next_request(turn.conversation)
+    return turn.session.mask_turns([(turn.random.choice(["user", "tool"]), told)])
 
 
 @route()

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from underprompt.answer import Answer, ShownCard
+from underprompt.answer.shown import DENIED
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, SetupError, Unavailable
 from underprompt.core.results import ToolResult
@@ -16,8 +17,8 @@ from underprompt.gate.actions.markers import packed, unpacked
 from underprompt.gate.actions.proposals import ID_BYTES, Proposal
 from underprompt.gate.actions.running import Outcome, may_run, run
 from underprompt.gate.actions.swapping import Swapped, swap
+from underprompt.gate.history.masker import History
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.standing import log_in, store_of
 
@@ -140,10 +141,15 @@ def approve(requests: list[Request], id_: str) -> Outcome:
     event = request.event("approve")
     event.arguments, event.records = checked.arguments, checked.records
     _take(waiting, event)
-    if action:
-        return run(request, action, proposal.arguments, swapped, nullcontext())
-    assert swapped.values is not None
-    return Outcome(swapped.values["rows"], None, ToolResult(swapped.values))
+    if not action:
+        assert swapped.values is not None
+        return Outcome(swapped.values["rows"], None, ToolResult(swapped.values))
+    outcome = run(request, action, proposal.arguments, swapped, nullcontext())
+    if action.share_result:
+        # Masked again in a later history, an argument that it repeats would meet the known values.
+        with suppress(Unavailable):
+            History([request], {}).noted_data(request, outcome.for_model, action.name)
+    return outcome
 
 
 def decline(requests: list[Request], id_: str) -> None:

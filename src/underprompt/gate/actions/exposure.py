@@ -5,12 +5,12 @@ from typing import Any
 
 from underprompt.answer import Cell
 from underprompt.answer.plan import MAX_REFS
+from underprompt.answer.shown import DENIED
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.gate.actions.proposals import Proposal
 from underprompt.gate.actions.swapping import Swapped
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.filling import Held
 from underprompt.gate.reveal.records import Records
@@ -98,8 +98,6 @@ def _plain(value: object, request: Request) -> Any:
     container = as_container(value, 0)
     if isinstance(container, dict):
         return {key: _plain(item, request) for key, item in container.items()}
-    return (
-        json_scalar(value, request.zone)
-        if container is None
-        else [_plain(item, request) for item in container]
-    )
+    if container is None:
+        return json_scalar(value, request.zone)
+    return [_plain(item, request) for item in container]

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, cast
 
 from underprompt.answer import Answer, Cell, ChoicePart, Plan, Shown, ShownCard, parse_plan
 from underprompt.answer.defuse import holds_token, printable
+from underprompt.answer.shown import DENIED
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.tokens import TOKEN, prefix_of
 from underprompt.gate.actions.action import Action
 from underprompt.gate.actions.markers import Draft, Marker, Ref, Token
 from underprompt.gate.history.texts import strings_in
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance, Hidden
 from underprompt.gate.reveal.filling import Filling, Held, denials, tokens_of
 from underprompt.gate.reveal.pseudonyms import for_action, is_one_off

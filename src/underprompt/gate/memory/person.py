@@ -7,10 +7,12 @@ from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 
+from underprompt.answer.shown import DENIED
 from underprompt.answer.values import Wording
 from underprompt.core.arguments import parse_arguments
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal
+from underprompt.core.principal import checked_id
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.notebook import address_of
 from underprompt.gate.memory import memories
@@ -20,7 +22,6 @@ from underprompt.gate.memory.links import Link, Today
 from underprompt.gate.memory.recall import past_messages
 from underprompt.gate.memory.tools import Remember
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.records import Records, Row
 from underprompt.policy.catalog import REF
@@ -92,7 +93,8 @@ class Memory:
 
     def forget_conversation(self, conversation: str) -> bool:
         """By the host's own id for it."""
-        return bool(self._delete(lambda request: address_of(request, conversation).conversation))
+        name = checked_id(conversation, "conversation")
+        return bool(self._delete(lambda request: address_of(request, name).conversation))
 
     def forget_all(self) -> None:
         self._delete(lambda _: None)

@@ -1,6 +1,7 @@
 """Finding a person's past messages. They are opened and matched in memory, so no index holds their words."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from underprompt.core.audit import AuditEvent
@@ -32,9 +33,8 @@ def past_messages(request: Request, *, any_sight: bool = False) -> Iterator[Kept
     database, keyring = request.services.database, request.state.keyring
     person, days = person_of(keyring, request.principal.user), database.catalog.limits.history_days
     sight = sight_digest([request, *request.siblings])
-    for conversation, at, sealed in history_store.messages_of(
-        database.keeper, request.tenant, person, days, MAX_SEARCHED
-    ):
+    latest = history_store.messages_of(database.keeper, request.tenant, person, days, MAX_SEARCHED)
+    for conversation, at, sealed in latest:
         note = opened(keyring, history_store.Address(request.tenant, person, conversation), sealed) or {}
         typed = _typed(request, note)
         for role, text in reversed(note.get("said", ())):
@@ -50,10 +50,8 @@ def _typed(request: Request, note: Note) -> dict[str, Link]:
     for sort, entity, field, tokens, _, held in note.get("entries", ()):
         is_typed = sort == "pseudonym" and not (entity or field)
         for token, value in zip(tokens, held, strict=True) if is_typed else ():
-            kind = Kind(prefix_of(token))
-            links[token] = Link(
-                kind, fingerprint(request, kind, value), [Entry(sort, None, None, None, value)]
-            )
+            kind, origin = Kind(prefix_of(token)), Entry(sort, None, None, None, value)
+            links[token] = Link(kind, fingerprint(request, kind, value), [origin])
     return links
 
 
@@ -70,13 +68,8 @@ class _Question(NamedTuple):
         """The part of a long message that matches best."""
         if len(text) <= _EXCERPT + _TOKEN_ROOM:
             return text
-        starts = [
-            0,
-            *(
-                text.find(" ", at, at + _TOKEN_ROOM) + 1 or at
-                for at in range(_EXCERPT // 2, len(text), _EXCERPT // 2)
-            ),
-        ]
+        halves = range(_EXCERPT // 2, len(text), _EXCERPT // 2)
+        starts = [0, *(text.find(" ", at, at + _TOKEN_ROOM) + 1 or at for at in halves)]
         parts = [text[start:end] for start, end in zip(starts, [*starts[2:], None, None], strict=False)]
         return max(parts, key=lambda part: self.score(part, _tokens(part))).strip() + " …"
 
@@ -92,31 +85,26 @@ def recall(request: Request, event: AuditEvent, text: str) -> list[dict[str, Any
     question = _Question(beginnings(request.services.database.keeper, words), _tokens(text))
 
     def fresh(kept: Kept) -> set[str]:
-        links = kept.links.values() if question.tokens else ()
-        return {
-            request.vault.pseudonyms_of(link.kind, [link.origins[0].held])[0] for link in links if link.kind
-        }
+        pseudonyms_of, links = request.vault.pseudonyms_of, kept.links.values() if question.tokens else ()
+        return {pseudonyms_of(link.kind, [link.origins[0].held])[0] for link in links if link.kind}
 
     # A stored text can only lose words when it is masked again, so its score is a ceiling.
     scored = [(question.score(kept.text, fresh(kept)), kept) for kept in past_messages(request)]
     candidates = sorted([each for each in scored if each[0]], key=lambda each: -each[0])
-    hits: dict[tuple[str, str], tuple[int, Kept]] = {}
-    best: list[tuple[tuple[str, str], tuple[int, Kept]]] = []
+    # By author and text: its score, and then its time.
+    ranks: dict[tuple[str, str], tuple[int, datetime]] = {}
+    best: list[tuple[str, str]] = []
     for start in range(0, len(candidates), _HITS):
         ceiling, newest = candidates[start]
-        if len(best) == _HITS and (best[-1][1][0], best[-1][1][1].at) >= (ceiling, newest.at):
+        if len(best) == _HITS and ranks[best[-1]] >= (ceiling, newest.at):
             break
-        for kept, masked in for_model(
-            request, event, [kept for _, kept in candidates[start : start + _HITS]]
-        ):
+        batch = [kept for _, kept in candidates[start : start + _HITS]]
+        for kept, masked in for_model(request, event, batch):
             if score := question.score(masked, _tokens(masked)):
-                hits.setdefault((kept.author, masked), (score, kept))
-        best = sorted(hits.items(), key=lambda hit: (hit[1][0], hit[1][1].at), reverse=True)[:_HITS]
+                ranks.setdefault((kept.author, masked), (score, kept.at))
+        best = sorted(ranks, key=ranks.__getitem__, reverse=True)[:_HITS]
+    days = (ranks[each][1].astimezone(request.zone).date().isoformat() for each in best)
     return [
-        {
-            "role": role,
-            "text": question.excerpt(masked),
-            "date": kept.at.astimezone(request.zone).date().isoformat(),
-        }
-        for (role, masked), (_, kept) in best
+        {"role": role, "text": question.excerpt(masked), "date": day}
+        for (role, masked), day in zip(best, days, strict=True)
     ]

@@ -10,7 +10,7 @@ from underprompt.core.results import to_json
 from underprompt.gate.history.masker import History
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.clearance import Clearance
-from underprompt.gate.reveal.filling import Filling, Held, tokens_of, unavailable
+from underprompt.gate.reveal.filling import Filling, Held, tokens_of, unfilled
 from underprompt.gate.reveal.part_ids import with_id
 from underprompt.gate.reveal.show import RawPlan
 
@@ -79,7 +79,6 @@ def _by_tenant(request: Request, plan: Plan) -> list[tuple[Request, dict[int, Pa
 
 
 def _answer(request: Request, plan: Plan, shown: Mapping[int, Shown]) -> Answer:
-    """A part that wasn't filled has the model's words, or "not available"."""
-    filled = [shown.get(at) or unavailable(part) for at, part in enumerate(plan.parts)]
+    filled = [shown.get(at) or unfilled(part) for at, part in enumerate(plan.parts)]
     parts = [{"type": part.type, **part.model_dump(exclude_defaults=True)} for part in plan.parts]
     return Answer(filled, to_json({"parts": parts}), request.principal.locale, request.principal.timezone)

@@ -53,16 +53,16 @@ class CellReader:
             output = checked.outputs.get(path) or self._paths.column(path, "A field of the plan")
         except Refusal as refusal:
             raise Refusal("invalid_plan", refusal.message) from None
-        if isinstance(output, Column) and not self._checked.is_one_per_row(output):
+        if isinstance(output, Column) and not checked.is_one_per_row(output):
             names = ", ".join(checked.outputs)
             raise Refusal(
                 "invalid_plan", f"A table's fields are its result's, or those of a grouped record: {names}."
             )
         if isinstance(output, Column) and output.as_text and output not in checked.groups:
             output = Column(output.source, output.field, output.bucket)
-        outputs = (
-            self._title(output.source, path) if isinstance(output, Column) and not output.field else [output]
-        )
+        outputs: Sequence[Column | Measure] = [output]
+        if isinstance(output, Column) and not output.field:
+            outputs = self._title(output.source, path)
         self._wanted[path] = [self._authorised(each) for each in outputs]
 
     def want_quote(self, quote: Quote) -> None:
@@ -75,11 +75,7 @@ class CellReader:
             raise Refusal("forbidden", "These records aren't the recipient's.")
         values = [value for each in self._wanted.values() for value in each if value]
         sources = dict.fromkeys([checked.root, *(value.column.source for value in values if value.column)])
-        records = {
-            source: self._attributes(source)
-            for source in sources
-            if self._checked.is_one_per_row(Column(source))
-        }
+        records = {each: self._attributes(each) for each in sources if checked.is_one_per_row(Column(each))}
         keys = [Column(source) for source in records if self._sight.has_refs(source.entity)]
         outputs: list[Output] = [
             *(each for value in values for each in (value.output, value.admitted, value.currency) if each),
@@ -100,9 +96,8 @@ class CellReader:
         """What stands for a record: its key if that was asked for by name, or else what a person calls it."""
         key = self._sight.fields(source.entity).get(path.rpartition(".")[2])
         is_key = key and key.name in self._sight.catalog.entities[source.entity].key
-        return [
-            Column(source, field) for field in ([key] if is_key else self._sight.title_fields(source.entity))
-        ]
+        fields = [key] if key and is_key else self._sight.title_fields(source.entity)
+        return [Column(source, field) for field in fields]
 
     def _authorised(self, output: Column | Measure) -> _Value | None:
         column = output.column if isinstance(output, Measure) else output
@@ -119,9 +114,8 @@ class CellReader:
 
     def _currency(self, column: Column) -> Column | None:
         money = column.field and column.field.spec.money
-        currency = (
-            self._beside(column.source, money.currency_field) if money and money.currency_field else None
-        )
+        path = money and money.currency_field
+        currency = self._beside(column.source, path) if path else None
         return currency if currency and self._checked.is_one_per_row(currency) else None
 
     def _beside(self, source: Source, path: str) -> Column | None:
@@ -143,14 +137,7 @@ class CellReader:
         asked: dict[_Value, list[list[tuple[RuledField, Record]]]] = {}
         for value in values:
             if value.column and (own := value.column.field):
-                fields = self._clearance.made_from(own)
-                if may_quote(own) and not _is_count(value.output):
-                    fields += self._clearance.quotable
-                    fields += (
-                        f
-                        for f in self._sight.fields(own.entity).values()
-                        if f.name.startswith(f"{own.name}.")
-                    )
+                fields = self._clearance.made_from(own) + self._quotable(own) * (not _is_count(value.output))
                 asked[value] = [
                     [(field, record if field.entity == own.entity else NO_RECORD) for field in fields]
                     for record in records.get(value.column.source) or [NO_RECORD] * fetched.length
@@ -163,6 +150,13 @@ class CellReader:
             ]
             for value, rows in asked.items()
         }
+
+    def _quotable(self, field: RuledField) -> list[RuledField]:
+        """The fields whose values its text may hold, and the listed paths inside it."""
+        if not may_quote(field):
+            return []
+        fields = self._sight.fields(field.entity).values()
+        return self._clearance.quotable + [each for each in fields if each.name.startswith(f"{field.name}.")]
 
     def _cells(
         self, value: _Value | None, fetched: Fetched, refused: dict[_Value, list[frozenset[RuledField]]]

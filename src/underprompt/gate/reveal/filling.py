@@ -8,25 +8,22 @@ from typing import Any
 
 import orjson
 
-from underprompt.answer import (
-    CardPart,
+from underprompt.answer.plan import CardPart, Part, TablePart, TextPart, ValuePart
+from underprompt.answer.shown import (
+    DENIED,
     Cells,
-    Part,
     Shown,
     ShownCard,
     ShownChoice,
     ShownTable,
     ShownText,
     ShownValue,
-    TablePart,
-    TextPart,
-    ValuePart,
 )
 from underprompt.core.arguments import parse_arguments
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.normalise import fold
 from underprompt.gate.reading.binding import bind
-from underprompt.gate.reveal.cells import DENIED, CellReader
+from underprompt.gate.reveal.cells import CellReader
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.recipient import Recipient
 from underprompt.gate.reveal.records import Records
@@ -45,7 +42,8 @@ def tokens_of(part: Part) -> tuple[str, ...]:
     return () if isinstance(part, TextPart) else (part.result,) if isinstance(part, TablePart) else part.refs
 
 
-def unavailable(part: Part) -> Shown:
+def unfilled(part: Part) -> Shown:
+    """The model's words, or "not available" for each value."""
     if isinstance(part, TextPart):
         return ShownText(part.text)
     if isinstance(part, TablePart):
@@ -81,7 +79,7 @@ class Filling:
 
     def _prepared(self, part: Part) -> Callable[[], Shown]:
         if isinstance(part, TextPart):
-            return partial(unavailable, part)
+            return partial(unfilled, part)
         firsts = [self._held[token][0] for token in tokens_of(part)]
         if fault := _fault(part, firsts):
             raise Refusal("invalid_plan", f"Invalid plan: {fault}.")
@@ -89,7 +87,7 @@ class Filling:
             return prepared_table(self._clearance, firsts[0], part, self._recipient)
         sight, entity = self._clearance.request.sight, firsts[0].entity or ""
         if not isinstance(part, ValuePart) and not sight.sees(entity):
-            return partial(unavailable, part)
+            return partial(unfilled, part)
         fields = part.fields or (sight.default_paths(entity) if isinstance(part, CardPart) else None) or [REF]
         rows = [
             self._records.record(first, fields)

@@ -2,24 +2,14 @@
 
 from typing import Any
 
-from underprompt.answer import (
-    Answer,
-    CardPart,
-    Cell,
-    ChoicePart,
-    Part,
-    ShownCard,
-    TablePart,
-    parse_plan,
-    to_csv,
-)
+from underprompt.answer import Answer, CardPart, ChoicePart, Part, TablePart, parse_plan, to_csv
 from underprompt.answer.defuse import without_tokens
+from underprompt.answer.shown import DENIED, Cell, ShownCard
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.results import to_json
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.request import Request
-from underprompt.gate.reveal.cells import DENIED
 from underprompt.gate.reveal.clearance import Clearance
 from underprompt.gate.reveal.filling import DENIED_TABLE, Filling, denials, prepared_table
 from underprompt.gate.reveal.part_ids import part_of

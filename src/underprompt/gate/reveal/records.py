@@ -7,13 +7,14 @@ from functools import cached_property
 
 from underprompt.answer import Cell
 from underprompt.answer.defuse import printable, without_links
+from underprompt.answer.shown import DENIED
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal, Unavailable
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import prefix_of
 from underprompt.core.words import Words
 from underprompt.detect import plain_value
-from underprompt.gate.reveal.cells import DENIED, CellReader, Quote
+from underprompt.gate.reveal.cells import CellReader, Quote
 from underprompt.gate.reveal.clearance import NO_RECORD, Clearance
 from underprompt.gate.reveal.pseudonyms import by_keys, is_one_off, still_held
 from underprompt.gate.reveal.recipient import Recipient

@@ -157,10 +157,8 @@ class Indexer:
             self._read_states()
         for index in self._indexes:
             if (state := self._states.get(index.id)) and not state.is_embedded:
-                vectors, after = (
-                    Vectors(self._database, self._vectors, self._request.state, index, self.model),
-                    "",
-                )
+                vectors = Vectors(self._database, self._vectors, self._request.state, index, self.model)
+                after = ""
                 while prose := vectors.missing(after, _EMBEDDED_AT_ONCE):
                     vectors.add(prose, self.embedder.unit_vectors(list(prose.values())))
                     after = max(prose)

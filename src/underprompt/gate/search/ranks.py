@@ -67,10 +67,10 @@ class Ranker:
         if not self._indexes:
             return []
         groups = [{index: self._readable(index) for index in self._indexes}]
-        if held := {
-            i: place_of(self._request, i.entity, first[i.entity]) for i in self._indexes if i.entity in first
-        }:
-            groups.append({**held})
+        if holding := [index for index in self._indexes if index.entity in first]:
+            groups.append(
+                {each: place_of(self._request, each.entity, first[each.entity]) for each in holding}
+            )
         lists: list[list[Match]] = []
         if self._indexer.looks_current():
             # Most searches find no row changed, so the ranking doesn't wait to hear it.
@@ -94,9 +94,8 @@ class Ranker:
 
     def _meaning(self) -> Meaning | None:
         indexer, schema = self._indexer, self._request.services.extensions.vectors
-        if not (
-            schema and indexer.embedder and indexer.model and self._terms.prose and "meaning" in self._modes
-        ):
+        is_wanted = self._terms.prose and "meaning" in self._modes
+        if not (is_wanted and schema and indexer.embedder and indexer.model):
             return None
         with _doing_without_meaning():
             within(_EMBEDDING_SECONDS, indexer.embed() if indexer.records <= USUAL_RECORDS else iter(()))
@@ -127,14 +126,12 @@ class Ranker:
         terms, schema = self._terms.terms, self._request.services.extensions.trigrams
         doubtful = [terms[place] for place in unmatched if all(map(str.isalpha, terms[place].split()))]
         words = sorted({word for term in doubtful for word in term.split() if can_be_misspelt(word)})
-        if not (
-            words and schema and "spelling" in self._modes and (near := matcher.spellings(schema, words))
-        ):
+        near = matcher.spellings(schema, words) if words and schema and "spelling" in self._modes else None
+        if not near:
             return []
         self.spellings += (word for each in near.values() for word in each)
-        return matcher.lists(
-            [_respelled(term, near) if term in doubtful else [term] for term in terms]
-        ).by_words
+        respelled = [_respelled(term, near) if term in doubtful else [term] for term in terms]
+        return matcher.lists(respelled).by_words
 
     def _stale(self, lists: Sequence[Sequence[Match]]) -> set[tuple[Index, Key]]:
         return {

@@ -4,15 +4,7 @@ from typing import NamedTuple
 
 from underprompt.core.tokens import TOKEN
 from underprompt.detect import Scanner
-from underprompt.detect.people.lexicon import (
-    CITY,
-    EVERYDAY,
-    GIVEN,
-    SURNAME,
-    USUAL_GIVEN,
-    USUAL_SURNAME,
-    flags_of,
-)
+from underprompt.detect.people import lexicon
 from underprompt.detect.people.words import is_common_word
 from underprompt.masking.replace import spliced
 from underprompt.policy.rulebook import Rulebook
@@ -35,14 +27,13 @@ def terms_of(text: str, scanner: Scanner, rulebook: Rulebook) -> Terms:
     pieces = spliced(text, [(span.start, span.end, " ") for span in values]).split()
     wholes = [*(text[span.start : span.end] for span in values), *pieces]
     terms = [" ".join(words) for whole in wholes if (words := words_of(whole))]
-    return Terms(
-        tokens, list(dict.fromkeys(terms)), " ".join(filter(_has_meaning, pieces)) if _says(pieces) else ""
-    )
+    prose = " ".join(filter(_has_meaning, pieces))
+    return Terms(tokens, list(dict.fromkeys(terms)), prose if _says(prose) else "")
 
 
-def _says(pieces: list[str]) -> bool:
+def _says(prose: str) -> bool:
     """A model puts any noise near something, so a text with no dictionary word is left to the spelling."""
-    words = [word for piece in filter(_has_meaning, pieces) for word in words_of(piece)]
+    words = words_of(prose)
     return len(words) > 2 or any(is_common_word(word) or not word.isascii() for word in words)
 
 
@@ -52,8 +43,8 @@ def _has_meaning(piece: str) -> bool:
 
 
 def _is_name(word: str) -> bool:
-    flags = flags_of(word)
-    if flags & (EVERYDAY | CITY) or not flags & (GIVEN | SURNAME):
+    flags = lexicon.flags_of(word)
+    if flags & (lexicon.EVERYDAY | lexicon.CITY) or not flags & (lexicon.GIVEN | lexicon.SURNAME):
         return False
     # A dictionary holds "maria" and "smith" too.
-    return bool(flags & (USUAL_GIVEN | USUAL_SURNAME)) or not is_common_word(word)
+    return bool(flags & (lexicon.USUAL_GIVEN | lexicon.USUAL_SURNAME)) or not is_common_word(word)
