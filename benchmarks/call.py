@@ -7,9 +7,6 @@ The comparison with Presidio needs presidio-analyzer and the model en_core_web_l
 
 import itertools
 import os
-import subprocess
-import sys
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date
 from functools import partial
@@ -133,21 +130,6 @@ def beside_presidio(config, dsn):
     return report(work, ours, "psycopg plus Presidio", theirs, faster=50)
 
 
-def cold(project):
-    arguments = "call", "query", '{"entity": "contact", "limit": 20}', "--user", "ana", "--tenant", "1"
-    imports = "import psycopg, pydantic"
-    with tempfile.TemporaryDirectory() as folder:
-        # Both have compiled bytecode after their first run, as an installed package does.
-        compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
-        ours, theirs = medians(
-            lambda: project.run(*arguments, **compiled).check_returncode(),
-            lambda: subprocess.run([sys.executable, "-c", imports], check=True, env=os.environ | compiled),
-            rounds=11,
-            warm_up=1,
-        )
-    return report("`underprompt call`, cold", ours, f'`python -c "{imports}"`', theirs, at_most=3)
-
-
 def main():
     with contacts(TENANTS, EACH) as project, ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
 
@@ -161,7 +143,7 @@ def main():
         met += [
             apart(warm, *size, False, is_stored, False) for size in sizes[1:] for is_stored in (False, True)
         ]
-        return all([*met, cold(project), apart(beside_presidio)])
+        return all([*met, apart(beside_presidio)])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ HEADLINES = (
     ("A 20-row call, against psycopg plus Presidio", "call", 50, "Presidio"),
     ("A 20-row call, against a bare fetch and one insert", "call", 3, "fetch"),
     ("A 200-row call, against a bare fetch and one insert", "call", 6, "fetch"),
-    ("A cold command, against importing psycopg and pydantic", "call", 3, "import"),
+    ("A cold command, against importing psycopg and pydantic", "commands", 3, "import"),
     ("Any feature at ten times its usual size", "growth", 12, "usual"),
 )
 MODULES = {module for _, module, *_ in HEADLINES}
