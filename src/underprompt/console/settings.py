@@ -1,6 +1,6 @@
 """Privacy settings: editing with a live preview, reviewing and saving, and comparing versions."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from starlette.responses import Response
 
@@ -16,12 +16,6 @@ from underprompt.policy.review import remarks
 from underprompt.policy.rulebook import Match, Rulebook, RuledField
 from underprompt.policy.rules import Policy
 from underprompt.policy.treatment import DEFAULTS
-
-
-class FieldRow(NamedTuple):
-    field: RuledField
-    # None if nothing hides it.
-    decided_by: Match | None
 
 
 class _History:
@@ -73,9 +67,7 @@ def _live(visit: Visit, saved: Policy, draft: Policy) -> dict[str, Any]:
         sample = max(entities, key=lambda name: entities[name].person)
     return {
         "rulebook": rulebook,
-        "fields": {
-            name: [_row(rulebook, each) for each in rulebook.fields(name).values()] for name in entities
-        },
+        "fields": {name: _decided(rulebook, name) for name in entities},
         "sample": sample,
         "preview": preview(visit.request, rulebook, sample),
         "as_seen": StandIns(visit.screen.locale).html,
@@ -84,9 +76,17 @@ def _live(visit: Visit, saved: Policy, draft: Policy) -> dict[str, Any]:
     }
 
 
-def _row(rulebook: Rulebook, field: RuledField) -> FieldRow:
-    matches = rulebook.matches(field.entity, field.name)
-    return FieldRow(field, next((match for match in matches if match.treatment == field.treatment), None))
+def _decided(rulebook: Rulebook, entity: str) -> list[tuple[RuledField, Match | None]]:
+    """Each field, and what hides it."""
+    return [
+        (
+            field,
+            next(
+                (each for each in rulebook.matches(entity, name) if each.treatment == field.treatment), None
+            ),
+        )
+        for name, field in rulebook.fields(entity).items()
+    ]
 
 
 def review(visit: Visit) -> Response:

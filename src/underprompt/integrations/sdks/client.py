@@ -24,17 +24,13 @@ def masked(client: Client, session: Session, *, allow: Iterable[str] = ()) -> Cl
     shared: Any = getattr(client, "_client", None)
     # A copy of a copy is for the new session alone.
     shared = getattr(getattr(shared, "_transport", None), "through", shared)
-    if isinstance(shared, httpx2.Client):
-        http = httpx2.Client(transport=MaskingTransport(session, shared, allow=allow), **_defaults(shared))
-    elif isinstance(shared, httpx2.AsyncClient):
-        transport = AsyncMaskingTransport(session, shared, allow=allow)
-        http = httpx2.AsyncClient(transport=transport, **_defaults(shared))
-    else:
+    if not isinstance(shared, httpx2.Client | httpx2.AsyncClient):
         raise SetupError("invalid_client", "Pass an OpenAI or Anthropic client that runs on httpx2.")
+    # What a client adds as it builds a request. The shared one only sends.
+    added: dict[str, Any] = {"headers": shared.headers, "params": shared.params, "timeout": shared.timeout}
+    if isinstance(shared, httpx2.Client):
+        http = httpx2.Client(transport=MaskingTransport(session, shared, allow=allow), **added)
+    else:
+        http = httpx2.AsyncClient(transport=AsyncMaskingTransport(session, shared, allow=allow), **added)
     options = {"websocket_base_url": _NO_WEBSOCKETS} if hasattr(client, "websocket_base_url") else {}
     return sdk.with_options(http_client=http, **options)
-
-
-def _defaults(shared: httpx2.Client | httpx2.AsyncClient) -> dict[str, Any]:
-    """What a client adds as it builds a request. The shared one only sends."""
-    return {"headers": shared.headers, "params": shared.params, "timeout": shared.timeout}
