@@ -45,10 +45,11 @@ class TextMasker:
         """Everything to hide in text from outside. Never pass it the model's own words: see `mask_own`."""
         if not texts:
             return []
+        scanned = self._scanner.find_many(texts)  # First, since it refuses a text that is too long.
         passage, for_kind = Passage(texts), self.rulebook.for_kind
         detected = [
             (start + offset, end + offset, kind, treatment)
-            for spans, offset in zip(self._scanner.find_many(texts), passage.offsets, strict=False)
+            for spans, offset in zip(scanned, passage.offsets, strict=False)
             for start, end, kind in spans
             if (treatment := for_kind(kind))
         ]
