@@ -42,7 +42,7 @@ Url = Annotated[
     str | None,
     Option(
         envvar="UNDERPROMPT_URL",
-        parser=partial(checked_url, "--url"),
+        parser=lambda url: checked_url("--url", url),
         metavar="URL",
         help="Where people reach this server, for links.",
     ),
