@@ -27,8 +27,8 @@ INSERT INTO team VALUES (1), (2);
 INSERT INTO client VALUES
   (1, 1, 'María', 'López', 'ana.b@correo.example', '+34 910 00 11 22', 'Finca Los Almendros s/n',
    '28005', '1984-03-09',
-   '1234 5000 0000 9876', 'Tr0mbón-azul', '{7700-1234}', '{"contact": {"passport": "QZ 55 ABX"}, "pet": "Zanzibel"}',
-   'kestrel tier', NULL),
+   '1234 5000 0000 9876', 'Tr0mbón-azul', '{7700-1234}',
+   '{"contact": {"passport": "QZ 55 ABX"}, "team": "Zanzibel", "pin": 17}', 'kestrel tier', NULL),
   (2, 1, 'Hope', 'Price', 'anab@correo.example', NULL, NULL, '2010', NULL, NULL, NULL, NULL, NULL, 'plain',
    'ask hope price'),
   (3, 1, 'Maria José', 'de la Torre López', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'plain', NULL),
@@ -120,7 +120,7 @@ def test_a_value_gets_its_fields_treatment_under_todays_rules(unchanged):
         return {"rules": [{"pattern": pattern, "strategy": strategy}]}
 
     assert mask(unchanged, "a Kestrel-Tier one", **rule("client.segment")) == "a <value> one"
-    assert mask(unchanged, "feed zanzibel", **rule("client.profile.pet")) == "feed <value>"
+    assert mask(unchanged, "feed zanzibel", **rule("client.profile.team")) == "feed <value>"
     assert mask(unchanged, "hope price", **rule("client.last_name", "redact")) == "[name]"
     assert mask(unchanged, "hope price", exclude=["client"]) == "<name>"
     assert mask(unchanged, "kestrel tier zanzibel") == "kestrel tier zanzibel"

@@ -84,6 +84,8 @@ CREATE OR REPLACE FUNCTION underprompt.json_without(document jsonb, path text[])
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
   IF jsonb_typeof(document) = 'array' THEN
+    -- One row that would exhaust the stack must not stop every read of its tenant.
+    IF jsonb_path_exists(document, 'strict $.**{100}') THEN RETURN NULL; END IF;
     RETURN (SELECT coalesce(jsonb_agg(underprompt.json_without(item, path) ORDER BY place), '[]')
             FROM jsonb_array_elements(document) WITH ORDINALITY items(item, place));
   ELSIF document -> path[1] IS NULL THEN
