@@ -9,7 +9,7 @@ import pytest
 
 from tests.fixtures import ANA
 from tests.history.chats import value_of
-from underprompt import Token
+from underprompt import Principal, Token
 from underprompt.core.tokens import TOKEN
 from underprompt.gate.history.notebook import opened
 from underprompt.postgres.stores.history import Address, page_of_notes
@@ -247,6 +247,23 @@ def test_an_action_whose_running_the_model_could_learn_of_takes_no_one_off_token
         token = session.protect({"email": "zed@example.org"})["email"]
         assert "query or read" in session.call("send", {"to": token})["error"]["message"]
         assert session.approvals() == []
+
+
+@pytest.mark.parametrize("tenant", ["1", "2"])
+def test_a_person_of_two_tenants_keeps_an_approved_result_and_the_earlier_guesses(gate, tenant):
+    @gate.action(share_result=True)
+    def last_note():
+        return f"Ask {UNKNOWN}"
+
+    person = Principal("ana", tenants={"1": ["member"], "2": ["member"]})
+    with gate.session(person, conversation="c") as session:
+        session.record_model_turn(json.dumps({"note": UNKNOWN}))
+        session.mask_turns([("tool", "Saved")])
+        session.tighten([{"pattern": "kind:phone", "strategy": "redact"}])
+        session.call("last_note", {"tenant": tenant})
+    with gate.session(person, conversation="c") as session:
+        told = str(session.approve(session.approvals()[0].id).for_model)
+        assert ONE_OFF.search(told) and session.mask_turns([("tool", told)]) == [told]
 
 
 def sent(business, argument, result, kind="email", meanwhile=lambda: None):

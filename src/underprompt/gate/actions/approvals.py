@@ -138,6 +138,11 @@ def approve(requests: list[Request], id_: str) -> Outcome:
         return swapped, event
 
     swapped, checked = request.step("approval", check)
+    # A conversation's history spans all of the person's tenants.
+    others = (each for each in requests if each.tenant != request.tenant)
+    request.siblings = [Request(each.services, each.principal, request.occasion) for each in others]
+    for sibling in request.siblings:
+        sibling.refresh()
     event = request.event("approve")
     event.arguments, event.records = checked.arguments, checked.records
     _take(waiting, event)
@@ -148,7 +153,7 @@ def approve(requests: list[Request], id_: str) -> Outcome:
     if action.share_result:
         # Masked again in a later history, an argument that it repeats would meet the known values.
         with suppress(Unavailable):
-            History([request], {}).noted_data(request, outcome.for_model, action.name)
+            History([request, *request.siblings], {}).noted_data(request, outcome.for_model, action.name)
     return outcome
 
 
