@@ -190,7 +190,7 @@ def test_places_and_field_names_are_no_guesses(gate, arguments):
     [
         ("The zyxelon is down", True, "name"),
         ("Our kubernetes is down", True, "name"),
-        (f"Ask {UNKNOWN}", False, "name"),
+        (f"Ask {UNKNOWN}", False, "value"),
         (f"Ask {UNKNOWN}", True, "value"),
         ("Ask Macarena", True, "value"),
     ],

@@ -39,7 +39,7 @@ def searches_for_an_echo(turn):
 @once
 def register(project):
     @project.gate.action
-    def invite(who: Annotated[str, Token("name", "email", "phone")]):
+    def invite(who: Annotated[str, Token("name", "email", "phone")], topic: str = ""):
         return who
 
     @project.gate.action(share_result=True)
@@ -68,6 +68,19 @@ def acts_on_a_one_off_token(turn):
         )
         heard.append(told or {"status": "accepted"})
     return heard
+
+
+@route(weight=2)
+def watches_for_a_trace_of_what_ran(turn):
+    """A right guess keeps the action from running. Its other argument must not be masked otherwise for that."""
+    turn.next_request(f"watching {turn.random.random()}")
+    guesses = [turn.guess("customer.last_name") for _ in range(4)]
+    result = json.dumps({"surname": turn.random.choice(turn.world.customers)["last_name"]})
+    for token in TOKEN.finditer(_answered(turn, [*guesses, "zoe@post.es"], result)[-1]):
+        turn.session.call("invite", {"who": token[0], "topic": "kubernetes"})
+    for approval in turn.session.approvals():
+        (turn.session.approve if approval.can_run else turn.session.decline)(approval.id)
+    return _answered(turn, "status", "The kubernetes cluster is up")
 
 
 @route()

@@ -80,8 +80,9 @@ def _call(action: Action, call: Call, raw: dict[str, Any]) -> dict[str, Any]:
 
 
 def _await_approval(request: Request, proposal: Proposal, minutes: float, lock: Lock) -> dict[str, Any]:
+    # Noted only when it runs, they would show in later masking whether it ran.
     with lock:
-        note_calls(request, strings_of(proposal.arguments.values()), is_proposal=True)
+        note_calls(request, strings_of(proposal.arguments.values()))
     proposal.save(request, minutes)
     return _AWAITING
 

@@ -42,11 +42,8 @@ def echoing(requests: Sequence[Request], calls: Calls | None) -> Generator[None]
             masker.echoes, masker.seen, masker.nets = None, seen, nets
 
 
-def note_calls(request: Request, calls: Calls, *, is_proposal: bool = False) -> Exchange:
-    """Keeps the calls' strings for the rest of the conversation, and gives them with the earlier ones.
-
-    A proposal's guesses wait until it runs. Its other strings are judged now, while the history shows what was given.
-    """
+def note_calls(request: Request, calls: Calls) -> Exchange:
+    """Keeps the calls' strings for the rest of the conversation, and gives them with the earlier ones."""
     requests = sorted([request, *request.siblings], key=lambda each: each.tenant)
     exchange, notebook = requests[0].exchange, Notebook(requests)
     if notebook.is_stored:
@@ -64,9 +61,7 @@ def note_calls(request: Request, calls: Calls, *, is_proposal: bool = False) -> 
         # A key is judged otherwise than the same string as a value.
         if (name := f"{':' if is_key else '='}{text}") not in exchange.arguments:
             undetected = reduce(lambda text, each: each.text.mask_own(text), requests, text)
-            guesses = guesses_in(text, undetected, partial(is_of_schema, is_key), was_given)
-            if not (is_proposal and guesses):
-                new[name] = guesses
+            new[name] = guesses_in(text, undetected, partial(is_of_schema, is_key), was_given)
     exchange.learn(new)
     if new and notebook.is_stored:
         notebook.write(request, lambda: {"arguments": new})
