@@ -8,16 +8,12 @@ import orjson
 from pydantic import BaseModel, ValidationError
 
 from underprompt.core.errors import Refusal
-from underprompt.core.validation import Closed, Model, first_problem
+from underprompt.core.validation import Model, first_problem
 
 MAX_ARGUMENT_BYTES = 200_000
 # Deeper than a strict schema may nest.
 _NULLS_DEPTH = 24
 _SCHEMA_KEYS = frozenset({"type", "description", "enum", "required", "additionalProperties"})
-
-
-class Arguments(Closed):
-    """Read one with `parse_arguments`."""
 
 
 def _without_nulls(data: Any, depth: int) -> Any:

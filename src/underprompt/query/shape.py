@@ -4,7 +4,7 @@ from typing import Annotated, Literal, cast
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, StringConstraints, field_validator
 
-from underprompt.core.arguments import Arguments
+from underprompt.core.validation import Closed
 
 MAX_LIMIT = 200
 MAX_OFFSET = 1_000_000
@@ -21,7 +21,7 @@ Name = Annotated[str, StringConstraints(max_length=400)]
 Constant = Annotated[str, StringConstraints(max_length=2_000)] | StrictInt | StrictFloat | StrictBool
 
 
-class Where(Arguments):
+class Where(Closed):
     field: Name
     op: Operator
     values: tuple[Constant, ...] = Field(default=(), max_length=MAX_VALUES, description="Dates are ISO 8601.")
@@ -35,22 +35,22 @@ class Where(Arguments):
         return values
 
 
-class GroupBy(Arguments):
+class GroupBy(Closed):
     field: Name
     bucket: Bucket | None = Field(default=None, description="For a date.")
 
 
-class MeasureOf(Arguments):
+class MeasureOf(Closed):
     fn: Function
     field: Name | None = Field(default=None, description="Leave out to count rows.")
 
 
-class OrderBy(Arguments):
+class OrderBy(Closed):
     field: Name
     dir: Literal["asc", "desc"] = "asc"
 
 
-class Query(Arguments):
+class Query(Closed):
     entity: Name
     select: tuple[Name, ...] = Field(
         default=(), max_length=MAX_ITEMS, description="Fields, or paths such as customer.city. Default: all."

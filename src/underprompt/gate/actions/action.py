@@ -11,9 +11,10 @@ from pydantic import ConfigDict, Field, PydanticUserError, TypeAdapter, create_m
 from pydantic_core import to_jsonable_python
 
 from underprompt.answer import PLAN_SCHEMA, Answer
-from underprompt.core.arguments import Arguments, parse_arguments, schema_of
+from underprompt.core.arguments import parse_arguments, schema_of
 from underprompt.core.errors import SetupError
 from underprompt.core.kinds import Kind
+from underprompt.core.validation import Closed
 from underprompt.core.words import Words
 from underprompt.gate.actions.markers import Draft, Marker, NestedMarker, Ref, Token
 from underprompt.policy.catalog import Catalog
@@ -23,7 +24,7 @@ MAX_TOKENS = 200
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 
 
-class _Base(Arguments):
+class _Base(Closed):
     # A parameter may be called `json` or `model_name`, so the fields have names of their own.
     model_config = ConfigDict(populate_by_name=False, allow_inf_nan=False)
 

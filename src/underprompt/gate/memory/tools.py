@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
-from underprompt.core.arguments import Arguments, parse_arguments, schema_of
+from underprompt.core.arguments import parse_arguments, schema_of
+from underprompt.core.validation import Closed
 from underprompt.gate.memory import memories
 from underprompt.gate.memory.recall import recall
 from underprompt.gate.tool import Call, Tool
@@ -18,7 +19,7 @@ Topic = Annotated[
 ]
 
 
-class Remember(Arguments):
+class Remember(Closed):
     text: Text = Field(description=f"At most {memories.MAX_CHARACTERS} characters.")
     topic: Topic | None = Field(
         default=None,
@@ -26,7 +27,7 @@ class Remember(Arguments):
     )
 
 
-class Recall(Arguments):
+class Recall(Closed):
     text: Text = Field(description="Key words and pseudonyms.")
 
 
@@ -39,7 +40,7 @@ def _remember(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _memories(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
-    parse_arguments(Arguments, arguments)
+    parse_arguments(Closed, arguments)
     return memories.read(call.request, call.event)
 
 
@@ -56,7 +57,7 @@ REMEMBER = Tool(
 MEMORIES = Tool(
     "memories",
     "Lists this person's profile and saved notes, with tokens that you can use now.",
-    partial(schema_of, Arguments),
+    partial(schema_of, Closed),
     _memories,
 )
 RECALL = Tool(

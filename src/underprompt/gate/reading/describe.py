@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
-from underprompt.core.arguments import Arguments, parse_arguments, schema_of
+from underprompt.core.arguments import parse_arguments, schema_of
 from underprompt.core.kinds import Kind
+from underprompt.core.validation import Closed
 from underprompt.gate.tool import Call, Tool
 from underprompt.policy.rulebook import RuledField
 from underprompt.policy.treatment import Strategy
@@ -24,7 +25,7 @@ _SEEN_AS = {
 }
 
 
-class Describe(Arguments):
+class Describe(Closed):
     entity: Name | None = Field(default=None, description="Leave out for all of them.")
 
 

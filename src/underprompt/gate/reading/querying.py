@@ -6,9 +6,10 @@ from typing import Any
 
 import orjson
 
-from underprompt.core.arguments import Arguments, parse_arguments, schema_of
+from underprompt.core.arguments import parse_arguments, schema_of
 from underprompt.core.audit import AuditEvent
 from underprompt.core.errors import Refusal, unknown_token
+from underprompt.core.validation import Closed
 from underprompt.gate.reading.binding import bind
 from underprompt.gate.reading.hints import hint_for
 from underprompt.gate.request import Request
@@ -68,7 +69,7 @@ def _query(call: Call, arguments: dict[str, Any]) -> dict[str, Any]:
     return {"entity": query.entity, "result": result, **found}
 
 
-class Read(Arguments):
+class Read(Closed):
     ref: Name
 
 

@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
-from underprompt.core.arguments import Arguments, parse_arguments, schema_of
+from underprompt.core.arguments import parse_arguments, schema_of
 from underprompt.core.audit import Key
 from underprompt.core.errors import Refusal, unknown_token
 from underprompt.core.kinds import Kind
 from underprompt.core.tokens import prefix_of
+from underprompt.core.validation import Closed
 from underprompt.gate.known import records_holding
 from underprompt.gate.request import Request
 from underprompt.gate.reveal.pseudonyms import values_of
@@ -27,7 +28,7 @@ _MIN_DEPTH = 10
 _KEYS_AT_ONCE = 1_000
 
 
-class Search(Arguments):
+class Search(Closed):
     text: Annotated[str, StringConstraints(max_length=MAX_TEXT)] = Field(
         description="Words, pseudonyms, or both."
     )
