@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,16 @@ from mimesis.datasets import COUNTRY_CODES
 
 from underprompt.core.errors import Refusal, SetupError
 from underprompt.core.kinds import Kind, Span
-from underprompt.detect import MAX_TEXT_LENGTH, Scanner, birth_dates, emails, plain_value, secrets
+from underprompt.detect import (
+    MAX_TEXT_LENGTH,
+    Scanner,
+    birth_dates,
+    emails,
+    fields,
+    ibans,
+    plain_value,
+    secrets,
+)
 
 IDENTIFIERS = set(Kind) - {Kind.NAME, Kind.ADDRESS}
 EXAMPLES = [
@@ -208,6 +218,20 @@ def test_a_long_text_loses_no_cue_at_any_offset():
     assert found(text) == [("Stone", Kind.NAME)] * 20_000
 
 
+def test_a_vcard_shows_only_its_titles_and_places():
+    lines = [
+        "BEGIN:VCARD",
+        "N:«Cuesta»;«Paz»;;Dra.;",
+        "NICKNAME:«Sunny»",
+        'item2.ADR;type="home":;;«Los Palmitos 76»;Telde;Las Palmas;«35200»;España',
+        "NOTE:Urgent",
+        "ATTENDEE;ROLE=CHAIR;CN=«Chip Wood»;RSVP=TRUE:urn:x",
+        'ORGANIZER;CN="«Field; Hope»":urn:x',
+    ]
+    text = "\r\n".join(lines)
+    assert [value for value, _ in found(unmarked(text))] == re.findall("«(.*?)»", text)
+
+
 def test_a_bare_name_is_a_persons_in_a_table_of_people():
     assert ("luz", Kind.NAME) in found("id;nombre;apellidos\n1;luz;toro\n")
 
@@ -232,7 +256,7 @@ def test_threads_share_a_scanner():
 
 
 def test_the_stems_fit_the_quick_search():
-    stems = "|".join(module.STEMS for module in (birth_dates, emails, secrets)).split("|")
+    stems = "|".join(module.STEMS for module in (birth_dates, emails, fields, ibans, secrets)).split("|")
     assert len({stem.replace("v", "c") for stem in stems}) <= 64
     assert min(map(len, stems)) >= 4
 

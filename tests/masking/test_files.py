@@ -136,6 +136,7 @@ def test_no_value_or_label_is_cut_at_a_windows_edge(edge):
         ("id,passport\n", "1,{}\n"),
         ("| passport | id |\r\n|--|--|\r\n", "| {} | 1 |\r\n"),
         ("id   passport\r", "1   {}\r"),
+        ("| passport | id |\n", "| {} | 1 |\n"),
     ],
 )
 def test_a_long_table_in_a_text_keeps_its_header(header, row):
@@ -144,6 +145,37 @@ def test_a_long_table_in_a_text_keeps_its_header(header, row):
         return ("\nso on" * 50_000 + "\n").join(["", table, row.format("K12")])
 
     assert masked(report("K12"), Format.TEXT) == report("[passport]")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("INSERT INTO guest (id, passport) VALUES ", "(1, '{}'), "),
+        ('got [["id", "passport"],\n', '[1, "{}"],\n'),
+        ("<table><tr><th>id</th><th>passport</th></tr>", "<tr><td>1</td><td>{}</td></tr>"),
+    ],
+)
+def test_a_long_table_in_brackets_or_html_keeps_its_header(header, row):
+    rows = 2 * CHUNK // len(row)
+    expected = header + row.format("[passport]") * rows
+    assert masked(header + row.format("K12") * rows, Format.TEXT).split(",") == expected.split(",")
+
+
+@pytest.mark.parametrize("size", [1, 7, 1000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[["id", "passport", "n"], [1, "«»", "K1"], [null, "«»"], [{"a": "K1"}, ["«»"], 5, "K1"]]',
+        '{"columns": ["id", "passport"], "data": [[1, "«»"], [2, "«»"]], "other": [[1, "K1"]]}',
+        '["passport", "n"]\n["«»", "K1"]\n',
+        '{"a": [["n", "passport"], ["K1", "«»"]], "b": [["n", "m"], ["K1", "K1"]]}',
+        '[[1, "card", "x"], [2, "cash", "y"]]',
+        '[["authorization", "*/*"], ["accept", "*/*"]]',
+        '{"fields": ["passport", "city"], "tags": ["K1", "K1"]}',
+    ],
+)
+def test_a_header_row_labels_an_array_of_arrays(text, size):
+    assert "".join(mask_json(cut(text.replace("«»", "K1"), size), MASKER)) == text.replace("«»", "[passport]")
 
 
 def test_a_header_is_found_as_the_fiftieth_row():

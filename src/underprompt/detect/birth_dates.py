@@ -4,7 +4,7 @@ from underprompt.core.kinds import Kind
 from underprompt.detect.common import Hit, lazy
 
 STEMS = (
-    "birth|born|dob |d o b|bday|nacim|nacid|nacio |naci |nac |cumpleanos|fn  |f n  |fnac|nasci"
+    "birth|born|dob |d o b|bday|naci|nac |cumpleanos|fn  |f n  |fnac|nasci"
     "|nato il |nata il |naissance|nee le |ne le |geburts|gebo|geb |urodzenia"
 )
 
@@ -43,9 +43,9 @@ _DATE = lazy(
 )
 _SIGN_OF_DATE = lazy(r"\d|mil\b")
 _ONLY_LINKS = lazy(r"(?>[^a-z\d]|date|\b(?:is|in|on|es|en|el|td|th|ano|[dmya]{2,8})\b)*+")
-# Between the cue and a date, any of these means that the date is about something else.
+# Between the cue and a date, any of these means that the date is about something else. A question's answer may follow.
 _BREAK = lazy(
-    r"(?:^|[a-z]{4})[.!?]\s+[a-z]|\n[^\n]*[a-z]{3}|\d{3}"
+    r"(?:^|[a-z]{4})(?!\?\r?\n)[.!?]\s+[a-z]|(?<!\?)(?<!\?\r)\n[^\n]*[a-z]{3}|\d{3}"
     r"|\b(?:issue|expir|due|died|until|since|signed|joined|dated|expedi|caduc|venc|fallec|hasta|desde|alta)"
 )
 

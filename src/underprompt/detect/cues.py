@@ -6,13 +6,15 @@ from functools import cache
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from underprompt.core.kinds import Kind
-from underprompt.detect import birth_dates, emails, secrets
+from underprompt.detect import birth_dates, emails, fields, ibans, secrets
 from underprompt.detect.common import LOWER, Hit, byte_table
 
 # Takes the text, its lower-case twin and where a stem starts. Returns how far it has read.
 _Reader = Callable[[str, str, int, list[Hit]], int]
 
-_READERS: dict[Kind, tuple[str, _Reader]] = {
+_READERS: dict[Kind | None, tuple[str, _Reader]] = {
+    None: (fields.STEMS, fields.read_named_value),  # for any kind
+    Kind.IBAN: (ibans.STEMS, ibans.read_account),
     Kind.EMAIL: (emails.STEMS, emails.read_spelled_email),
     Kind.BIRTH_DATE: (birth_dates.STEMS, birth_dates.read_birth_date),
     Kind.SECRET: (secrets.STEMS, secrets.read_secret),
@@ -28,7 +30,7 @@ class _Cues:
         readers = {
             stem.encode().translate(_LETTERS): reader
             for kind, (stems, reader) in _READERS.items()
-            if kind in kinds
+            if kind is None or kind in kinds
             for stem in stems.split("|")
         }
         self._readers = list(readers.values())

@@ -4,7 +4,7 @@ import re
 
 from underprompt.detect.common import EMAIL, Hit, lazy
 
-STEMS = "arroba "
+STEMS = "arroba | dot "
 
 _LONGEST_LOCAL_PART = 256
 
@@ -15,9 +15,12 @@ _IMAGE = re.compile(r"\dx\.(?:png|jpe?g|gif|webp|svg)")
 
 # With a space beside it, an @ is as likely to open a handle, so the domain must end in a usual way.
 _SPACED_DOMAIN = lazy(r"@ ?(?:[\w-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|[a-z]{2})\b")
-_BRACKETED_AT = (("(", re.compile(r"\([Aa][Tt][\])]")), ("[", re.compile(r"\[[Aa][Tt][\])]")))
+_BRACKETED_AT = {bracket: re.compile(rf"\{bracket}[Aa][Tt][\])]") for bracket in "(["}
+_SPOKEN_AT = lazy(r"(?<= )at [\w-]+\Z")
 _DOT = r"(?:\.| ?[\[(](?:dot|punto)[\])] ?| (?:dot|punto) )"
-_SPELLED_DOMAIN = lazy(rf"(?:@|[\[(]\w+[\])]|arroba) ?(?:[\w-]{{1,63}}+{_DOT}){{1,6}}[a-z]{{2,24}}\b", re.I)
+_SPELLED_DOMAIN = lazy(
+    rf"(?:@|[\[(]\w+[\])]|arroba|at ) ?(?:[\w-]{{1,63}}+{_DOT}){{1,6}}[a-z]{{2,24}}\b", re.I
+)
 _SPELLED_LOCAL_BACKWARDS = lazy(r" ?[\w.+-]*\w(?: ?[\])](?:tod|otnup)[\[(] ?\w+| (?:tod|otnup) \w+)*", re.I)
 
 
@@ -34,15 +37,18 @@ def find_emails(text: str, hits: list[Hit]) -> None:
             read_spelled_email(text, "", at, hits)
 
 
-def find_bracketed_emails(text: str, hits: list[Hit]) -> None:
-    for bracket, pattern in _BRACKETED_AT:
-        if bracket in text:
-            for at in pattern.finditer(text):
-                read_spelled_email(text, "", at.start(), hits)
+def find_bracketed_emails(text: str, bracket: str, hits: list[Hit]) -> None:
+    done = 0
+    while at := _BRACKETED_AT[bracket].search(text, done):
+        read_spelled_email(text, "", at.start(), hits)
+        done = at.end()
 
 
-def read_spelled_email(text: str, _: str, at: int, hits: list[Hit]) -> int:
+def read_spelled_email(text: str, lower: str, at: int, hits: list[Hit]) -> int:
     sign = at - (text[at - 1] in "[(")
+    # A bare "at" counts only before a spoken dot: "ana at example dot com".
+    if text[at] == " " and (spoken := _SPOKEN_AT().search(lower, max(at - 70, 0), at)):
+        sign = spoken.start()
     if domain := _SPELLED_DOMAIN().match(text, sign):
         backwards = text[sign - 1 : max(sign - _LONGEST_LOCAL_PART, 0) : -1]
         if local := _SPELLED_LOCAL_BACKWARDS().match(backwards):

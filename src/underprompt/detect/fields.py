@@ -3,8 +3,10 @@
 from underprompt.core.kinds import Kind
 from underprompt.detect.codes import is_company_tax_id
 from underprompt.detect.common import EMAIL, NATIONAL_ID, SECRET, Hit, has_two_digits, lazy
-from underprompt.detect.labels import kind_of_label, label_of_member
+from underprompt.detect.labels import NAMING_KEYS, kind_of_label, label_of_member
 from underprompt.detect.secret_values import is_placeholder
+
+STEMS = "value |valor "
 
 _LONGEST_KEY = 64
 _LONGEST_VALUE = 300
@@ -27,6 +29,23 @@ _JSON_TOKEN = lazy(
 _CLOSING_TAG = lazy(r"</(?!t[dhr]>)([\w:.-]{2,64})>")
 _PAIR = r"([\w.\[\]-]{2,64})=([^\s\0&#\"'<>]++(?:(?: [^\s\0&#\"'<>=]++){1,8}(?=&\w))?)"
 _QUERY_PAIRS = (("?", lazy(rf"\?{_PAIR}")), ("&", lazy(f"&{_PAIR}")))
+
+# A value that another member names, in JSON, YAML or a tag's attributes.
+_NAMED_VALUE = lazy(
+    r"""(?<![A-Za-z])(?i:value|valor)["']? ?[:=] {0,40}"""
+    r"""(?:"((?>[^"\\\n\0]|\\[^\0])++)"|'([^'\n\0]++)'|([^\s\0"'\[{][^\n\0,}<>]{0,300}))"""
+)
+_NAMING = lazy(
+    rf"""(?s:.*)\b(?:{"|".join(sorted(NAMING_KEYS))})["']? ?[:=] {{0,40}}["']?([\w .:/-]{{1,64}}+)[^{{}}<>\0]*+\Z"""
+)
+
+
+def read_named_value(text: str, _: str, at: int, hits: list[Hit]) -> int:
+    value = _NAMED_VALUE().match(text, at)
+    name = value and _NAMING().match(text, max(at - _LONGEST_VALUE, 0), at)
+    if value and name and (kind := kind_of_label(name[1])):
+        add_labelled(text, *value.span(value.lastindex or 1), kind, hits)
+    return at
 
 
 def find_quoted_keys(text: str, hits: list[Hit]) -> None:

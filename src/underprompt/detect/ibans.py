@@ -1,10 +1,12 @@
-"""IBANs, whole or in groups, in either case."""
+"""IBANs, whole or in groups, in either case, and British and US accounts."""
 
 import re
 from functools import cache
 
 from underprompt.detect import checksums
-from underprompt.detect.common import LOWER
+from underprompt.detect.common import IBAN, LOWER, Hit, lazy
+
+STEMS = "sort code|routing"
 
 _COUNTRIES_BY_LENGTH = {
     15: "no",
@@ -27,6 +29,10 @@ _COUNTRIES_BY_LENGTH = {
     33: "ru",
 }
 LENGTHS = {code.encode(): length for length, codes in _COUNTRIES_BY_LENGTH.items() for code in codes.split()}
+_AFTER_BRANCH = lazy(
+    r"sort.code[^\d\0]{1,8}\d\d[ -]?\d\d[ -]?\d\d\b[^\d\0]{1,30}(\d{4} ?\d{4})\b"
+    r"|routing[^\d\0]{1,20}\d{9}[^\w\0]{1,20}(?:and )?acc[^\d\0]{1,20}(\d{6,17})\b"
+)
 
 _SEPARATORS = b" .-\r\n\t"
 # With no length to go by, a group is taken while it has a digit, or is the bank's four capitals.
@@ -62,3 +68,10 @@ def loose_iban_end(raw: bytes, start: int) -> int:
     """The same for a labelled IBAN, which may be of any length."""
     match = _LOOSE.match(raw, start)
     return match.end() if match and match.end() - start >= 12 else 0
+
+
+def read_account(_: str, lower: str, at: int, hits: list[Hit]) -> int:
+    """The account after a sort code or a routing number. Those name only a branch, and stay."""
+    if found := _AFTER_BRANCH().match(lower, at):
+        hits.append((*found.span(found.lastindex or 1), IBAN))
+    return at

@@ -19,6 +19,10 @@ VERSION = Kind.VALUE
 OWN_NAME = "first name"
 # Keys and headers that leave it to a neighbour to say what they hold.
 VALUE_KEYS = ("value", "valor")
+# That neighbour's key: {"name": "password", "value": …}.
+NAMING_KEYS = frozenset({"name", "Name", "key", "Key", "field", "Field", "label", "nombre", "campo", "Campo"})
+# The key of a table's rows, where its titles stand beside them.
+ROW_KEYS = ("data", "rows", "values")
 
 _LONGEST_LABEL = 120
 _MOST_SPACES_IN_TITLE = 6
@@ -32,6 +36,8 @@ _SKIPPED = FILLERS | JOINERS
 # The capital that opens a word inside another. `re` skips quickly to one, and slowly to a lookbehind.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?=[a-z]{2}))")
 _NUMBER_SIGN = re.compile(r"[Nn]\.?[º°]")
+# What a cell may hold and a title doesn't. A title may have a year in it.
+is_figure = re.compile(r"@|\d{5}|\d[ ./-]\d|^\s*\d{1,3}\s*$").search
 _SURNAME = re.compile("apellido|surname|last|family")
 _KEY_WORD = re.compile(rb"ipv[46]|[a-z]+")
 _WORDS = LOWER.translate(byte_table(lambda char: char if char.isalnum() or char in ",\n" else " "))
@@ -155,6 +161,21 @@ def with_people_named(titles: list[str]) -> list[str]:
     return titles
 
 
+def header_labels(titles: list[str]) -> list[str | None]:
+    """Each column's label, for a first row that nothing marks as a header. Empty if it doesn't read as one."""
+    if not any(map(kind_of_title, titles)) or any(map(is_figure, titles)):
+        return []
+    if len(titles) == 2 and not kind_of_title(titles[1]):
+        left, right = (title.strip() for title in titles)
+        if left[:1].isupper() != right[:1].isupper() or not is_wording(right):
+            return []  # A label and its value: ["last_name", "Stone"].
+    return [title if kind_of_title(title) else None for title in with_people_named(titles)]
+
+
+def is_wording(cell: str) -> bool:
+    return cell.replace("_", "").replace(" ", "").strip().isalpha()
+
+
 def telling(label: str) -> str | None:
     """The label, if it names a kind."""
     return label if kind_of_label(label) else None
@@ -206,7 +227,8 @@ def label_before(raw: bytes, at: int) -> Kind | None:
             if word == b"id" and not between:
                 an_id = True
         elif word == b";":
-            if between:
+            # A speaker's name may stand between a question and its answer.
+            if between > (b"?\n" in window or b"?\r" in window):
                 break
         elif an_id or between == _MOST_WORDS_BETWEEN or not (word.isalpha() or len(word) < 3):
             break  # An earlier value has taken any label that stands farther back.

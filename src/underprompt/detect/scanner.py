@@ -11,6 +11,7 @@ from underprompt.detect.common import EDGE, Hit, latin_1
 from underprompt.detect.cues import cues_for
 from underprompt.detect.emails import find_bracketed_emails, find_emails
 from underprompt.detect.fields import find_queries, find_quoted_keys, find_tags
+from underprompt.detect.grids import html_tables, listed_tables
 from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
 from underprompt.detect.long_words import find_long_words
@@ -19,8 +20,9 @@ from underprompt.detect.ocr import with_digits_restored
 from underprompt.detect.plain import Layer, see_through
 from underprompt.detect.secrets import find_url_credentials
 from underprompt.detect.spans import around_tokens, blanked, has_token, merged, with_neutral_tokens
-from underprompt.detect.tables import find_columns
+from underprompt.detect.tables import find_columns, label_tables
 from underprompt.detect.tenant import AllowList, Patterns
+from underprompt.detect.vcards import find_vcard_fields
 
 MAX_TEXT_LENGTH = 10_000_000
 
@@ -127,8 +129,12 @@ class Scanner:
         # A search for one character is almost free, and spares a detector its call.
         if "@" in text and self._wants_emails:
             find_emails(text, hits)
-        if ("(" in text or "[" in text) and self._wants_emails:
-            find_bracketed_emails(text, hits)
+        if "(" in text:
+            find_bracketed_emails(text, "(", hits)
+            label_tables(text, listed_tables(text, "("), hits)
+        if "[" in text:
+            find_bracketed_emails(text, "[", hits)
+            label_tables(text, listed_tables(text, "["), hits)
         if has_colon:
             if "@" in text:
                 find_url_credentials(text, hits)
@@ -136,10 +142,13 @@ class Scanner:
                 find_quoted_keys(text, hits)
         if "<" in text:
             find_tags(text, hits)
+            label_tables(text, html_tables(text), hits)
         if "=" in text:
             find_queries(text, hits)
         if "\n" in text:
             find_columns(text, raw, hits)
+            if has_colon and "BEGIN:V" in text:
+                find_vcard_fields(text, hits)
         if self._people:
             hits += self._people(text)
         if self._patterns:

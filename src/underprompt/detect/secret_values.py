@@ -34,7 +34,7 @@ _PLACEHOLDER = lazy(
 # Codes, dates, links, emails, quantities, versions, UUIDs and the names of algorithms.
 _ORDINARY = lazy(
     r"[A-Z]{1,5}-[\d-]+|[\d./:,TZ+-]+|\w+://.*|www\..*|[\w.+-]+@[\w-]+(?:\.[a-z]+)+|\d+-[a-z-]+|v\d[\d.]*"
-    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?i:aes|sha|rsa|oauth|base|utf|iso)-?\d\S*"
+    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?i:aes|sha|rsa|oauth|base|utf|iso)-?\d[^\s:]*"
 )
 
 _COPULAS = frozenset(("is", "was", "to", "of", "es", "era", "será"))
@@ -98,6 +98,8 @@ def _in_prose(text: str, label_end: int, sort: str) -> tuple[int, int]:
             start, end, quoted = _word(text, found.start(3), paired=False)
             value = text[start:end]
             stated = introduced or not previous
+            if quoted and text[end + 1] == ":" and text[label_end + 1] == ",":
+                break  # The label was a value, and this is the next key.
             if _looks_secret(value, sort, stated=stated) and not is_placeholder(value):
                 return start, end
             # A plain word is a password only in quotes, or as in "my password is sunshine."

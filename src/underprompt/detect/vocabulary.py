@@ -89,7 +89,7 @@ CUES = {
     Kind.IBAN: _phrases("account number, account no, acct, cuenta"),
     Kind.NATIONAL_ID: _phrases("""ss, soc sec, identity, pan number, pan no, license number, license no,
     licence number, licence no,
-        seg social, afiliacion, identidad, n documento, numero documento, n soporte, num soporte, c c, cni"""),
+        seg social, s s, afil, afiliacion, identidad, n documento, numero documento, n soporte, num soporte, c c, cni"""),
 }
 
 # A number straight after one of these belongs to the business.

@@ -89,6 +89,12 @@ NAMES = [
     "Factura de [Pilar] pendiente. Ventas de [César] este mes.",
     "I went with [Max]. My husband [Rob] spoke with [April]. Thanks [Chuck]!",
     "10:05 - [Will]: done",
+    "her son [arjun] asked, and @[jenna] told [deshawn carter]",
+    "first_name: [river]\nlast_name=[stone]",
+    "To: [Marek], [Lin Wei]",
+    "Apologies: [Dawn]",
+    "SHIP TO\n{4471 NW 23RD TER}\nAUSTIN TX {78701-1234}\n",
+    "moving to {22 elm road}, leeds {ls6 2ab} in may",
 ]
 ORDINARY = [
     "St. Louis",
@@ -104,6 +110,8 @@ ORDINARY = [
     "Compare March with April. We emailed May 3, and they paid with Cash.",
     "Forward it to Billing if it fails on Safari.",
     "Agua de Rosa",
+    "importe neto e intereses de mora del aceite de oliva",
+    "first_name: string",
     "Ventas de Santiago y vuelos para Sofía",
     "A parcel from Florida for Bank of America",
     "Offices in Beverley, and a depot in Sofía",

@@ -69,7 +69,7 @@ _PIECE = flat_pattern(
     rf"|(?:[cC]\.? ?[pP]\.?:? ?)?(?=.?.?\d)(?P<postcode>{POSTCODE})"
     rf"|(?P<link>de |en )?(?P<place>(?:(?:Col|St|Sta)\. )?{_PLACE_WORD}"
     rf"(?> (?:de |del |de la |am |upon |sur |nad )?(?=[A-Z])(?![A-Z]{{2,3}} \d){_PLACE_WORD}){{0,3}}+(?![\w:@])"
-    r"|[a-z]{2,20}+(?=(?:,? [a-z]{2,20}+){0,2},? \d{5}\b)))"
+    r"|[a-z]{2,20}+(?=(?:,? [a-z]{2,20}+){0,2},? (?:\d{5}|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2})\b)))"
 )
 NUMBERS_BEFORE = flat_pattern(rf"{FREE_NUMBER}(?: {NUMBER})?,? \Z")
 _FLAT_BEFORE = flat_pattern(rf"(?<!\w){FLAT}(?=,?\s{{1,3}}\Z)")

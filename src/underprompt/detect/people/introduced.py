@@ -4,7 +4,8 @@ import re
 
 from underprompt.detect.common import Memo
 from underprompt.detect.people import lexicon
-from underprompt.detect.people.lexicon import FLAGS, PLACE_FLAGS
+from underprompt.detect.people.lexicon import FLAGS, PLACE_FLAGS, is_usual_name
+from underprompt.detect.people.names import IF_MET
 from underprompt.detect.people.phrases import (
     FIELD_GAP,
     RUN,
@@ -16,7 +17,15 @@ from underprompt.detect.people.phrases import (
     word_before,
 )
 from underprompt.detect.people.roles import ROLES
-from underprompt.detect.people.settings import ARTICLE, PERSONAL, PREFIXED, setting_of
+from underprompt.detect.people.settings import (
+    ANYWHERE,
+    ARTICLE,
+    CALLED,
+    PERSONAL,
+    PREFIXED,
+    is_met,
+    setting_of,
+)
 from underprompt.detect.people.words import TITLES, word_set
 
 # After these, anything capitalised is a name.
@@ -33,6 +42,7 @@ _ROLE_LABELS = word_set("""
     ordenante payee payer witness testigo avalista fiador comprador vendedor inquilino propietario conyuge
     representante autorizado interesado interesada declarante tomador conductor tutor padre madre remite
     agent agente reclamante denunciante deudor pasajero huesped borrower insured claimant driver
+    attendees apologies organizer organiser assignee asistentes invitados organizador
 """)
 _INTRODUCTIONS = word_set("llamo llama soy dear estimado estimada")
 _SIGN_OFFS = word_set(
@@ -64,7 +74,13 @@ _LOWER_WORDS = re.compile(
 )
 _LOWER_NAME = re.compile(r"[GgSsUh](?:I?p{0,2}[GSU]|(?<=[GSU])I?p{0,2}[gsP]){0,4}")
 # A word that is no part of an email, a path or an identifier.
-_stands_free = re.compile(r"""(?<![^ \n\t\0"'(:,;])[a-z]++(?![\w@]|[./=]\w)""").match
+_stands_free = re.compile(r"""(?:(?<![^ \n\t\0"'(:,;])|(?<=[ \n\0]@))[a-z]++(?![\w@]|[./=]\w)""").match
+
+# Listed as usual given names, but in lower case far more often words: "importe neto", "aceite de oliva".
+_RATHER_WORDS = word_set("""
+    alameda almendra ambar azahar benigna benigno custodio esmeralda frescura gallego jazmin mora navarro neto oliva
+    primitiva prudencia purificacion silvestre tecla urbano vasco violeta
+""")
 
 
 def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
@@ -78,8 +94,12 @@ def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
 def _lower_case_settings(word: str) -> int:
     """Where a given name with no capital and no surname is a name."""
     flags = FLAGS[word]
-    if ROLES[word] != "G" or not flags & lexicon.USUAL_GIVEN:
+    if ROLES[word] != "G":
         return 0
+    if not flags & lexicon.USUAL_GIVEN:
+        return 0 if flags & lexicon.CITY else IF_MET
+    if word in _RATHER_WORDS:
+        return CALLED
     if flags & (lexicon.WORD | lexicon.CITY):
         return PERSONAL
     may_be_noun = flags & (lexicon.SPANISH | lexicon.CAPITALISED) == lexicon.SPANISH  # "al amparo de"
@@ -93,7 +113,8 @@ def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
     """The name that starts with this listed given name, which has no capital."""
     if not _stands_free(flat, start) or ROLES[word := flat[start:end]] not in "Gg":
         return None
-    settings = _LOWER_CASE_SETTINGS[word]
+    if (settings := _LOWER_CASE_SETTINGS[word]) == IF_MET:
+        settings = ANYWHERE if is_met(flat, start, end) else 0
     if not settings and flat[end] == " " and ROLES[word_after(flat, end) or "the"] in "wrfOT":
         return None
     if not (found := _lower_case(flat, start)):
@@ -105,7 +126,8 @@ def lower_case_name(flat: str, start: int, end: int) -> Stretch | None:
         return (start, end) if end - start == len(word) and settings & setting_of(flat, start, end) else None
     if PLACE_FLAGS[flat[start:end]] & lexicon.PLACE:
         return None
-    return (start, end) if settings or ("S" in roles and end - start > 8) else None
+    has_surname = "S" in roles or (roles == "Gs" and is_usual_name(flat[start:end].rpartition(" ")[2]))
+    return (start, end) if settings or (has_surname and end - start > 8) else None
 
 
 def _belongs(more: re.Match[str], roles: str) -> bool:
@@ -144,7 +166,7 @@ _LIKELY_NAMES = Memo(lambda text: _opening_name(text, sure=False), most=5_000)
 def _name_at(flat: str, start: int, sure: bool, *, titled: bool = False) -> Stretch | None:
     if not (run := RUN.match(flat, start, start + 120)):
         found = _lower_case(flat, start)
-        return found[0] if found and (found[1][0] in "GS" or (sure and found[1][0] in "Ugs")) else None
+        return found[0] if found and (found[1][0] in "GS" or (sure and found[1][0] in "Ugsh")) else None
     text = run[0]
     if (tail := tail_at(flat, run.end())) and tail != "number":
         # The last word may be the next field's label, but not in "Sr. Cabeza: le informamos".
@@ -190,7 +212,7 @@ def _after_label(flat: str, start: int, end: int, cue: str) -> Stretch | None:
     if cue in ("name", "nombre"):
         is_personal = (mark := flat[start - 1]) in " _-" and word_before(flat, start, mark) in _PERSONAL
         if is_personal or "completo" in gap[0].lower():
-            return _name_at(flat, gap.end(), flat[gap.end()].isupper() or gap[0][-2:] == "s ")
+            return _name_at(flat, gap.end(), flat[gap.end()].isupper() or gap[0][-2:] == "s " or mark == "_")
         if (owner := word_before(flat, start)) and owner not in _ROLE_LABELS:
             return None
     return _name_at(flat, gap.end(), cue in _NAME_LABELS)

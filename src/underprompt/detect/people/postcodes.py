@@ -16,6 +16,8 @@ _CANDIDATE = re.compile(
 _LETTERED = flat_pattern(
     rf"(?<![\w-])(?:{LETTERED_POSTCODE}|(?<=[a-z], [A-Z]{{2}} )\d{{5}}(?:-\d{{4}})?){END}"
 )
+# The last line of a US address, as a parcel's label prints it with no comma.
+_TOWN_AND_ZIP = flat_pattern(r"\n([A-Z][A-Za-z. ]{3,30}) [A-Z]{2} (\d{5}(?:-\d{4})?) *[\r\n\0]")
 _DIGITS = 5
 _OPENERS = '\0\n\t,.;:-(|"'
 
@@ -50,3 +52,8 @@ def read_shapes(flat: str, addresses: Addresses) -> None:
             and not postcode[0].endswith(("GB", "TB", "MB"))
         ):
             addresses.add(*postcode.span())
+        elif (line := _TOWN_AND_ZIP().match(flat, flat.rfind("\n", max(at - 40, 0), at))) and is_known_place(
+            line[1]
+        ):
+            for part in filter(None, (line_before(flat, line.start(1)), line.span(2))):
+                addresses.add(*part)

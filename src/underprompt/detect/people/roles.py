@@ -37,7 +37,7 @@ _BUSINESS_WORDS = word_set("""
     email mail tel fax info admin app api url http https pdf faq ceo cfo cto min pro plus mini ultra
     total subtotal ref num dept qty order status account client cliente pedido factura fecha nombre
     first last middle name names concepto importe nacim aadhaar rut curp tfno tlf telf int ext
-    digitalmente electronicamente dia ilma ilmo excma excmo christmas halloween billing safari thai
+    digitalmente electronicamente dia ilma ilmo excma excmo christmas halloween afil billing safari thai
 """)
 # Orders that a person's name follows. Some are names too, and would join one name but not another.
 _ORDERS = word_set("ask tell call phone meet remind invite send write ping find show give pay see let get")

@@ -167,7 +167,9 @@ def read_runs(flat: str, cued: list[Stretch], addresses: Addresses) -> list[Hit]
                 _, found, opening, _, _ = _RUNS[flat[start : street[0]].rstrip()]
             elif tail and tail != "number":
                 _, found, opening, _, _ = _RUNS[as_meant(flat[start:end], tail)]
-            for first, last, settings in found if opening is None or word_before(flat, start) else opening:
+            if opening is not None and not word_before(flat, start) and flat[start - 2 : start] != ", ":
+                found = opening
+            for first, last, settings in found:
                 first, last = start + first, start + last
                 if first - previous[1] <= 2 and (at := _surnames_before(flat, previous, first, last, roles)):
                     names.append((at, name_end := last, NAME))

@@ -55,7 +55,7 @@ JOINED = tuple(
 FLATS = word_set("apt apartment flat suite ste apartamento apto piso mz")
 CORNERS = word_set("corner esquina")
 BOXES = word_set("box apartado apdo postfach postbus psc apo fpo dpo")
-POSTCODE_LABELS = word_set("zip zipcode postcode postal cp plz cep")
+POSTCODE_LABELS = word_set("zip zipcode postcode eircode postal cp plz cep")
 LABELS = word_set("""
     address addr direccion domicilio domiciliado domiciliada adresse indirizzo endereco morada
     lives live living resides residing resident located vive vivo vivimos viven reside residente residencia

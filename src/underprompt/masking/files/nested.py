@@ -7,8 +7,11 @@ from dataclasses import dataclass
 
 from underprompt.core.errors import UnderpromptError
 from underprompt.detect.labels import (
+    NAMING_KEYS,
     OWN_NAME,
+    ROW_KEYS,
     VALUE_KEYS,
+    header_labels,
     is_bare_name,
     label_of_member,
     marks_a_person,
@@ -22,7 +25,8 @@ from underprompt.masking.replace import spliced
 MAX_DEPTH = 1000
 _SAMPLE = 4096
 _MAX_LABEL = 200
-_NAMING_KEYS = frozenset({"name", "Name", "key", "Key", "field", "label", "nombre", "campo"})
+_MAX_COLUMNS = 2000
+_HEADER_KEYS = ("columns", "fields", "header", "headers")
 _SPACE = " \t\r\n"
 
 # Every character belongs to a token, so none can pass unread. An unclosed string runs to the end.
@@ -51,6 +55,23 @@ class _Container:
     # The label that {"name": "password", "value": …} gives to its value.
     named: str | None = None
     masked_keys: int = 0
+    # In a table of arrays: the labels that its rows take, a row's labels still to come, and a header's titles.
+    columns: list[str | None] | None = None
+    cells: Iterator[str | None] | None = None
+    titles: list[str] | None = None
+
+    def array(self, key: str | None) -> "_Container":
+        """An array that opens in this container."""
+        array = _Container("]", key, self.label)
+        if self.closer == "}":
+            array.titles = [] if key in _HEADER_KEYS else None
+            array.columns = (self.columns or None) if key in ROW_KEYS else None
+        elif self.columns is None:
+            self.columns, array.titles = [], []
+        elif self.columns:
+            array.cells = iter(self.columns)
+            array.label = next(array.cells) or self.label
+        return array
 
 
 class _Walk:
@@ -109,13 +130,19 @@ class _Walk:
             self._next = _VALUE
         elif mark == "," and expected is _COMMA_OR_END:
             self._next = _KEY if inner.closer == "}" else _VALUE
+            if inner.cells:
+                inner.label = next(inner.cells, None) or self._open[-2].label
         elif mark == inner.closer and expected in (_COMMA_OR_END, _KEY_OR_END, _VALUE_OR_END):
             self._key = self._open.pop().key
+            if inner.titles:
+                self._open[-1].columns = header_labels(inner.titles)
             self._next = _COMMA_OR_END if len(self._open) > 1 else _VALUE
         elif mark in "[{" and expected in (_VALUE, _VALUE_OR_END):
             if len(self._open) > MAX_DEPTH:
                 raise UnderpromptError("input_too_large", f"The JSON is over {MAX_DEPTH} deep. Flatten it.")
-            self._open.append(_Container("]" if mark == "[" else "}", self._key, inner.label))
+            self._open.append(
+                inner.array(self._key) if mark == "[" else _Container("}", self._key, inner.label)
+            )
             self._next = _VALUE_OR_END if mark == "[" else _KEY_OR_END
         else:
             raise ValueError
@@ -126,8 +153,12 @@ class _Walk:
         value: str = unescaped or (_decode(spelling)[0] if quoted else spelling)
         if expected is _VALUE or expected is _VALUE_OR_END:
             self._next = _COMMA_OR_END if inner.closer else _VALUE
+            if inner.titles is not None:
+                inner.titles.append(value[-_MAX_LABEL:])
+                if not quoted or len(inner.titles) > _MAX_COLUMNS:
+                    inner.titles = None
             if quoted or _NUMBER.fullmatch(spelling):
-                if inner.closer == "}" and self._key in _NAMING_KEYS:
+                if inner.closer == "}" and self._key in NAMING_KEYS:
                     inner.named = telling(value[-_MAX_LABEL:])
                 if inner.bare_name:
                     self._bare_names.append((len(self.values), inner.key))

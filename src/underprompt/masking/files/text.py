@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from underprompt.core.kinds import Span
+from underprompt.detect.grids import shortened
 from underprompt.detect.tables import open_header
 from underprompt.masking.files.source import MAX_RECORD, too_long
 from underprompt.masking.masker import Masker
@@ -29,6 +30,8 @@ def mask_text(chunks: Iterable[str], masker: Masker) -> Iterator[str]:
 def _context(released: str) -> str:
     """What is scanned again, since a label may stand in it. A table's header may be any distance back."""
     tail = released[-_MARGIN:]
+    if table := shortened(released, _MARGIN):
+        return table
     header = open_header(released) if len(released) > _MARGIN else ""
     return header + _CUT_LINE.sub("", tail) if header else tail
 
