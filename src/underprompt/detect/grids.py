@@ -10,13 +10,15 @@ from underprompt.detect.tables import Row
 _LONGEST_HEADER = 4000
 _ROWS_AT_ONCE = 1000
 
-_TABLE_TAG = re.compile(
-    r"<(?=/?[tT])(?i:(?P<table>/?table)|(?P<row>tr)|(?P<cell>t[dh])|/t[dhr])\b([^<>\0]*+)>"
+# A cell's text comes without the tags and spaces around it. Its closing tag may be left out.
+_AROUND = r"(?>\s++|<(?!/?(?i:table|t[dhr])\b)[^<>\0]*+>)*+"
+_ROW_OR_CELL = lazy(
+    r"<(?i:tr\b"
+    rf"""|t[dh]\b(?:[^<>\0]*?colspan=["']?(?P<columns>1?\d)\b)?[^<>\0]*+>"""
+    rf"{_AROUND}(?P<cell>(?>{_AROUND}(?:[^<\s\0]++|<(?![\w/])))*+))"
 )
-_COLSPAN = lazy(r"""(?i)colspan=["']?(1?\d)\b""")
-_SIDE_TITLE = lazy(r"(?i)</th>\s*<td")
-# A cell's text, without the tags and spaces around it.
-_CONTENT = lazy(r"(?>\s|<[^<>]*+>)*+((?>(?>\s|<[^<>]*+>)*+[^<\s]++)*+)")
+_TABLE_EDGE = lazy(r"[<\0](?:(?<=\0)|/?(?i:table)\b)")
+_AFTER_TITLE = lazy(r"</(?i:th>\s*+(<td)?)")
 
 # What leads from one list to the next. Only in SQL, and in its errors, are titles written without quotes.
 _LINK = (
@@ -27,36 +29,31 @@ _LINKS = {"[": lazy(rf"\]{_LINK}"), "(": lazy(rf"\){_LINK}")}
 # In quotes; a query's parameter, which is no value; or anything else, with one level of brackets.
 _ITEM = lazy(
     r"""\s*+(?:"((?>[^"\\\n\0]|\\[^\0])*+)"|'((?>[^'\\\n\0]|''|\\[^\0])*+)'|(?:[$%:@]\w++|DEFAULT)()"""
-    r"|((?>[^,()\[\]{}\0]|\([^()\0]*+\)|\[[^\[\]\0]*+\]|\{[^{}\0]*+\})*+))\s*+[,\])]"
+    r"|((?>[^,()\[\]{}\0]|\([^()\0]*+\)|\[[^\[\]\0]*+\]|\{[^{}\0]*+\})*+))\s*+[,\])\0]"
 )
+# Quick tests, which spare most texts the rest.
+may_hold_tuples = re.compile(r"\)[\s,=]*+[(Vv]").search
+may_hold_arrays = re.compile(r"""\][\s,]*+[\["']""").search
 # What opens a row.
 _MARKS = ("<tr", "<TR", "[", "(")
 
 
 def html_tables(text: str) -> Iterator[list[Row]]:
-    rows: list[Row] = [[]]
-    last: re.Match[str] | None = None
-    for tag in _TABLE_TAG.finditer(text):
-        is_other_text = last and text.find("\0", last.end(), tag.start()) >= 0
-        # A cell runs to the next tag of the table, since its own closing tag may be left out.
-        if last and last["cell"] and not is_other_text:
-            content, columns = _CONTENT().match(text, last.end(), tag.start()), _COLSPAN().search(last[4])
-            rows[-1] += [content.span(1)] * int(columns[1] if columns else 1) if content else []
-        if tag["table"] or is_other_text:
-            yield _headed(text, rows)
-            rows = [[]]
-        if tag["row"]:
-            rows.append([])
-        last = tag
-    if last:
-        yield _headed(text, rows)
-
-
-def _headed(text: str, rows: list[Row]) -> list[Row]:
-    """The rows without captions. None, if the titles run down the side, as those are read like any label."""
-    rows = [row for row in rows if len(set(row)) > 1] or [row for row in rows if row]
-    is_form = rows and len(rows[0]) == 2 and _SIDE_TITLE().search(text, rows[0][0][1], rows[0][1][0])
-    return [] if is_form else rows
+    end = 0
+    while first := _ROW_OR_CELL().search(text, end):
+        edge = _TABLE_EDGE().search(text, first.end())
+        end = edge.start() if edge else len(text)
+        # Titles that run down the side are read like any other label.
+        if (title := _AFTER_TITLE().search(text, first.start(), end)) and title[1]:
+            continue
+        rows: list[Row] = [[]]
+        for tag in _ROW_OR_CELL().finditer(text, first.start(), end):
+            if tag.lastgroup == "cell":
+                rows[-1] += [tag.span("cell")] * int(tag["columns"] or 1)
+            else:
+                rows.append([])
+        # In a wider table, a row of one cell is a caption.
+        yield [row for row in rows if row and row[0] != row[-1]] or [row for row in rows if row]
 
 
 def listed_tables(text: str, opener: str) -> Iterator[list[Row]]:
@@ -67,21 +64,21 @@ def listed_tables(text: str, opener: str) -> Iterator[list[Row]]:
         done = link.end()
         header = text[start : link.start()] if start else ""
         if header and "\0" not in header and (link["sql"] or header.lstrip().startswith(('"', "'"))):
-            rows = [_items(text, start)[0]]
+            rows = [_items(text, start, link.start() + 1)[0]]
             while link:
                 if len(rows) == _ROWS_AT_ONCE:
                     yield rows
                     rows = rows[:3]
-                row, done = _items(text, link.end())
+                row, done = _items(text, link.end(), len(text))
                 rows.append(row)
                 link = _LINKS[text[link.end() - 1]]().match(text, done - 1)
             yield rows
 
 
-def _items(text: str, at: int) -> tuple[Row, int]:
+def _items(text: str, at: int, end: int) -> tuple[Row, int]:
     """Where a list's items stand, without their quotes, and where it ends."""
     row: Row = []
-    while item := _ITEM().match(text, at):
+    while item := _ITEM().match(text, at, end):
         row.append(item.span(item.lastindex or 0))
         at = item.end()
         if text[at - 1] != ",":

@@ -26,6 +26,7 @@ from underprompt.detect.surroundings import (
 NUMBER_KINDS = frozenset({*LABELLED_DIGITS, IP})
 
 _NOT_DIGITS = b" ./()-+\r\n"
+_DIGIT = ord("0")
 _LONGEST_RUN = 2_000
 _OVERLAP = 64
 # Letters apart from their digits open a code if they are capitals, or an NIE's in lower case.
@@ -45,7 +46,8 @@ class Numbers:
         self._readings = readings_in(region)
 
     def find(self, text: str, raw: bytes, hits: list[Hit]) -> None:
-        shapes = raw.translate(SHAPE)
+        if _DIGIT not in (shapes := raw.translate(SHAPE)):
+            return
         done = 0
         for run in _RUN.finditer(shapes):
             start, end = run.span()

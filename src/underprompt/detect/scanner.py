@@ -11,7 +11,7 @@ from underprompt.detect.common import EDGE, Hit, latin_1
 from underprompt.detect.cues import cues_for
 from underprompt.detect.emails import find_bracketed_emails, find_emails
 from underprompt.detect.fields import find_queries, find_quoted_keys, find_tags
-from underprompt.detect.grids import html_tables, listed_tables
+from underprompt.detect.grids import html_tables, listed_tables, may_hold_arrays, may_hold_tuples
 from underprompt.detect.ipv6 import find_ipv6
 from underprompt.detect.labels import kind_of_label
 from underprompt.detect.long_words import find_long_words
@@ -131,10 +131,12 @@ class Scanner:
             find_emails(text, hits)
         if "(" in text:
             find_bracketed_emails(text, "(", hits)
-            label_tables(text, listed_tables(text, "("), hits)
+            if may_hold_tuples(text):
+                label_tables(text, listed_tables(text, "("), hits)
         if "[" in text:
             find_bracketed_emails(text, "[", hits)
-            label_tables(text, listed_tables(text, "["), hits)
+            if may_hold_arrays(text):
+                label_tables(text, listed_tables(text, "["), hits)
         if has_colon:
             if "@" in text:
                 find_url_credentials(text, hits)

@@ -36,7 +36,7 @@ _crossings = BytesAhoCorasick([b"-+-"]).find_matches_as_indexes
 _BOX = {code: "-" if chr(code) in "─━═" else "|" for code in range(0x2500, 0x2571)}
 _RULE = lazy(r"[ |:+-]*-[ |:+-]*\r?\n")
 # Such a table is left to `grids`, which knows its brackets from its values.
-_ENDS_A_LIST = lazy(r"""(?:["']\],?|\) ?(?i:values))\s*$""")
+_ENDS_A_LIST = lazy(r"""(?:[^\[]*+\[.*["']\],?|[^(]*+\(.*\) ?(?i:values))\s*$""")
 _TWO_LINES = lazy(r".*\n\s*.*\n")
 
 
@@ -64,7 +64,7 @@ def find_columns(text: str, raw: bytes, hits: list[Hit]) -> tuple[int, int]:
         titles = line.split(delimiter)
         if '"' in line:
             titles = [line[first:last] for first, last in _cells(f"{line}\n", 0, delimiter)[0]]
-        if any(map(kind_of_title, titles)) and not _ENDS_A_LIST().search(line):
+        if any(map(kind_of_title, titles)) and not _ENDS_A_LIST().match(line):
             kinds = list(map(kind_of_title, with_people_named(titles)))
             if delimiter == "\t" and line[0] == " " and len(_cells(text, at + 1, "\t")[0]) == len(kinds) + 1:
                 kinds.insert(0, None)  # A data frame's index has no title.
@@ -120,7 +120,8 @@ def label_tables(text: str, tables: Iterable[list[Row]], hits: list[Hit]) -> Non
     """Labels each table's cells by its first row or, in a form of two columns, by the cell on their left."""
     for rows in tables:
         labels = header_labels([text[start:end] for start, end in rows[0]]) if len(rows) > 1 else []
-        if labels and _goes_under(text, rows[1], len(labels)):
+        # A log may have cut the first row short.
+        if labels and _goes_under(text, rows[1], min(len(labels), len(rows[1]))):
             kinds = [kind_of_label(label) if label else None for label in labels]
             for cells in rows[1:]:
                 _add_row(text, cells, kinds, hits)

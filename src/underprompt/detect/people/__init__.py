@@ -14,6 +14,7 @@ from underprompt.detect.people.phrases import ADDRESS, NAME, Stretch
 from underprompt.detect.people.postcodes import read_shapes
 from underprompt.detect.people.runs import read_runs
 
+_DIGIT = ord("9")
 # Markdown's "_Ana Ruiz_" would pass for part of an identifier.
 _EMPHASIS = re.compile(r"_(?<!\w_)_?+[^_\n\0]{1,200}+__?+(?!\w)")
 
@@ -43,6 +44,7 @@ def find_people(text: str) -> list[Hit]:
     encoded = flat.encode()
     addresses = Addresses(flat, encoded)
     cued = read_cues(flat, encoded, addresses)
-    read_shapes(flat, addresses)
+    if _DIGIT in addresses.unread:
+        read_shapes(flat, addresses)
     names = read_runs(flat, cued, addresses)
     return hits_of(flat, names, addresses.hidden) if addresses.hidden or len(names) > 1 else names

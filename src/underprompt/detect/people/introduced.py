@@ -72,6 +72,7 @@ _NOUN_TITLES = _RANKS | word_set("doctor professor dame rev sig ing lic madam si
 _LOWER_WORDS = re.compile(
     r"[a-z][a-z'-]{0,30}(?<!'s)(?:\.?(?<=\b[a-z]\.) [a-z]+| [a-z][a-z'-]{0,30}(?<!'s)){0,5}(?![\w@])"
 )
+_FIRST_WORD = re.compile(r"[a-z][a-z'-]{0,30}").match
 _LOWER_NAME = re.compile(r"[GgSsUh](?:I?p{0,2}[GSU]|(?<=[GSU])I?p{0,2}[gsP]){0,4}")
 # A word that is no part of an email, a path or an identifier.
 _stands_free = re.compile(r"""(?:(?<![^ \n\t\0"'(:,;])|(?<=[ \n\0]@))[a-z]++(?![\w@]|[./=]\w)""").match
@@ -84,7 +85,9 @@ _RATHER_WORDS = word_set("""
 
 
 def _lower_case(flat: str, start: int) -> tuple[Stretch, str] | None:
-    if not (found := _LOWER_WORDS.match(flat, start)):
+    # Most words that follow a cue are no name, as in "Thanks for", and one look-up says so.
+    first = _FIRST_WORD(flat, start)
+    if not first or ROLES[first[0]] not in "GgSsUh" or not (found := _LOWER_WORDS.match(flat, start)):
         return None
     phrase = Phrase(found[0])
     name = _LOWER_NAME.match(phrase.roles)

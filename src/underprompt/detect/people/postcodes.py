@@ -34,6 +34,13 @@ def _before_town(flat: str, start: int) -> list[Stretch]:
     return [postcode] if is_town else []
 
 
+def _on_a_parcel(flat: str, start: int) -> list[Stretch]:
+    line = _TOWN_AND_ZIP().match(flat, flat.rfind("\n", max(start - 40, 0), start))
+    if not line or not is_known_place(line[1]):
+        return []
+    return [part for part in (line_before(flat, line.start(1)), line.span(2)) if part]
+
+
 def read_shapes(flat: str, addresses: Addresses) -> None:
     for candidate in _CANDIDATE.finditer(addresses.unread):
         at, sort = candidate.start(), candidate.lastgroup
@@ -52,8 +59,6 @@ def read_shapes(flat: str, addresses: Addresses) -> None:
             and not postcode[0].endswith(("GB", "TB", "MB"))
         ):
             addresses.add(*postcode.span())
-        elif (line := _TOWN_AND_ZIP().match(flat, flat.rfind("\n", max(at - 40, 0), at))) and is_known_place(
-            line[1]
-        ):
-            for part in filter(None, (line_before(flat, line.start(1)), line.span(2))):
+        elif candidate.end() - at == _DIGITS:
+            for part in _on_a_parcel(flat, at):
                 addresses.add(*part)

@@ -90,7 +90,7 @@ def _fits(flat: str, run_start: int, start: int, end: int, settings: int, name_e
     """Whether a possible name stands in one of its settings. `name_end` is where the last name ended."""
     if start - name_end <= _LONGEST_JOINER and settings & LISTED and _joins(flat, name_end, start):
         return True
-    if not (setting := settings & setting_of(flat, start, end)):
+    if settings == IF_MET or not (setting := settings & setting_of(flat, start, end)):
         return settings >= IF_MET and is_met(flat, start, end)
     if settings <= ANYWHERE:
         return True
