@@ -86,6 +86,7 @@ NAMES = [
     "Two orders from [Charlotte] failed, as her card expired. Sales from [Sydney]'s team.",
     "Send the sales figures to [Victoria]. The invoices need approval from [Charlotte].",
     "Orders from [Gilbert], an invoice for [Georgia] y los pedidos de [Sofía].",
+    "The results for [Victoria] are in. Los resultados de [Santiago] también.",
     "Factura de [Pilar] pendiente. Ventas de [César] este mes.",
     "I went with [Max]. My husband [Rob] spoke with [April]. Thanks [Chuck]!",
     "10:05 - [Will]: done",

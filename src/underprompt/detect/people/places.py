@@ -28,11 +28,11 @@ _FREIGHT = word_set("shipments shipping shipped deliveries delivered parcels env
 _FIGURES = _FREIGHT | word_set("""
     customers clients users people staff employees suppliers vendors members subscribers patients students
     guests visitors donors leads accounts signups stores shops offices hotels orders invoices bookings purchases
-    transactions returns refunds tickets contracts products sales revenue profit margin figures numbers totals
-    results forecast rate rates prices stock inventory headcount traffic
+    transactions returns refunds tickets contracts products sales revenue profit margin figures totals
+    forecast rate rates prices stock inventory headcount traffic
     clientes usuarios gente empleados proveedores distribuidores socios suscriptores pacientes alumnos huespedes
     tienda tiendas oficina oficinas hoteles pedidos facturas reservas compras transacciones devoluciones cobros
-    contratos productos ventas facturacion ingresos beneficio margen cifras totales resultados prevision precios
+    contratos productos ventas facturacion ingresos beneficio margen cifras totales prevision precios
     tarifas existencias inventario
 """)
 _ORIGINS = word_set("from for of at de desde para")
