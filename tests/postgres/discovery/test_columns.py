@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.fixtures import installed
 from tests.parts.servers import fetch_value
+from underprompt import Principal
 
 ID = "id int PRIMARY KEY"
 OWNERS = f"CREATE TABLE customers ({ID}); CREATE TABLE employees ({ID});"
@@ -206,10 +208,20 @@ def test_what_was_found_out_about_a_person_is_judged_as_their_own_row_is(drafted
     assert [fate(draft, "screenings", each) for each in ("sanctioned", "fee")] == ["left out", "integer"]
 
 
-def test_a_large_unexplained_number_in_a_persons_json_is_withheld(drafted):
-    draft = drafted("""CREATE TABLE users (extra jsonb);
-        INSERT INTO users VALUES ('{"monthly": 2100, "font": 12}'), ('{"monthly": 3400, "font": 14}')""")
-    assert [fate(draft, "users", each) for each in ("extra", "extra.monthly")] == ["json", "secret"]
+def test_a_persons_json_keys_and_arrays_need_a_reason_to_show_and_hide_no_everyday_word(postgres, tmp_path):
+    sql = """CREATE TABLE users AS SELECT ARRAY['hoist'] AS needs, ARRAY['trade'] AS tags,
+        '{"faith": "none"}'::jsonb AS more,
+        '{"monthly": 2100, "coeliac": true, "theme": "dark", "newsletter": false}'::jsonb AS extra
+        FROM generate_series(1, 3)"""
+    question = "Is it true that none needs a hoist?"
+    with (
+        installed(postgres, tmp_path, sql, None) as project,
+        project.gate.session(Principal("ana", None, ["member"])) as session,
+    ):
+        row = session.call("query", {"entity": "users"})["rows"][0]
+        assert session.mask(question) == question
+    assert row.keys() - {"extra.theme"} == {"tags", "extra"}
+    assert row["extra"] == {"theme": "dark", "newsletter": False}
 
 
 def test_what_hangs_on_a_patient_is_health_data_whatever_the_tables_are_called(drafted):

@@ -4,13 +4,14 @@ import json
 import re
 from collections import defaultdict
 from contextlib import suppress
+from types import NoneType
 from typing import Any, cast
 
 from underprompt.core.kinds import Kind
 from underprompt.policy.catalog import MAX_NAME_BYTES, Field, FieldType
 from underprompt.postgres.discovery import vocabulary as words
-from underprompt.postgres.discovery.evidence import Evidence
-from underprompt.postgres.discovery.facts import is_account_fact
+from underprompt.postgres.discovery.evidence import Evidence, is_ordinary
+from underprompt.postgres.discovery.facts import is_account_fact, is_scanned
 from underprompt.postgres.discovery.names import (
     is_explained,
     is_party,
@@ -28,7 +29,6 @@ Path = tuple[str, ...]
 _PLAIN_KEY = re.compile(r"[^\W\d][\w-]{0,39}")
 _ANY_KEY = "*"
 _MAX_PATHS = 200
-_LARGEST_SETTING = 1_000
 _PARTLY_SHOWN = (Kind.CARD, Kind.IBAN, Kind.NATIONAL_ID, Kind.PASSPORT)
 
 
@@ -73,23 +73,30 @@ def _kind_by_name(path: Path, values: list[Any], of_person: bool) -> Kind | None
     return inherited
 
 
-def _is_amount(value: Any) -> bool:
-    """Too large for a setting: it may be a person's pay or debt."""
-    return isinstance(value, int | float) and abs(value) >= _LARGEST_SETTING
-
-
 def _path_field(path: Path, values: list[Any], of_person: bool, evidence: Evidence) -> Field | None:
     """None for a value that needs no field of its own."""
     strings = [value[:300] for value in values if isinstance(value, str) and value]
+    # A secret's text is hidden wherever it turns up, and "true" must not be.
+    field_type = (
+        FieldType.BOOLEAN if {type(value) for value in values} - {NoneType} == {bool} else FieldType.TEXT
+    )
     if kind := _kind_by_name(path, values, of_person):
-        return Field(kind=evidence.corrected(kind, strings))
+        return Field(type=field_type, kind=evidence.corrected(kind, strings))
+    is_known = is_account_fact(path[-1], strings) or (strings and is_scanned(path[-1], strings))
+    is_doubtful = of_person and not is_known
     if values and not strings:
-        is_doubtful = of_person and any(map(_is_amount, values)) and not is_account_fact(path[-1])
-        return Field(kind=Kind.SECRET) if is_doubtful else None
+        return Field(type=field_type, kind=Kind.SECRET) if is_doubtful else None
     field = judge_string(path[-1], strings, evidence, of_person=of_person).field or Field(kind=Kind.SECRET)
     if not field.kind and any(map(is_party, path[-2:-1])) and not is_explained(path[-1]):
         return Field(kind=Kind.ADDRESS)
+    if is_doubtful and not field.kind:
+        return Field(kind=Kind.SECRET)
     return field if field.kind or field.type is FieldType.LABEL else None
+
+
+def _are_everyday_words(values: list[Any]) -> bool:
+    strings = [value for value in values if isinstance(value, str) and value]
+    return any(map(is_ordinary, strings)) or 0 < len(set(strings)) <= len(strings) / 3
 
 
 def judge_json(
@@ -114,6 +121,9 @@ def judge_json(
             if is_nameable and path not in leaves.in_arrays and len(values) > max(1, len(documents) / 2):
                 paths[name] = field
             continue
+        # As a secret, a `large` or a `none` would be hidden in every text.
+        if field.kind is Kind.SECRET and _are_everyday_words(values):
+            return unsure("a detail of no known sort, inside it")
         if len(path) == len(found) == 1:
             return Verdict(Field(type=FieldType.JSON, kind=field.kind))
         is_named = _kind_by_name(path, values, of_person) or any(map(names_someone, path[-1:]))
