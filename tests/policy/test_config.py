@@ -33,6 +33,7 @@ def load(tmp_path, path, value):
         ("entities/invoice/tenant_via", "client", "isn't one of its relations"),
         ("entities/invoice/relations/customer/to", "client", "isn't listed"),
         ("entities/invoice/relations/customer/to", "invoice", "go in a circle"),
+        ("text", {"region": "Spain"}, "text.region: must be a country's ISO code"),
         ("roles/member/read", ["client"], "roles.member names the entity client"),
     ],
 )

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from pydantic import Field as Setting
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
+from underprompt.core.countries import country_code
 from underprompt.core.kinds import Kind
 from underprompt.core.validation import Closed
 from underprompt.policy.roles import Role
@@ -159,6 +160,11 @@ class Text(Closed):
 
     region: str | None = None
     ner: bool = False
+
+    @field_validator("region")
+    @classmethod
+    def _is_a_country(cls, region: str | None) -> str | None:
+        return region and country_code(region)
 
 
 class Catalog(Closed):
