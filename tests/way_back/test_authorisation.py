@@ -15,9 +15,10 @@ from tests.way_back.office import (
     value,
     with_reminder,
 )
-from underprompt import Refusal, SetupError
+from underprompt import Principal, Refusal, SetupError
 from underprompt.access.cedar import CedarAuthorizer
 from underprompt.access.roles import Access
+from underprompt.gate.links import link_to
 
 
 def test_denied_missing_and_empty_but_denied_look_the_same(office):
@@ -229,3 +230,13 @@ def test_a_role_that_reads_every_entity_but_only_some_rows_is_shown_text(busines
     with business.gate.session(person("some")) as session:
         [row] = session.call("query", {"entity": "contact"})["rows"]
         assert "books@example.net" in shown(session, value(row["ref"], "notes"))
+
+
+def test_a_link_marks_no_broken_glass_in_another_tenants_log(office, customer):
+    ana = Principal(person().user, tenants={"2": ["member"], "1": ["on_call"]})
+    with office.gate.session(ana, conversation="c") as session:
+        ref = customer.query(session, tenant="1")["rows"][0]["ref"]
+        session.break_glass("An outage", tenant="1")
+        link_to(office.gate, ana, session, {"parts": [value(ref, "email")]})
+    marks = "SELECT arguments->>'break_glass' FROM underprompt.audit_log WHERE actor = %s AND tool = 'show'"
+    assert office.sql(marks, ana.user) == [(None,)]
