@@ -249,6 +249,11 @@ def test_no_label_or_value_reaches_into_the_next_text():
     assert Scanner().find_many([]) == []
 
 
+def test_a_number_in_the_text_before_makes_no_street():
+    line = "Herreros número veinte piso segundo"
+    assert Scanner().find_many(["1", line])[1] == Scanner().find(line)
+
+
 def test_threads_share_a_scanner():
     scanner, texts = Scanner(region="PT"), list(map(unmarked, EXAMPLES))
     with ThreadPoolExecutor(8) as pool:

@@ -29,7 +29,7 @@ INSERT INTO client VALUES
    '28005', '1984-03-09',
    '1234 5000 0000 9876', 'Tr0mbón-azul', '{7700-1234}',
    '{"contact": {"passport": "QZ 55 ABX"}, "team": "Zanzibel", "pin": 17}', 'kestrel tier', NULL),
-  (2, 1, 'Hope', 'Price', 'anab@correo.example', NULL, NULL, '2010', NULL, NULL, NULL, NULL, NULL, 'plain',
+  (2, 1, 'Hope', 'Price', 'anab@correo.example', NULL, NULL, '2010', NULL, NULL, 'none', NULL, NULL, 'plain',
    'ask hope price'),
   (3, 1, 'Maria José', 'de la Torre López', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'plain', NULL),
   (4, 1, 'Rich', 'Brown', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'plain',
@@ -102,6 +102,7 @@ def test_a_hidden_value_is_found_in_any_spelling(unchanged, text, masked):
         "dawn field is in another tenant",
         "sales in 2010 were €28005, or 28005.50",
         "zanzibel and kestrel tier are visible",
+        "there are none",
     ],
 )
 def test_ordinary_text_stays(unchanged, text):

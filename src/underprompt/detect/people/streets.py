@@ -78,7 +78,7 @@ _LABELLED_POSTCODE = flat_pattern(rf"(?i:[ _]?code|\. ?p)?(?:{FIELD_GAP}|\.?\s(?
 _field_colon = re.compile(r"""(?i)(?: y n[a-z]{0,5}[.^]?|/[a-z]{2,9})?["'*]{0,2}:""").match
 _WORD = re.compile(r"\b([A-Z]+) (?=[A-Z0-9])")
 _DIGIT = re.compile("[0-9]")
-_ENDS_LIKE_A_LINE = flat_pattern(r"[0-9/][^\n]*+(?:\n\W*)?\Z")
+_ENDS_LIKE_A_LINE = flat_pattern(r"[0-9/][^\n\0]*+(?:\n[^\w\0]*)?\Z")
 NUMBERED_THING = flat_pattern(
     any_case("anexo articulo capitulo clausula apartado punto pagina tema curso grupo section article page")
     + r" \d+\Z"

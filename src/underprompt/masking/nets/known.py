@@ -169,7 +169,8 @@ def _is_value(words: Words, first: int, after: int, term: str, kind: Kind) -> bo
     """False where the letters of a value are there, and mean something else."""
     text, (start, end) = words.text, words.span(first, after)
     written = text[start:end]
-    if BETWEEN_TEXTS in written:
+    # A secret is hashed in the database, whatever it is, and a flag may be one.
+    if BETWEEN_TEXTS in written or term in _NO_VALUE:
         return False
     if kind is Kind.NAME:
         # "del río" is a river. Two real words of a name count as a pair.
