@@ -15,6 +15,9 @@ from underprompt.masking.text import TextMasker
 from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin
 
+# How some values are hidden, and their entity and field.
+_Alike = tuple[Kind, Treatment, tuple[str, str] | None]
+
 
 def present(values: Sequence[Any], change: Callable[[Sequence[Any]], list[Any]]) -> list[Any]:
     """`change` applied to the values that aren't null or empty, which stay as they are."""
@@ -40,8 +43,7 @@ class Batch:
         self.text = text
         self.zone = zone
         self._hits: dict[str, list[Hit]] = {}
-        # By how they are hidden, and by entity and field.
-        self._unhidden = defaultdict[tuple[Kind, Treatment, tuple[str, str] | None], list[Unhidden]](list)
+        self._unhidden: dict[_Alike, list[Unhidden]] = defaultdict(list)
 
     def hide(
         self,

@@ -124,7 +124,7 @@ class TextMasker:
 
 def _by_hiding(found: Iterable[Iterable[Found]]) -> dict[How, list[tuple[int, int, int]]]:
     """Each hit's text, start and end. Those hidden alike are replaced together, which is several times quicker."""
-    places = defaultdict[How, list[tuple[int, int, int]]](list)
+    places: dict[How, list[tuple[int, int, int]]] = defaultdict(list)
     for row, hits in enumerate(found):
         for start, end, kind, treatment in hits:
             places[kind, treatment].append((row, start, end))

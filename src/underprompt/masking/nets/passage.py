@@ -54,7 +54,8 @@ class Passage(Words):
 
     def parted(self, found: Iterable[Found]) -> list[list[Hit]]:
         """Each text's own hits."""
-        offsets, hits = self.offsets, [list[Hit]() for _ in self.texts]
+        offsets = self.offsets
+        hits: list[list[Hit]] = [[] for _ in self.texts]
         for start, end, kind, treatment in found:
             offset = offsets[place := bisect_right(offsets, start) - 1]
             hits[place].append(hit_of((start - offset, end - offset, kind, treatment)))
