@@ -30,6 +30,6 @@ def doctor(
         if accepted.isdisjoint((check, f"{check}:{subject}"))
     ]
     for line in lines:
-        print(printable(line))
+        print(printable(line).replace("\n", " "))
     print(f"{len(lines)} to put right." if lines else "Nothing to put right.")
     raise typer.Exit(1 if lines else 0)

@@ -23,7 +23,7 @@ def present(values: Sequence[Any], change: Callable[[Sequence[Any]], list[Any]])
     """`change` applied to the values that aren't null or empty, which stay as they are."""
     if all(values):
         return change(values)
-    changed = iter(change(found) if (found := list(filter(None, values))) else ())
+    changed = iter(change([value for value in values if value]) if any(values) else ())
     return [next(changed) if value else value for value in values]
 
 

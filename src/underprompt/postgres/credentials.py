@@ -32,6 +32,7 @@ class Credentials:
             raise SetupError(
                 "no_secrets", f"Can't read {self._path}. Run as the user that ran `apply`."
             ) from None
+        self._lines = lines
         self._stored = {
             name.strip(): value.strip() for name, _, value in (line.partition("=") for line in lines)
         }
@@ -59,17 +60,19 @@ class Credentials:
 
     def _write(self, changes: dict[str, str]) -> None:
         """A crash leaves the old file or the new one, and only its owner can read either."""
-        self._stored = self.reread()._stored | changes
+        kept = [line for line in self.reread()._lines if line.partition("=")[0].strip() not in changes]
+        # The file may be a link to where the host keeps its secrets.
+        path, self._stored = self._path.resolve(), self._stored | changes
         try:
             self._path.parent.mkdir(mode=0o700, exist_ok=True)
             (self._path.parent / ".gitignore").write_text("*\n")
-            with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
-                file.writelines(f"{each}={text}\n" for each, text in self._stored.items() if text)
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+                file.writelines(f"{line}\n" for line in (*kept, *map("=".join, changes.items())))
                 file.flush()
                 os.fsync(file.fileno())
-            Path(file.name).replace(self._path)
+            Path(file.name).replace(path)
             if os.name == "posix":
-                os.fsync(folder := os.open(self._path.parent, os.O_RDONLY))
+                os.fsync(folder := os.open(path.parent, os.O_RDONLY))
                 os.close(folder)
         except OSError as error:
             raise SetupError(
