@@ -37,6 +37,7 @@ LIMITS = {}
 SQL = f"""{BUSINESS}
 CREATE TABLE reading (id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation, amount numeric);
 INSERT INTO reading SELECT n, 1, n / 8.0 FROM generate_series(1, 100000) n;
+CREATE TABLE letter (id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation, notes text);
 CREATE TABLE part (
   id integer PRIMARY KEY, organisation_id integer NOT NULL REFERENCES organisation,
   whole_id integer REFERENCES part, status text
@@ -441,6 +442,21 @@ def test_a_label_is_sorted_only_while_it_has_few_enough_values(capped, project):
     assert "20,000" in capped(sorted_by_status)["error"]["message"]
     project.sql("UPDATE part SET status = NULL WHERE id = 1")
     assert capped(sorted_by_status)["rows"][0]["status"] == "stage 10"
+
+
+def letters(rows):
+    with gate().session(Principal("ana", "1", ["owner"])) as session:
+        result = query(session, entity="letter", select=["notes"], limit=rows)
+    return result.get("error") or len(result["rows"])
+
+
+def test_a_result_holds_no_more_text_than_one_text_may(capped, project):
+    project.sql(
+        "INSERT INTO letter SELECT n, 1, n + 100 || %s FROM generate_series(1, 200) n", prose(500_000 - 3)
+    )
+    assert capped(letters, 20) == 20
+    assert "10,000,000" in capped(letters, 21)["message"]
+    assert capped(letters, 200)["code"] == "too_large"
 
 
 def titles_in_a_full_page():

@@ -112,6 +112,10 @@ class Batch:
         for text in filter(None, texts):
             self._hits[text] = _NO_HITS
 
+    @property
+    def unscanned_length(self) -> int:
+        return sum(map(len, self._hits))
+
     def scan(self) -> None:
         for (kind, treatment, place), waiting in self._unhidden.items():
             values, keys = [each.value for each in waiting], [each.key for each in waiting]

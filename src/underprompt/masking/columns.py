@@ -6,6 +6,8 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from underprompt.core.audit import Key
+from underprompt.core.errors import Refusal
+from underprompt.detect.scanner import MAX_TEXT_LENGTH
 from underprompt.masking.batch import Batch, present
 from underprompt.masking.nested import NestedMasker, finish
 from underprompt.masking.places import is_public
@@ -29,6 +31,11 @@ Begun = Sequence[Any] | Callable[[], Sequence[Any]]
 
 def mask_columns(batch: Batch, columns: Sequence[RawColumn]) -> list[Sequence[Any]]:
     begun = [_begin(batch, column) for column in columns]
+    if batch.unscanned_length > MAX_TEXT_LENGTH:
+        raise Refusal(
+            "too_large",
+            f"The rows hold over {MAX_TEXT_LENGTH:,} characters of text. Ask for fewer rows or fields.",
+        )
     batch.scan()
     return [each() if callable(each) else each for each in begun]
 
