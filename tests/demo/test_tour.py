@@ -3,6 +3,8 @@ import re
 import subprocess
 import sys
 
+from tests.parts.servers import wait_until
+
 
 def test_the_demo_shows_the_person_what_the_model_never_saw(tmp_path):
     command = [sys.executable, "-m", "underprompt", "demo"]
@@ -36,5 +38,5 @@ def test_the_commands_work_in_the_folder_that_the_served_demo_names(tmp_path):
             question = [*program, "ask", "Is maria lopez in?", "--user", "ana", "--tenant", "1"]
             assert subprocess.check_output(question, cwd=folder, text=True).startswith("Is name_")
         finally:
-            demo.terminate()
-    assert not os.path.lexists(folder)
+            demo.kill()
+    wait_until(lambda: not os.path.lexists(folder))

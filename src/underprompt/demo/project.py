@@ -4,7 +4,6 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from underprompt.core.principal import Principal
@@ -16,6 +15,7 @@ from underprompt.policy.config import CONFIG_NAME
 from underprompt.postgres.credentials import Credentials
 from underprompt.postgres.discovery import draft_catalog
 from underprompt.postgres.embedded import EmbeddedPostgres, run_script
+from underprompt.postgres.embedded.process import scratch_folder
 from underprompt.postgres.setup import install
 
 BUSINESS = files("underprompt.demo") / "business.sql"
@@ -50,8 +50,8 @@ def start_the_day(gate: Gate) -> None:
 @contextmanager
 def demo_gate() -> Generator[tuple[Gate, Path]]:
     """With the folder of its catalog and secrets. Nothing is left behind but the download of PostgreSQL."""
-    with EmbeddedPostgres() as server, TemporaryDirectory() as name:
-        dsn, folder = server.dsn(), Path(name)
+    with EmbeddedPostgres() as server, scratch_folder() as (folder, _):
+        dsn = server.dsn()
         run_script(dsn, BUSINESS.read_text("utf-8"))
         catalog = draft_catalog(dsn, TENANT).catalog
         (folder / CONFIG_NAME).write_text(to_toml(catalog), "utf-8")
