@@ -39,4 +39,4 @@ def test_the_commands_work_in_the_folder_that_the_served_demo_names(tmp_path):
             assert subprocess.check_output(question, cwd=folder, text=True).startswith("Is name_")
         finally:
             demo.kill()
-    wait_until(lambda: not os.path.lexists(folder))
+    wait_until(lambda: not os.path.lexists(folder), "the folder has gone")
