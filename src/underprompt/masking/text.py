@@ -18,6 +18,9 @@ from underprompt.policy.rulebook import Rulebook
 from underprompt.policy.treatment import Strategy, Treatment
 from underprompt.vault.vault import Origin, Vault
 
+# Which text a hit is in, and its start and end.
+_Place = tuple[int, int, int]
+
 
 class TextMasker:
     """One request's masker for one tenant. `known` finds the tenant's own hidden values."""
@@ -79,7 +82,7 @@ class TextMasker:
         entity, field, key = origin or (None, None, None)
         made: dict[How, Iterator[str]] = {}
         for how, places in _by_hiding(found).items():
-            values = [plain_value(texts[row][start:end]) for row, start, end in places]
+            values = _values_at(texts, places)
             made[how] = iter(tokens := self.stand_ins(values, *how))
             if how[1].strategy is Strategy.PSEUDONYMIZE:
                 owners = [keys[row] for row, _, _ in places] if keys else [None] * len(places)
@@ -101,9 +104,7 @@ class TextMasker:
             if pseudonym and how[1].strategy is Strategy.PSEUDONYMIZE:
                 made[how] = repeat(pseudonym)
             else:
-                made[how] = iter(
-                    self.stand_ins([plain_value(texts[row][start:end]) for row, start, end in places], *how)
-                )
+                made[how] = iter(self.stand_ins(_values_at(texts, places), *how))
         return _with_stand_ins(texts, found, made)
 
     def mask_own(self, text: str) -> str:
@@ -122,13 +123,17 @@ class TextMasker:
                 return [placeholder(kind, self.locale)] * len(values)
 
 
-def _by_hiding(found: Iterable[Iterable[Found]]) -> dict[How, list[tuple[int, int, int]]]:
-    """Each hit's text, start and end. Those hidden alike are replaced together, which is several times quicker."""
-    places: dict[How, list[tuple[int, int, int]]] = defaultdict(list)
+def _by_hiding(found: Iterable[Iterable[Found]]) -> dict[How, list[_Place]]:
+    """Hits that are hidden alike are replaced together, which is several times quicker."""
+    places: dict[How, list[_Place]] = defaultdict(list)
     for row, hits in enumerate(found):
         for start, end, kind, treatment in hits:
             places[kind, treatment].append((row, start, end))
     return places
+
+
+def _values_at(texts: Sequence[str], places: list[_Place]) -> list[str]:
+    return [plain_value(texts[row][start:end]) for row, start, end in places]
 
 
 def _with_stand_ins(

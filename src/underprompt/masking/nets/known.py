@@ -119,9 +119,8 @@ def _catch(passage: Passage, index: Lookups, hidden: Hidden, found: set[Found]) 
     runs = [run for run in passage.runs(_openings(passage, index)) if run[1] > run[0] + 1 or run[2].isdigit()]
     hows = _hows(index.sites(alone.union([term for _, _, term in runs])), hidden)
     named: list[int] = []
-    for at in (
-        compress(count(), map(filed.__contains__, words)) if (filed := alone.intersection(hows)) else ()
-    ):
+    filed_alone = alone.intersection(hows)
+    for at in compress(count(), map(filed_alone.__contains__, words)) if filed_alone else ():
         span, word = passage.span(at, at + 1), words[at]
         for how in hows[word]:
             if how[0] is name:
